@@ -33,9 +33,9 @@ def simulate(
 ) -> None:
     """Serve a simulated plant as the add-on would, or write it to a file."""
     from unicos_assistant.config.saving import write_atomically
+    from unicos_assistant.config.secrets import ADDON_TOKEN
     from unicos_assistant.domain.plant import Snapshot
     from unicos_assistant.plant.plant_format import plant_document, to_json
-    from unicos_assistant.services.plants import TOKEN_VARIABLE
     from unicos_assistant.simulator.generator import generate
     from unicos_assistant.simulator.living import LivingPlant
     from unicos_assistant.simulator.server import PlantServer
@@ -55,7 +55,7 @@ def simulate(
         write_atomically(out, to_json(plant_document(plant())))
         return
     with (
-        PlantServer(plant, port, os.environ.get(TOKEN_VARIABLE, "")) as server,
+        PlantServer(plant, port, os.environ.get(ADDON_TOKEN, "")) as server,
         suppress(KeyboardInterrupt),
     ):
         typer.echo(f"SIMULATION at {server.url}. Ctrl+C stops it.")

@@ -25,7 +25,8 @@ from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.records.outbox import Outbox
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.plants import Plant, open_reader
+from unicos_assistant.services.plant_sources import open_reader
+from unicos_assistant.services.plants import Plant
 
 if TYPE_CHECKING:
     from unicos_assistant.services.auditing import Audit
