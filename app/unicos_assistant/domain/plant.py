@@ -159,6 +159,15 @@ class Snapshot:
         return dict(found)
 
     @cached_property
+    def readers(self) -> Mapping[str, list[str]]:
+        """The devices that name each one among their inputs."""
+        found = defaultdict(list)
+        for alias, device in self.devices.items():
+            for source in device.inputs:
+                found[source].append(alias)
+        return dict(found)
+
+    @cached_property
     def alarm_owners(self) -> Mapping[str, list[str]]:
         """The devices that name each one among their alarms."""
         found = defaultdict(list)
