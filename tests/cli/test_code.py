@@ -151,7 +151,7 @@ def test_learning_corrects_the_profile_only_when_accepted(tmp_path, home):
     answer(*arguments, "--accept")
     profile = load_profile(home / "profile.toml")
     for name in ("on_off", "cpc_anadig"):
-        first, second = profile.layouts[name].registers.values()
+        first, second, *_ = profile.layouts[name].registers.values()
         assert (
             first["MMoSt"].bit,
             first["MMoSt"].status,

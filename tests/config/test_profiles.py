@@ -13,16 +13,18 @@ def test_only_what_was_published_is_confirmed(profile):
         for text, entry in corner.items()
         if entry.is_confirmed
     }
-    bits = [
-        bit
-        for layout in profile.layouts.values()
-        for register in layout.registers.values()
-        for bit in register.values()
-    ]
     assert letters == {"O", "M"}
     assert [code for code, entry in profile.front_end_codes.items() if entry.is_confirmed] == [10]
-    assert bits
-    assert not any(bit.is_confirmed for bit in bits)
+    for layout in profile.layouts.values():
+        statuses = {bit.status for bits in layout.registers.values() for bit in bits.values()}
+        is_published = layout.types in (("CPC_OnOff",), ("CPC_Local",))
+        assert statuses == {"confirmed" if is_published else "unverified"}, layout.types
+
+
+def test_a_meaning_read_in_the_on_off_block_is_not_confirmed_for_other_types(profile):
+    latch = profile.signals["FullStopLatch"]
+    assert latch.is_confirmed_for("cpc_onoff")
+    assert not latch.is_confirmed_for("CPC_ProcessControlObject")
 
 
 def test_a_site_changes_adds_and_removes_entries(home):

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from unicos_assistant.diagnosis.hold_wording import in_context, release_of
+from unicos_assistant.diagnosis.holds import LATCH
 from unicos_assistant.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.diagnosis.state import State
 from unicos_assistant.domain.diagnosis import Event, Kind
@@ -12,6 +14,7 @@ from unicos_assistant.domain.wording import listed, lower_first
 _OUTSIDE = (
     "Nothing linked to it explains this. The cause may lie outside the known links: see the logic."
 )
+_LATCH_EVIDENCE = ("AlUnAck", "FuStopISt")
 NEXT_CHECKS: Mapping[Kind, str] = {
     Kind.FRONT_END: "Check the PLC and its network link. Until then, trust nothing that its devices show.",
     Kind.IO_ERROR: "Check the sensor, its wiring and its I/O card.",
@@ -34,6 +37,10 @@ def next_check(inquiry: Inquiry, cause: Trouble) -> str:
         inputs = inquiry.states[cause.alias].device.inputs
         if unseen := [alias for alias in inputs if alias in inquiry.unread]:
             return f"It may only suffer from {listed(unseen)}, which cannot be read: check there first."
+    if cause.kind is Kind.FULL_STOP:
+        state = inquiry.states[cause.alias]
+        if (hold := state.hold(Kind.FULL_STOP)) and hold.has_cleared:
+            return f"Find what raised the full stop in the alarm history. {release_of(state, hold)}"
     return NEXT_CHECKS.get(cause.kind, _OUTSIDE)
 
 
@@ -47,10 +54,12 @@ def event_of(inquiry: Inquiry, trouble: Trouble) -> Event:
         what += "".join(
             f", {each}" for each in (Kind.MASKED, Kind.BLOCKED) if each in state.troubles
         )
-    source = state.sources.get(signal)
-    is_sure = is_sure and not (source and source.bit and not source.bit.is_confirmed)
+    signals = _LATCH_EVIDENCE if signal == LATCH else (signal,)
+    sources = [state.sources[each] for each in signals if each in state.sources]
+    is_sure = is_sure and all(each.bit.is_confirmed for each in sources if each.bit)
+    evidence = ", ".join(map(str, sources))
     at = inquiry.start_of(trouble)
-    return Event(alias, kind, what, at, state.device.front_end, str(source or ""), not is_sure)
+    return Event(alias, kind, what, at, state.device.front_end, evidence, not is_sure)
 
 
 def _front_end_event(inquiry: Inquiry, name: str) -> Event:
@@ -77,8 +86,11 @@ def _wording(inquiry: Inquiry, state: State, trouble: Trouble) -> tuple[str, str
         what = "Off" if state.is_off else "Held by its master or interlock"
         return state.running_signal or "", what, True
     signal = state.troubles[trouble.kind]
+    if signal == LATCH and state.flag("FuStopISt"):
+        signal = "FuStopISt"
     if entry := inquiry.decoder.profile.signals.get(signal):
-        return signal, entry.meaning, entry.is_confirmed
+        what = in_context(state, trouble.kind, entry.meaning)
+        return signal, what, entry.is_confirmed_for(state.device.type)
     return signal, f"{signal} is raised", False
 
 
@@ -97,7 +109,7 @@ def last_seen(inquiry: Inquiry, state: State) -> str:
         for _, value in state.history("PosSt")[-1:]
         if not isinstance(value, bool)
     ]
-    is_sure = all(signals[name].is_confirmed for name in shown)
+    is_sure = all(signals[name].is_confirmed_for(state.device.type) for name in shown)
     seen = " and ".join(words) + ("" if is_sure else " (unverified)")
     return f"{state.alias} was last seen {seen}; that may no longer be so." if words else ""
 

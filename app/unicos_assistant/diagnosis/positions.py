@@ -19,6 +19,9 @@ def unanswered_order(inquiry: Inquiry, state: State) -> list[Trouble]:
     """For a device that gives no position warning of its own."""
     if state.blindness or state.flag("PosW") is not None or showing([state], *STOPS):
         return []
+    if state.flag("LDSt"):
+        # In hardware local the PLC may drop its order while the field switches run the device.
+        return []
     sign = _ignored_output(inquiry, state) or _ignored_request(inquiry, state)
     if not (sign and sign.at) or inquiry.snapshot.taken_at - sign.at < _LONGEST_TRAVEL:
         return []

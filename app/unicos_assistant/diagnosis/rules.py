@@ -11,6 +11,7 @@ from unicos_assistant.diagnosis.positions import dropped_out, unanswered_order
 from unicos_assistant.diagnosis.running import (
     MODES,
     STOPS,
+    ask_for_latch_history,
     cannot_tell,
     held_since,
     may_be_stopped,
@@ -53,6 +54,7 @@ _INTERLOCK_CODES = {Kind.FULL_STOP: "FS", Kind.TEMPORARY_STOP: "TS", Kind.START_
 _INTERLOCK_SIGNALS = ("FuStopISt", "TStopISt", "StartISt")
 _RESPONSE = timedelta(seconds=10)
 """How long the logic may take to act on what it reads."""
+_LASTING_STOPS = (Kind.FULL_STOP, Kind.WAITING_FOR_RESTART)
 _ACTIVE = (Kind.ALARM, Kind.WARNING)
 
 
@@ -106,15 +108,42 @@ def _read_by_alarm(inquiry: Inquiry, state: State) -> list[State]:
 
 
 def _interlock(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
-    code, alarms = _INTERLOCK_CODES[trouble.kind], inquiry.alarms_of(state)
-    acting = [each for each in alarms if each.device.interlock != "AL" and not each.flag("MAlBRSt")]
-    fitting = [each for each in acting if each.device.interlock in (code, None)]
+    ask_for_latch_history(inquiry, state)
+    acting = _acting_alarms(inquiry, state)
+    fitting = _of_type(acting, trouble.kind)
+    if (hold := state.hold(trouble.kind)) and hold.has_cleared:
+        return _passed_on(_behind_a_past_full_stop(inquiry, state, trouble))
     return _passed_on(
         _holding(inquiry, state, fitting, trouble)
         # An alarm of several masters has one type for each, and gives only one.
         or showing(acting, Kind.ALARM)
         or _dead_front_ends(inquiry, fitting, trouble)
         or showing(superiors(inquiry, state), trouble.kind, *STOPS)
+        or _read_inputs(inquiry, state, trouble)
+        or _held_from_above(inquiry, state, trouble)
+        or _tripped_from_below(inquiry, state, trouble)
+    )
+
+
+def _acting_alarms(inquiry: Inquiry, state: State) -> list[State]:
+    alarms = inquiry.alarms_of(state)
+    return [each for each in alarms if each.device.interlock != "AL" and not each.flag("MAlBRSt")]
+
+
+def _of_type(alarms: Iterable[State], kind: Kind) -> list[State]:
+    return [each for each in alarms if each.device.interlock in (_INTERLOCK_CODES[kind], None)]
+
+
+def _behind_a_past_full_stop(inquiry: Inquiry, state: State, trouble: Trouble) -> list[Trouble]:
+    """What stood when a full stop began whose bit has dropped. Nothing later explains it."""
+    # An alarm that was blocked since then did act at the time.
+    alarms = [each for each in inquiry.alarms_of(state) if each.device.interlock != "AL"]
+    fitting = _of_type(alarms, Kind.FULL_STOP)
+    # One that is still active, and not blocked, would have kept the bit up.
+    quiet = [each for each in fitting if Kind.ALARM not in each.troubles or each.flag("MAlBRSt")]
+    return (
+        _cleared(inquiry, state, quiet, trouble)
+        or _earlier(inquiry, trouble, showing(superiors(inquiry, state), *_LASTING_STOPS))
         or _read_inputs(inquiry, state, trouble)
         or _held_from_above(inquiry, state, trouble)
         or _tripped_from_below(inquiry, state, trouble)
@@ -150,9 +179,9 @@ def _cleared(
         slack = inquiry.slack(state, alarm)
         if began and (rose := was_raised(alarm.history("ISt"), began - _RESPONSE, began + slack)):
             found.append(Trouble(alarm.alias, Kind.ALARM))
-            inquiry.signs.setdefault(
-                found[-1], Sign(rose, "Alarm came, and has since cleared", "ISt")
-            )
+            if Kind.ALARM not in alarm.troubles:
+                sign = Sign(rose, "Alarm came, and has since cleared", "ISt")
+                inquiry.signs.setdefault(found[-1], sign)
     return found
 
 
@@ -225,10 +254,10 @@ def _earlier(inquiry: Inquiry, effect: Trouble, candidates: Iterable[Trouble]) -
 
 
 def _restart(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
-    above = showing(superiors(inquiry, state), Kind.FULL_STOP, Kind.WAITING_FOR_RESTART)
+    """`EnRstartSt` fell when the full stop began, so it dates the stop after that has gone."""
     return _passed_on(
         _earlier(inquiry, trouble, showing([state], Kind.FULL_STOP))
-        or _earlier(inquiry, trouble, above)
+        or _behind_a_past_full_stop(inquiry, state, trouble)
     )
 
 
@@ -299,7 +328,9 @@ def _stopped(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
 
 
 def _own_reasons(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]:
-    found = showing([state], *STOPS, Kind.START_INTERLOCK, Kind.POSITION_MISMATCH)
+    ask_for_latch_history(inquiry, state)
+    found = [Trouble(state.alias, hold.kind) for hold in state.holds]
+    found += showing([state], Kind.POSITION_MISMATCH)
     if not state.blindness:
         found += _modes_behind(inquiry, state, stop, found) + unanswered_order(inquiry, state)
         found += dropped_out(inquiry, state, stop)

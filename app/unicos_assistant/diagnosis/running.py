@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from unicos_assistant.diagnosis.holds import order_of
 from unicos_assistant.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.diagnosis.state import State
 from unicos_assistant.domain.diagnosis import Kind
-from unicos_assistant.domain.plant import RUNNING_FAMILIES
+from unicos_assistant.domain.plant import RUNNING_FAMILIES, Family
 
 MODES = (Kind.FORCED, Kind.LOCAL, Kind.MANUAL)
 STOPS = (Kind.FULL_STOP, Kind.TEMPORARY_STOP, Kind.WAITING_FOR_RESTART)
@@ -26,6 +27,16 @@ def superiors(inquiry: Inquiry, state: State) -> list[State]:
     return [each for each in found if each.family in RUNNING_FAMILIES]
 
 
+def ask_for_latch_history(inquiry: Inquiry, state: State) -> None:
+    """Have a live plant send the history of a device that a past full stop may still hold."""
+    if state.family not in RUNNING_FAMILIES or state.blindness:
+        return
+    is_unacknowledged = state.flag("AlUnAck")
+    is_untold = is_unacknowledged is None and state.flag("FuStopISt") is not None
+    if is_unacknowledged or (is_untold and state.is_off):
+        inquiry.histories_used.add(state.alias)
+
+
 def cannot_tell(state: State) -> bool:
     """It runs and stops, but does not say which. Real units often give only their interlocks."""
     return state.family in RUNNING_FAMILIES and (bool(state.blindness) or state.is_off is None)
@@ -33,6 +44,9 @@ def cannot_tell(state: State) -> bool:
 
 def may_be_stopped(state: State) -> bool:
     if state.family not in RUNNING_FAMILIES or state.blindness:
+        return False
+    if state.family is Family.ACTUATOR and state.flag("OnSt") and order_of(state) is not False:
+        # An interlock drives it to its fail-safe position, and that may be on.
         return False
     return (
         state.is_off is not False

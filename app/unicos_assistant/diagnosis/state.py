@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from unicos_assistant.diagnosis.holds import LATCH, Hold, holds_of, may_be_latched
 from unicos_assistant.diagnosis.signals import REGISTER, TROUBLE_WHEN_FALSE, TROUBLES, SignalDecoder
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Device, FrontEnd, History
@@ -112,7 +113,10 @@ class State:
         return None
 
     def since(self, signal: str) -> datetime | None:
-        """When the signal took its present value."""
+        """When the signal took its present value. For `LATCH`, when the full stop began."""
+        if signal == LATCH:
+            hold = self.hold(Kind.FULL_STOP)
+            return hold.since if hold else None
         if signal not in self._starts:
             history = self.history(signal)
             start = len(history) - 1
@@ -122,17 +126,35 @@ class State:
         return self._starts[signal]
 
     @cached_property
+    def holds(self) -> tuple[Hold, ...]:
+        """What keeps the device at its fail-safe position now, which may be off or on.
+
+        It is empty for a device that cannot be read, so check `blindness` first.
+        """
+        return () if self.blindness else holds_of(self)
+
+    def hold(self, kind: Kind) -> Hold | None:
+        return next((each for each in self.holds if each.kind is kind), None)
+
+    @cached_property
+    def may_be_held(self) -> bool:
+        """Whether a cleared full stop could still hold it, though its signals show no such hold."""
+        return not self.blindness and not self.hold(Kind.FULL_STOP) and may_be_latched(self)
+
+    @cached_property
     def troubles(self) -> Mapping[Kind, str]:
-        """Each trouble that the device shows now, with the signal that shows it."""
+        """Each trouble that the device has now, with the signal that shows it.
+
+        Every hold is among them, so a full stop is listed until it is acknowledged.
+        """
         found: dict[Kind, str] = {}
         if self.blindness:
             return found
         for signal, kind in TROUBLES.items():
-            if self.flag(signal) is (signal != TROUBLE_WHEN_FALSE):
+            if hold := self.hold(kind):
+                found[kind] = hold.signal
+            elif signal != TROUBLE_WHEN_FALSE and self.flag(signal):
                 found.setdefault(kind, signal)
-        if self.flag("OnSt") and Kind.FULL_STOP not in found:
-            # What runs is not waiting, whatever a register left at zero may say.
-            found.pop(Kind.WAITING_FOR_RESTART, None)
         if Kind.ALARM in found:
             found.pop(Kind.WARNING, None)
         return found

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterator
 
+from unicos_assistant.diagnosis.holds import request_from
 from unicos_assistant.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.diagnosis.positions import unanswered_order
 from unicos_assistant.diagnosis.rules import explain
-from unicos_assistant.diagnosis.running import MODES, may_be_stopped
+from unicos_assistant.diagnosis.running import MODES, ask_for_latch_history, may_be_stopped
 from unicos_assistant.diagnosis.state import State, frozen_reason
 from unicos_assistant.diagnosis.triggers import mismatch
 from unicos_assistant.domain.diagnosis import Kind
@@ -83,6 +84,7 @@ def beneath(inquiry: Inquiry, top: State, superior_of: dict[str, str]) -> Iterat
 
 
 def _shown(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
+    ask_for_latch_history(inquiry, state)
     yield from unanswered_order(inquiry, state)
     for kind in state.troubles:
         trouble = Trouble(state.alias, kind)
@@ -99,7 +101,10 @@ def _shown(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
 
 
 def _defies_the_logic(state: State) -> bool:
-    return bool(state.flag("AuMRW") or (state.flag("AuOnRSt") and state.is_off))
+    asked, wanted = request_from(state, "Au"), request_from(state, "M")
+    # What AuMRW means is not confirmed, so the two requests are compared where both are given.
+    differs = state.flag("AuMRW") if None in (asked, wanted) else asked != wanted
+    return bool((differs and not state.flag("LDSt")) or (asked and state.is_off))
 
 
 def _is_harmless(state: State, kind: Kind) -> bool:

@@ -70,6 +70,11 @@ class Change(NamedTuple):
 
 class Signal(Entry):
     meaning: str = Field(min_length=1)
+    confirmed_for: tuple[str, ...] = ()
+    """The device types for which the meaning is confirmed, though `status` is unverified."""
+
+    def is_confirmed_for(self, device_type: str) -> bool:
+        return self.is_confirmed or device_type.casefold() in map(str.casefold, self.confirmed_for)
 
 
 class Members(Entry):
