@@ -124,20 +124,31 @@ def learn(
     accept: Annotated[
         bool, typer.Option("--accept", help="Write the changes without asking.")
     ] = False,
+    for_site: Annotated[
+        bool, typer.Option("--site", help="Change the site's profile, not this user's.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Derive letters, colours, priorities and bits from the site's code, as changes to the profile."""
-    from unicos_assistant.config.profiles import amend_profile
+    from unicos_assistant.config.profiles import amend_profile, site_layer, user_layer
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.learning import learn_profile
 
     services = build_services(code=folders or ())
-    proposal = learn_profile(services.code, services.profile, types or ())
+    layer = None
+    if for_site:
+        layer = site_layer()
+    elif accept:
+        layer = user_layer(services.settings)
+    proposal = learn_profile(
+        services.code, layer.load() if layer else services.profile, types or ()
+    )
     outcome = show(proposal, as_json=as_json)
     if proposal.changes and (
         accept or (sys.stdin.isatty() and not as_json and typer.confirm("Accept these changes?"))
     ):
-        complain(f"Written to {amend_profile(services.settings.profile, proposal.changes)}")
+        path = amend_profile(layer or user_layer(services.settings), proposal.changes)
+        complain(f"Written to {path}")
     elif proposal.changes:
         complain("Nothing was written. Add --accept to write these changes.")
     raise typer.Exit(outcome)

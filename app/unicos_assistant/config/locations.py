@@ -74,3 +74,13 @@ def site() -> Path:
     return (
         Path(chosen).expanduser() if chosen else platformdirs.site_config_path(APPLICATION, False)
     )
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether the path is the folder or lies under it, once symbolic links are followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def is_personal(path: Path) -> bool:
+    """Whether the path is in the user's folder, and not in a site folder that is kept there."""
+    return is_inside(path, home()) and not (is_inside(path, site()) and is_inside(site(), home()))

@@ -2,13 +2,14 @@
 
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, NamedTuple, Self, TypeAlias
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 from pydantic_settings import (
     NoDecode,
 )
 
+from unicos_assistant.domain.addresses import Endpoint
 from unicos_assistant.domain.dialogue import Confidence
 from unicos_assistant.domain.hotkey import Hotkey
 from unicos_assistant.domain.schema import Table, Word
@@ -31,6 +32,32 @@ def _as_list(value: object) -> object:
 _List: TypeAlias = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_as_list)]
 
 
+class SecretScope(NamedTuple):
+    """The servers for which a secret's file and its variable were configured.
+
+    None means that the secret came with no address, and so is for the one that is in use.
+    """
+
+    file: frozenset[Endpoint] | None = None
+    variable: frozenset[Endpoint] | None = None
+
+
+class ServerSettings(Table):
+    """A table that holds both a server's address and the place of its secret."""
+
+    _scope: SecretScope = PrivateAttr(default=SecretScope())
+
+    @property
+    def scope(self) -> SecretScope:
+        """No file or variable can set it, and a copy with another address keeps it."""
+        return self._scope
+
+    def with_scope(self, scope: SecretScope) -> Self:
+        copy = self.model_copy()
+        copy._scope = scope  # noqa: SLF001 - the copy is of this class
+        return copy
+
+
 class PanelSettings(Table):
     theme: Word[Literal["system", "light", "dark"]] = "system"
     dock: Word[Literal["right", "left", "floating"]] = "right"
@@ -48,7 +75,7 @@ class CaptureSettings(Table):
     """How long to watch a captured region for blinking."""
 
 
-class PlantSettings(Table):
+class PlantSettings(ServerSettings):
     sources: _List = ()
     """The URL of each system's add-on, or plant files."""
     token_file: Path | None = None
@@ -80,7 +107,7 @@ class EscalationSettings(Table):
     """The number to call where life is at risk."""
 
 
-class MattermostSettings(Table):
+class MattermostSettings(ServerSettings):
     enabled: bool = True
     url: str = ""
     """For REST. With none, the webhook is used."""
@@ -92,7 +119,7 @@ class MattermostSettings(Table):
     timeout_seconds: float = Field(default=10, gt=0, le=120)
 
 
-class LogbookSettings(Table):
+class LogbookSettings(ServerSettings):
     kind: Word[Literal["built_in", "elog", "olog"]] = "built_in"
     folder: Path | None = None
     url: str = ""
@@ -108,7 +135,7 @@ class LogbookSettings(Table):
     timeout_seconds: float = Field(default=10, gt=0, le=120)
 
 
-class ModelSettings(Table):
+class ModelSettings(ServerSettings):
     chat: str = Field(default="auto", min_length=1)
     """`auto`, `none`, a name in the manifest, a GGUF file, or with `url` the server's name for it."""
     vision: str = Field(default="auto", min_length=1)
@@ -181,3 +208,17 @@ class Settings(Table):
     machine: MachineSettings = MachineSettings()
     model: ModelSettings = ModelSettings()
     assistant: AssistantSettings = AssistantSettings()
+
+    _lower_profiles: tuple[Path, ...] = PrivateAttr(default=())
+
+    @property
+    def profiles(self) -> tuple[Path, ...]:
+        """The files to lay over the built-in profile: the site's first, and `profile` last."""
+        if self.profile is None:
+            return ()
+        return tuple(dict.fromkeys([*self._lower_profiles, self.profile]))
+
+    def with_lower_profiles(self, paths: tuple[Path, ...]) -> Self:
+        copy = self.model_copy()
+        copy._lower_profiles = paths  # noqa: SLF001 - the copy is of this class
+        return copy

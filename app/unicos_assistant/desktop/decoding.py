@@ -40,7 +40,7 @@ class DecodingDesk(QObject):
 
     def __init__(self, panel: Panel, services: Services, *, is_simulated: bool = False) -> None:
         super().__init__(panel)
-        self._panel, self._decoder, self._is_simulated = panel, services.decoder, is_simulated
+        self._panel, self._is_simulated = panel, is_simulated
         self._watch_seconds = services.settings.capture.watch_seconds
         self._services, self._diagnoser = services, services.diagnoser
         self._watch: Watch | None = None
@@ -107,7 +107,7 @@ class DecodingDesk(QObject):
 
         def glance() -> tuple[Capture, Decoding]:
             capture = obtain()
-            return capture, self._decoder.glance(capture)
+            return capture, self._services.decoder.glance(capture)
 
         self._quick.run(
             glance,
@@ -149,7 +149,7 @@ class DecodingDesk(QObject):
             self._plant.run(partial(self._diagnoser.compared, decoding), show, fail)
 
         if self._is_open(question):
-            self._slow.run(partial(self._decoder.decode, capture, frames), compare, fail)
+            self._slow.run(lambda: self._services.decoder.decode(capture, frames), compare, fail)
 
     def _is_open(self, question: _Question) -> bool:
         return self._panel.conversation.holds(question.card)

@@ -8,13 +8,16 @@ from typing import get_args
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
-from unicos_assistant.config.loading import is_locked, settings_files, store, with_changes
+from unicos_assistant.config.loading import store, with_changes
+from unicos_assistant.config.locks import is_locked
 from unicos_assistant.config.settings import LogbookSettings, Settings
+from unicos_assistant.config.settings_files import settings_files
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.parts import STRETCH, as_window, button, column, label, panelled, row
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.doctor.checkup import check
+from unicos_assistant.services.plant_sources import open_plant
 
 # By the name of the doctor's check: each key, its caption, and an example.
 _GROUPS = {
@@ -76,7 +79,7 @@ class SettingsDialog(QWidget):
         for key, (caption, example) in _GROUPS[name].items():
             field = self.fields[key] = self._field(key, example)
             field.setEnabled(not is_locked(key))
-            form.addRow(caption + " (set by the site)" * is_locked(key), field)
+            form.addRow(caption if field.isEnabled() else f"{caption} (set by the site)", field)
         heading = row(label(name, "title"), STRETCH)
         if name != "Capture":
             heading.addWidget(button("Test", partial(self._test, name, outcome)))
@@ -129,9 +132,8 @@ class SettingsDialog(QWidget):
         changes = self._changes()
 
         def work() -> None:
-            build_services(
-                with_changes(changes)
-            )  # What would keep the panel from starting is not saved.
+            # Settings with which the plant could not even be opened are not saved.
+            open_plant(with_changes(changes).plant)
             store(changes)
 
         self._lane.run(

@@ -8,6 +8,7 @@ from typing import Any
 import requests
 import urllib3
 
+from unicos_assistant.domain.addresses import check_may_carry_credential
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.plant.plant_format import PREFIX, PROTOCOL, parse_json
 from unicos_assistant.plant.reader import Deadline
@@ -20,6 +21,8 @@ class Transport:
     """Every request makes a new connection, so a server that comes back is found again by itself."""
 
     def __init__(self, url: str, token: str, certificate: Path | None) -> None:
+        if token:
+            check_may_carry_credential(url)
         self._url = url.rstrip("/").removesuffix(PREFIX.rstrip("/")) + PREFIX
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._certificate = certificate
@@ -50,7 +53,12 @@ class Transport:
         body: dict[str, Any] | None,
     ) -> None:
         try:
-            reply.set_result(_understood(*self._fetch(endpoint, deadline, body)))
+            status, content = self._fetch(endpoint, deadline, body)
+            if status == 401 and not self._headers:
+                raise CouldNotLookError(
+                    "it asks for a token (HTTP 401), and none is configured for this address"
+                )
+            reply.set_result(_understood(status, content))
         except (requests.Timeout, urllib3.exceptions.ReadTimeoutError, TimeoutError):
             reply.set_exception(TimeoutError())
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:

@@ -9,15 +9,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.private_files import make_private_file
 
 
 @contextmanager
 def opened(
     path: Path, schema: str, version: int, wait_seconds: float = 10
 ) -> Iterator[sqlite3.Connection]:
-    """One transaction."""
+    """Gives one transaction. Only its owner can read the file, and SQLite's journal takes its mode."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_file(path)
         with closing(sqlite3.connect(path, timeout=wait_seconds)) as connection:
             (found,) = connection.execute("PRAGMA user_version").fetchone()
             if found > version:
@@ -35,7 +36,7 @@ def opened(
             sqlite3.SQLITE_CORRUPT,
             sqlite3.SQLITE_NOTADB,
         )
-        reason = "it is damaged; move it away, and a new one will be made" * is_damaged
-        raise CouldNotLookError(
-            f"{path}: {reason or getattr(error, 'strerror', None) or error}"
-        ) from error
+        reason = getattr(error, "strerror", None) or error
+        if is_damaged:
+            reason = "it is damaged; move it away, and a new one will be made"
+        raise CouldNotLookError(f"{path}: {reason}") from error

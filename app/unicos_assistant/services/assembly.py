@@ -10,23 +10,29 @@ from typing import TYPE_CHECKING
 
 from unicos_assistant.config.loading import load_settings
 from unicos_assistant.config.locations import DEMO_CODE, RESOURCES, home, models_folder, records
+from unicos_assistant.config.locks import check_unlocked
+from unicos_assistant.config.overrides import held_to_locks, with_plant
 from unicos_assistant.config.profiles import load_profile
+from unicos_assistant.config.salvage import salvage_escalation
 from unicos_assistant.config.settings import (
     EscalationSettings,
     LogbookSettings,
     MachineSettings,
     MattermostSettings,
     PlantSettings,
+    SecretScope,
     Settings,
 )
 from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.names import Names
+from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.records.outbox import Outbox
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.plant_sources import open_reader
+from unicos_assistant.services.plant_sources import UnusablePlant, open_plant
 from unicos_assistant.services.plants import Plant
+from unicos_assistant.services.privacy import protect_records
 
 if TYPE_CHECKING:
     from unicos_assistant.services.auditing import Audit
@@ -48,20 +54,45 @@ _DEMO_LINE = RESOURCES / "demo" / "beam-line"
 
 
 class Services:
-    """The heavier ones are made on first use, so that no question waits for another's imports."""
+    """Each part is made on first use.
+
+    So no question waits for another's imports, and a broken file fails only the answers that need
+    it. The site's locks are applied to `settings`, except in the demo and with `is_fallback`.
+    """
 
     def __init__(
-        self, settings: Settings, code: Sequence[Path] = (), *, demo: Path | None = None
+        self,
+        settings: Settings,
+        code: Sequence[Path] = (),
+        *,
+        demo: Path | None = None,
+        is_fallback: bool = False,
     ) -> None:
+        if not (demo or is_fallback):
+            settings = held_to_locks(settings)
+            if code:
+                check_unlocked("code_index", f"--code {code[0]}")
         self.settings, self.is_demo = settings, demo is not None
-        self.profile = load_profile(settings.profile)
-        reader = open_reader(settings.plant)
-        plant = Plant(reader, settings.plant.links) if reader else None
-        self.diagnoser = Diagnoser(plant, self.profile, settings.plant)
         self._folders, self.has_window = code, False
         self.folder = demo or records(settings.records)
         self._outbox = Outbox(self.folder / "outbox.sqlite")
         self._index = None if demo else settings.code_index or home() / "code.sqlite"
+        if not is_fallback:
+            protect_records(settings, self.folder)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return load_profile(*self.settings.profiles)
+
+    @cached_property
+    def diagnoser(self) -> Diagnoser:
+        """Getting it never fails. If a file that it needs is broken, reading the plant does."""
+        settings = self.settings.plant
+        try:
+            return Diagnoser(open_plant(settings), self.profile, settings)
+        except BadInputError as error:
+            plant = Plant(UnusablePlant(str(error))) if settings.sources else None
+            return Diagnoser(plant, load_profile(), settings)
 
     @cached_property
     def audit(self) -> "Audit":
@@ -140,7 +171,7 @@ class Services:
     def incidents(self) -> "Incidents":
         from unicos_assistant.services.incidents import Incidents
 
-        return Incidents(self.profile, self.settings, self.diagnoser)
+        return Incidents(lambda: self.profile, self.settings, self.diagnoser)
 
     @property
     def can_index(self) -> bool:
@@ -157,7 +188,7 @@ class Services:
 
         library = Library(
             self.settings,
-            self.profile,
+            lambda: self.profile,
             Models(models_folder(), has_window=self.has_window),
             self.code,
         )
@@ -231,25 +262,30 @@ def build_services(
 ) -> Services:
     """With no settings given, they come from the site's file, the user's and the environment.
 
-    `plants` replaces the settings' plant, and with it the links that were meant for that plant.
-    `code` names folders of CTRL code to use instead of the indexed ones.
+    `plants` replaces the settings' sources, and `links` their table of links. `code` names folders
+    of CTRL code to use instead of the indexed ones. Changing what the site has locked raises
+    `BadInputError`.
     """
-    settings = settings or load_settings()
-    changes = (
-        {"sources": tuple(plants), "links": links}
-        if plants
-        else {"links": links or settings.plant.links}
+    settings = held_to_locks(settings) if settings else load_settings()
+    return Services(with_plant(settings, plants, links), code)
+
+
+def fallback_services() -> Services:
+    """For when `build_services` fails: they know the emergency number and the on-call list only.
+
+    It never raises. They have no plant, and no chat to send to.
+    """
+    settings = Settings(
+        escalation=salvage_escalation(), mattermost=MattermostSettings(enabled=False)
     )
-    return Services(
-        settings.model_copy(update={"plant": settings.plant.model_copy(update=changes)}), code
-    )
+    return Services(settings, is_fallback=True)
 
 
 def demo_services(url: str, folder: Path | None = None) -> Services:
     """A site's profile, links, code, library, experts and logbook are its own plant's, not the demo's."""
     settings, folder = load_settings(), folder or home() / "demo"
     changes = {
-        "plant": PlantSettings(sources=(url,)),
+        "plant": PlantSettings(sources=(url,)).with_scope(SecretScope(frozenset(), frozenset())),
         "profile": None,
         "escalation": EscalationSettings(
             on_call=RESOURCES / "demo" / "on-call.csv", emergency="000 000 (sample)"

@@ -1,6 +1,7 @@
 """Saves an answer with its evidence as one plant file, to be replayed after the plant has recovered."""
 
 import base64
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -48,7 +49,7 @@ class Recording:
 class Incidents:
     """Every method blocks."""
 
-    def __init__(self, profile: Profile, settings: Settings, live: Diagnoser) -> None:
+    def __init__(self, profile: Callable[[], Profile], settings: Settings, live: Diagnoser) -> None:
         self._profile, self._settings, self._live = profile, settings.plant, live
 
     def save(
@@ -89,7 +90,9 @@ class Incidents:
         try:
             route = Route(given["route"]) if given.get("route") else None
             return Recording(
-                Diagnoser(Plant(RecordedPlant(snapshot, str(path))), self._profile, self._settings),
+                Diagnoser(
+                    Plant(RecordedPlant(snapshot, str(path))), self._profile(), self._settings
+                ),
                 snapshot.taken_at,
                 str(given.get("kind", "Diagnosis")),
                 str(given.get("subject") or ""),

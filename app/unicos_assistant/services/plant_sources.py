@@ -1,14 +1,39 @@
-"""Opens a reader for the plant sources that the settings name."""
+"""Opens the plant that the settings name."""
 
 from pathlib import Path
+from typing import NoReturn
 from urllib.parse import urlsplit
 
-from unicos_assistant.config.secrets import ADDON_TOKEN, read_token
+from unicos_assistant.config.credentials import addon_token
 from unicos_assistant.config.settings import PlantSettings
+from unicos_assistant.domain.addresses import check_may_carry_credential, endpoint_of
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.plant.files import RecordedPlant
 from unicos_assistant.plant.reader import PlantReader
 from unicos_assistant.plant.systems import Systems
+from unicos_assistant.services.plants import Plant
+
+
+class UnusablePlant:
+    """Stands for a plant that could not be opened. Each reading raises the reason."""
+
+    source = "the plant"
+    is_live = True
+    gives_everything = False
+
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+
+    def _fail(self, *_arguments: object, **_options: object) -> NoReturn:
+        raise BadInputError(self._reason)
+
+    health = catalogue = read = survey = _fail
+
+
+def open_plant(settings: PlantSettings) -> Plant | None:
+    """Reads the token and the links. It contacts no server."""
+    reader = open_reader(settings)
+    return Plant(reader, settings.links) if reader else None
 
 
 def open_reader(settings: PlantSettings) -> PlantReader | None:
@@ -19,18 +44,15 @@ def open_reader(settings: PlantSettings) -> PlantReader | None:
 def _reader(source: str, settings: PlantSettings) -> PlantReader:
     if "://" not in source:
         return RecordedPlant(Path(source).expanduser())
-    try:
-        parts = urlsplit(source)
-        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_usable = False
-    if not is_usable:
+    if endpoint_of(source) is None:
         raise BadInputError(f"{source}: not an http:// or https:// address")
+    if urlsplit(source).password:
+        check_may_carry_credential(source, "the password in this address")
     # requests takes a tenth of a second to import, and a file does not need it.
     from unicos_assistant.plant.addon import LivePlant  # noqa: PLC0415
     from unicos_assistant.plant.transport import Transport  # noqa: PLC0415
 
     return LivePlant(
         source,
-        Transport(source, read_token(ADDON_TOKEN, settings.token_file), settings.certificate),
+        Transport(source, addon_token(settings, source), settings.certificate),
     )

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from datetime import datetime
 from importlib.metadata import version
 
+from unicos_assistant.config.credentials import withheld_secrets
 from unicos_assistant.config.loading import load_settings
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
@@ -13,11 +14,12 @@ from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.services.assembly import Services, build_services
+from unicos_assistant.services.assembly import Services, build_services, fallback_services
 from unicos_assistant.services.doctor import local, remote
 from unicos_assistant.services.shift.carriers import scrubbed
 
 _CHECKS: dict[str, tuple[Callable[[Services], Iterable[Check]], str]] = {
+    "Profile": (local.profile, "Correct the file, or move it away."),
     "Processor": (local.processor, ""),
     "Folder": (local.storage, "Check the folder's permissions."),
     "Models": (local.models, "Check the permissions of the models' folder."),
@@ -35,11 +37,19 @@ _CHECKS: dict[str, tuple[Callable[[Services], Iterable[Check]], str]] = {
     "On-call list": (remote.on_call, "Correct the file that escalation.on_call names."),
     "Machine": (remote.machine, "Check the machine.* settings, and that its servers run."),
 }
+# The table of the settings that holds each checked server's address and secret.
+_TABLES = {
+    "Add-on": "plant",
+    "Language model": "model",
+    "Logbook": "logbook",
+}
 
 
 def check(name: str, services: Services) -> Iterator[Check]:
     examine, remedy = _CHECKS[name]
     try:
+        for reason in withheld_secrets(services.settings, _TABLES.get(name, "")):
+            yield Check(name, Result.NOTE, f"{reason}.")
         yield from examine(services)
     except (AssistantError, OSError) as error:
         yield Check(
@@ -56,7 +66,7 @@ def checkup(plants: Sequence[str], of_desktop: Callable[[Settings], Iterable[Che
     except AssistantError as error:
         remedy = "Correct it. The other checks use the defaults."
         services, first = (
-            build_services(Settings()),
+            fallback_services(),
             Check("Settings", Result.FAILED, f"{error}.", remedy),
         )
     with closing(services):

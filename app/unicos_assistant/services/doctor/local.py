@@ -11,14 +11,22 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from unicos_assistant.config.locations import home, models_folder
+from unicos_assistant.config.profiles import load_profile
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.knowledge import Collection
+from unicos_assistant.domain.private_files import make_private_folder
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.models import Models
 
 _NEEDED, _FASTER = {"sse4_2", "popcnt"}, {"avx2", "fma", "f16c", "bmi2"}
 _LEAST_FREE = 100 * 10**6
+
+
+def profile(services: Services) -> Iterator[Check]:
+    load_profile(*services.settings.profiles)
+    layers = ", then ".join(["The built-in one", *map(str, services.settings.profiles)])
+    yield Check("Profile", Result.OK, f"{layers}.")
 
 
 def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Check]:
@@ -46,7 +54,7 @@ def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Ch
 def storage(services: Services) -> Iterator[Check]:
     for folder in dict.fromkeys([home(), services.folder]):
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            make_private_folder(folder)
             with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
                 probe.write(b"probe")
         except OSError as error:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -37,7 +37,7 @@ class Library:
     """Every method blocks. One thread may index while others search."""
 
     def __init__(
-        self, settings: Settings, profile: Profile, models: Models, code: CodeBase
+        self, settings: Settings, profile: Callable[[], Profile], models: Models, code: CodeBase
     ) -> None:
         self.settings, self._profile, self._code = settings, profile, code
         chosen = settings.knowledge
@@ -121,7 +121,7 @@ class Library:
         with self._guide_lock:
             if self._has_guide:
                 return
-            text = guide_text(self._profile, (RESOURCES / "guide.md").read_text(encoding="utf-8"))
+            text = guide_text(self._profile(), (RESOURCES / "guide.md").read_text(encoding="utf-8"))
             stamp = hashlib.sha256(text.encode()).hexdigest()
             source = Source(GUIDE, stamp, lambda: Content(passages_of(markdown_sections(text))))
             indexer = Indexer(self.stacks[Collection.GUIDE], _UNWATCHED)
