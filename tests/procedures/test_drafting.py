@@ -231,10 +231,10 @@ def test_a_tree_survives_its_script_and_its_file(tmp_path_factory, step, tidy):
 def test_a_library_that_loops_or_explodes_is_refused():
     loop = Procedure(name="a", steps=[Use(name="A")])
     with pytest.raises(api.BadInputError, match="uses itself"):
-        expanded(loop, {"a": loop})
-    library = {str(n): Procedure(name=str(n), steps=[Use(name=str(n + 1))] * 9) for n in range(9)}
+        expanded(loop, [loop])
+    library = [Procedure(name=str(n), steps=[Use(name=str(n + 1))] * 9) for n in range(9)]
     with pytest.raises(api.BadInputError, match="500 steps"):
-        expanded(library["0"], library | {"9": Procedure(name="9", steps=[Wait(seconds=1)])})
+        expanded(library[0], [*library, Procedure(name="9", steps=[Wait(seconds=1)])])
 
 
 def test_free_text_reaches_goals_the_reference_and_the_machine():

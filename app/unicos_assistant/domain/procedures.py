@@ -9,6 +9,7 @@ from unicos_assistant.domain.plant import Name
 from unicos_assistant.domain.schema import Table
 
 DEEPEST, MOST_STEPS = 12, 500
+LONGEST_DESCRIPTION = 4000
 _Seconds: TypeAlias = Annotated[float, Field(gt=0, le=86_400)]
 _Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=2000)]
 
@@ -109,7 +110,7 @@ CLEAN_UP: Place = (1,)
 
 class Procedure(Table):
     name: Name
-    description: str = Field(default="", max_length=4000)
+    description: str = Field(default="", max_length=LONGEST_DESCRIPTION)
     goals: tuple[Name, ...] = ()
     """Other words by which it is asked for."""
     steps: tuple[Step, ...] = Field(min_length=1)

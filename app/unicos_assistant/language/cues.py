@@ -18,7 +18,7 @@ _KINDS = {
     "why": """why y pourquoi pk pq pkoi cause* reason raison origin* root culprit coupable how_come what_made
         provoq* explain_the_trip""",
     "refuses": """won_t wont can_t cant cannot doesn_t doesnt refus* fails? failed stuck block* bloqu* holding
-        prevent* empech* keeps inhibit* not_(?:start|open|clos|respond|mov|runn)* no_response impossible
+        prevent* empech* keeps inhibit* not_(?:start*|open*|clos*|respond*|mov*|runn*) no_response impossible
         (?:demarre|ouvre|ferme|repond|veut|bouge|part|marche)_(?:pas|plus)""",
     "tripped": """tripp* stopped went died dropped shut_down lost declench* arretee? tombee? disjonct* saute
         flood avalanche first_out first premier""",

@@ -13,14 +13,26 @@ TAG = re.compile(
 _NO_TAG = re.compile(
     r"(?i:\d+(?:h|min|am|pm)\d*|m3|m2|[a-z]{1,2}2|lhe|\d{4}-\d\d-\d\d\S*)|WinCC|LHe"
 )
+# An escape or a character class is matched whole, so that nothing in it is taken for shorthand.
+_SHORTHAND = re.compile(r"\\.|\[(?:\\.|[^]\\])*]|(?P<space>_)|(?P<letter>[^\W_])\*")
 
 
 def any_of(words: str) -> str:
-    """A pattern from a list of words, in which `_` is a space and `*` any ending."""
+    """Builds a pattern that matches any of some words, which are separated by white space.
+
+    Each word is a regular expression with two shorthands: `_` is a space, and `*` straight after a
+    letter or digit is any ending. Any other `*`, as in `\\W*` or `(?:very_)*`, keeps its usual meaning.
+    """
     options = sorted(re.sub(r"\|\s+", "|", words).split(), key=len, reverse=True)
-    return (
-        "(?:" + "|".join(each.replace("_", " ").replace("*", r"\w*") for each in options) + r")\b"
-    )
+    return "(?:" + "|".join(_SHORTHAND.sub(_written_out, each) for each in options) + r")\b"
+
+
+def _written_out(match: re.Match[str]) -> str:
+    if match["space"]:
+        return " "
+    if match["letter"]:
+        return match["letter"] + r"\w*"
+    return match[0]
 
 
 def says(text: str, words: str) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 
 from pydantic import ValidationError
 
@@ -11,6 +11,7 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.procedures import (
     DEEPEST,
+    LONGEST_DESCRIPTION,
     MOST_STEPS,
     Cycle,
     Move,
@@ -38,9 +39,13 @@ def code_of(procedure: Procedure, machine: Machine, connection: str) -> str:
     return hashlib.sha256(whole.encode()).hexdigest()[:16]
 
 
-def expanded(procedure: Procedure, library: Mapping[str, Procedure]) -> Procedure:
-    """With each `use` replaced by that procedure's steps. Its clean-up comes before this one's."""
+def expanded(procedure: Procedure, library: Sequence[Procedure]) -> Procedure:
+    """Replaces each `use` by the steps of the library procedure that it names.
+
+    That procedure's description is added to this one's, and its clean-up comes before this one's.
+    """
     clean_ups: dict[str, tuple[Step, ...]] = {}
+    descriptions = [procedure.description]
     budget = iter(range(MOST_STEPS))
 
     def inlined(steps: tuple[Step, ...], trail: tuple[str, ...]) -> tuple[Step, ...]:
@@ -53,21 +58,33 @@ def expanded(procedure: Procedure, library: Mapping[str, Procedure]) -> Procedur
             return type(step)(steps=inlined(step.steps, trail))
         if not isinstance(step, Use):
             return step
-        if (key := step.name.lower()) in trail or key not in library:
-            raise BadInputError(
-                f"{step.name}: {'it uses itself' if key in trail else 'no such procedure in the library'}"
-            )
-        clean_ups[key] = inlined(library[key].clean_up, (*trail, key))
-        return Series(steps=inlined(library[key].steps, (*trail, key)))
+        if (key := step.name.lower()) in trail:
+            raise BadInputError(f"{step.name}: it uses itself")
+        used = _named(step.name, library)
+        if used.description:
+            descriptions.append(f"{used.name}: {used.description}")
+        clean_ups[key] = inlined(used.clean_up, (*trail, key))
+        return Series(steps=inlined(used.steps, (*trail, key)))
 
     steps, own = inlined(procedure.steps, ()), inlined(procedure.clean_up, ())
     inherited = (step for each in reversed(clean_ups.values()) for step in each)
+    description = " ".join(dict.fromkeys(filter(None, descriptions)))[:LONGEST_DESCRIPTION]
     try:
         return Procedure.model_validate(
-            dict(procedure) | {"steps": steps, "clean_up": (*inherited, *own)}
+            dict(procedure)
+            | {"description": description, "steps": steps, "clean_up": (*inherited, *own)}
         )
     except ValidationError as error:
         raise BadInputError(_TOO_LARGE) from error
+
+
+def _named(name: str, library: Sequence[Procedure]) -> Procedure:
+    found = [each for each in library if each.name.lower() == name.lower()]
+    if not found:
+        raise BadInputError(f"{name}: no such procedure in the library")
+    if len(found) > 1:
+        raise BadInputError(f"{name}: {len(found)} procedures of the library have this name")
+    return found[0]
 
 
 def obstacles(

@@ -20,7 +20,7 @@ def rows_of(answer: Plan | Progress) -> Iterator[Row]:
     for place, words, is_manual in answer.outline:
         if place == (*CLEAN_UP, 0):
             yield Row(0, CLEAN_UP_HEADING)
-        depth, said = len(place) - 2 + place[0], "You: " * is_manual + words
+        depth, said = len(place) - 2 + place[0], f"You: {words}" if is_manual else words
         if isinstance(answer, Plan):
             yield Row(depth, said, (answer.present or {}).get(place, ""))
         else:
@@ -29,19 +29,16 @@ def rows_of(answer: Plan | Progress) -> Iterator[Row]:
 
 
 def tree_lines(answer: Plan | Progress) -> Iterator[str]:
+    if isinstance(answer, Plan) and answer.procedure.description:
+        yield answer.procedure.description
     yield ""
     for depth, words, detail, stage in rows_of(answer):
-        yield (
-            "   " * (depth + 1)
-            + f"[{stage}] " * bool(stage)
-            + words
-            + f" ({detail})" * bool(detail)
-        )
+        line = f"[{stage}] {words}" if stage else words
+        yield "   " * (depth + 1) + (f"{line} ({detail})" if detail else line)
     if isinstance(answer, Plan):
         yield from (f"Cannot run: {each}" for each in answer.obstacles)
-        yield from [f"Its code is {answer.code}."] * (
-            answer.present is not None and not answer.obstacles
-        )
+        if answer.present is not None and not answer.obstacles:
+            yield f"Its code is {answer.code}."
 
 
 def tree_fields(answer: Plan | Progress) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class Tree(QWidget):
         layout = column(rule(), spacing=4)
         if isinstance(answer, Progress):
             layout.addLayout(row(*self.buttons, STRETCH))
+        elif answer.procedure.description:
+            layout.addWidget(label(answer.procedure.description))
         for (words, detail), each in zip(self._lines, rows_of(answer), strict=True):
             step = column(words, detail, spacing=0)
             step.setContentsMargins(_INDENT * min(each.depth, _DEEPEST_INDENT), 0, 0, 0)

@@ -2,6 +2,18 @@
 
 from unicos_assistant.language.requests.clause import NotUnderstoodError
 from unicos_assistant.language.requests.composing import parse_request
-from unicos_assistant.language.requests.goals import procedure_for_goal
+from unicos_assistant.language.requests.goals import (
+    asks_for_procedure,
+    near_misses,
+    procedure_for_goal,
+    procedures_for_goal,
+)
 
-__all__ = ["NotUnderstoodError", "parse_request", "procedure_for_goal"]
+__all__ = [
+    "NotUnderstoodError",
+    "asks_for_procedure",
+    "near_misses",
+    "parse_request",
+    "procedure_for_goal",
+    "procedures_for_goal",
+]

@@ -19,7 +19,7 @@ from unicos_assistant.language.requests.splitting import (
     Phrase,
     Stage,
     stages_of,
-    without_preamble,
+    without_framing,
 )
 from unicos_assistant.language.requests.verbs import Verb
 
@@ -49,7 +49,7 @@ def parse_request(
     """`earlier` are the channels that "these" may mean."""
     if len(request) > MOST_CHARACTERS:
         raise NotUnderstoodError(f"A request may have {MOST_CHARACTERS:,} characters.")
-    request = without_preamble(request)
+    request = without_framing(request)
     composer = _Composer(ActionReader(machine, names, earlier), library)
     try:
         steps = [step for stage in stages_of(request) for step in composer.stage(stage)]

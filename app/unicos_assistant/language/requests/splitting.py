@@ -19,11 +19,27 @@ _LEADS = (
 _POLITE = any_of(
     "please (?:can|could|would)_you i_(?:want|need|would_like)_to i.d_like_to peux.tu je_veux"
 )
-_MOVING = "|".join(verb.value for verb in (Verb.READ, Verb.RAMP, Verb.CYCLE, Verb.SCAN))
+# The words before "script" or "procedure" are dropped, so none of them may say what is to be done.
+_DRAFTING = any_of(
+    """draft write make create build prepare generate compose sketch give show get put_together
+    (?:draw|write|set)_up help need want would like i we me us you a an the new short simple quick small
+    little python test dry.run simulate rehearse run execute what.s what is of please just let.s
+    redige[rz]? ecri[st] ecrire ecrivez fais faire faites cree[rz]? prepare[rz]? genere[rz]? donne[rz]?
+    montre[rz]? simule[rz]? lance[rz]? moi nous un une le la petite? quelle est il me faut je voudrais"""
+)
+_KIND_OF_DRAFT = any_of("script procedure sequence check.?list routine macro")
 _PREAMBLE = re.compile(
     rf"\s*(?:{_POLITE},? )*"
-    rf"(?:(?:(?!\b(?:{_MOVING}))\D){{0,40}}?\b{any_of('script procedure sequence checklist routine')}"
-    rf"(?: {any_of('that which to qui pour for')}|\s?:)|(?:dry.run|simulate)\b:?)?\s*"
+    rf"(?:(?:{_DRAFTING}[ -]){{0,10}}{_KIND_OF_DRAFT}(?: {any_of('that which to qui pour for')}|\s?:)"
+    r"|(?:dry.run(?: of)?|simulate|simuler?|rehearse)\b ?:?)?\s*"
+)
+_ONLY_ON_PAPER = re.compile(
+    r"[,;.:(-]? ?\b(?:(?:but|and|mais|et) )?"
+    + any_of(
+        """(?:don.?t|do_not)_(?:run|execute)_it(?:_yet)? without_(?:running|executing)_it
+        (?:(?:as|just|only|in)_a_)?dry.run(?:_only)? sans_(?:l.)?executer ne_l.execute_pas a_blanc"""
+    )
+    + r"[\s.!)]{0,9}$"
 )
 _THEN = re.compile(
     r"(?:^|\n)[ \t]*(?:\d{1,3}[.)]|[-*•]) |[\n;]|\.(?=\s)|\b(?:thanks|thank you|merci)\b"
@@ -48,10 +64,16 @@ class Stage(NamedTuple):
     is_at_once: bool
 
 
-def without_preamble(request: str) -> str:
-    """Without "could you write a script that"."""
-    preamble = _PREAMBLE.match(folded_by_letter(request))
-    return request[preamble.end() :] if preamble else request
+def without_framing(request: str) -> str:
+    """Removes an opening such as "could you write a script that" and an ending such as "don't run it"."""
+    text = folded_by_letter(request)
+    opening, ending = _PREAMBLE.match(text), _ONLY_ON_PAPER.search(text)
+    return request[opening.end() if opening else 0 : ending.start() if ending else None]
+
+
+def is_only_on_paper(request: str) -> bool:
+    """Tells whether the request ends with words such as "but don't run it"."""
+    return bool(_ONLY_ON_PAPER.search(folded_by_letter(request)))
 
 
 def stages_of(request: str) -> Iterator[Stage]:

@@ -35,7 +35,7 @@ class Verb(Enum):
 ANY_VERB = f"(?:{'|'.join(verb.value for verb in Verb)})"
 CONDITION = any_of(
     """if unless except but apart_from other_than not never without don.?t repeat every_\\d+
-    si sauf sans ne"""
+    si sauf sans ne jamais"""
 )
 
 

@@ -1,5 +1,6 @@
 """Drafts and rehearses. It only reads."""
 
+import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,12 +21,19 @@ from unicos_assistant.domain.procedures import Move, Parallel, Procedure, Series
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.language.requests import NotUnderstoodError, parse_request, procedure_for_goal
+from unicos_assistant.language.requests import (
+    NotUnderstoodError,
+    near_misses,
+    parse_request,
+    procedures_for_goal,
+)
 from unicos_assistant.machine.connector import Connector, open_connector
 from unicos_assistant.procedures.checking import code_of, expanded, obstacles, refusal
 from unicos_assistant.procedures.wording import as_script, outline
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.shift.status import Status
+
+_MOST_OFFERED = 8
 
 
 class Planner:
@@ -64,16 +72,18 @@ class Planner:
     def draft(self, request: str, earlier: Sequence[str] = ()) -> Plan:
         """`earlier` are the devices that "these" may mean. Raises `NotUnderstoodError`."""
         machine, (library, problems) = self.machine(), self.library()
-        if known := procedure_for_goal(request, library):
-            return self.plan(known, "The site's library")
+        known = procedures_for_goal(request, library)
+        if len(known) > 1:
+            choices = "; ".join(_described(each) for each in known[:_MOST_OFFERED])
+            raise BadInputError(
+                f"{len(known)} procedures of the site's library fit that. Say which: {choices}."
+            )
+        if known:
+            return self.plan(known[0], "The site's library")
         try:
             procedure = parse_request(request, machine, self.names(), library, earlier)
         except NotUnderstoodError as error:
-            have = f" It has: {listed([each.name for each in library], 8)}." * bool(library)
-            said = [
-                f"The site's library has no procedure for that.{have}",
-                f"Nor could one be drafted. {error}",
-            ]
+            said = [_no_procedure(request, library), f"Nor could one be drafted. {error}"]
             raise NotUnderstoodError(" ".join([*said, *problems[:2]])) from error
         return self.plan(procedure, "Drafted from your words")
 
@@ -88,7 +98,7 @@ class Planner:
 
     def plan(self, procedure: Procedure, source: str = "A script") -> Plan:
         machine = self.machine()
-        procedure = expanded(procedure, {each.name.lower(): each for each in self.library()[0]})
+        procedure = expanded(procedure, self.library()[0])
         lines = outline(procedure, machine)
         found = obstacles(procedure, machine, self.allowed(), set(self._devices()).__contains__)
         actions = sum(not isinstance(step, Series | Parallel) for _, step in procedure.walk())
@@ -171,3 +181,19 @@ class Planner:
 
 def load_procedure(path: Path) -> Procedure:
     return validated(Procedure, read_toml(path), path)
+
+
+def _no_procedure(request: str, library: Sequence[Procedure]) -> str:
+    """Says that the library has nothing for a request, and why the nearest procedure does not fit."""
+    said = "The site's library has no procedure for that."
+    if misses := near_misses(request, library):
+        nearest, words = misses[0]
+        return f"{said} {_described(nearest)} is not known to cover “{words}”."
+    if library:
+        return f"{said} It has: {listed([each.name for each in library], _MOST_OFFERED)}."
+    return said
+
+
+def _described(procedure: Procedure) -> str:
+    description = textwrap.shorten(procedure.description, 200, placeholder="…").rstrip(".")
+    return f"“{procedure.name}” ({description})" if description else f"“{procedure.name}”"
