@@ -18,7 +18,7 @@ import tree_sitter_cpp
 from benchmarks.measuring import run_command
 from unicos_assistant.config.locations import DEMO_CODE
 from unicos_assistant.ctrl.language.parser import parse_script
-from unicos_assistant.ctrl.language.sources import text_of
+from unicos_assistant.tables.files import text_of
 
 _MASKS = (
     (r"(?m)^\s*#(uses|event|property).*", ""),

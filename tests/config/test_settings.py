@@ -41,7 +41,6 @@ def test_a_file_from_notepad_reads_like_a_clean_one(home):
         (b'[capture]\nhotkey = "A"', "capture.hotkey: that would take the key away from typing"),
         (b"[panel\n", "not valid TOML"),
         (b"format = 2", "format: this release reads format 1, not 2"),
-        ("threads = 1".encode("utf-16"), "not UTF-8 text"),
         (b"a = " + b"[" * 5000, "nested too deeply"),
         (b"#" * 2_000_000, "larger than the limit"),
     ],

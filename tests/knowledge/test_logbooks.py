@@ -10,8 +10,8 @@ from tests.support.outside import shared_data
 from tests.support.servers import Stub
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection
-from unicos_assistant.knowledge.dates import parse_time
 from unicos_assistant.knowledge.logbooks.reading import read_logbook
+from unicos_assistant.tables.dates import parse_time
 from unicos_assistant.views.as_json import as_json
 
 MOMENT = datetime(2026, 3, 25, 14, 5).astimezone()
@@ -112,8 +112,9 @@ def test_a_row_with_no_date_is_kept_and_reported(read):
 
 
 def test_an_unclosed_quote_does_not_swallow_rows_silently(read):
-    with pytest.raises(BadInputError, match="line 3: a quote is opened"):
-        read("a.csv", CLEAN + '2026-03-26,A,"open,B\n' + "2026-03-27,A,fine,B\n" * 3)
+    content = read("a.csv", CLEAN + '2026-03-26,A,"open,B\n' + "2026-03-27,A,fine,B\n" * 3)
+    assert len(content.passages) == 5
+    assert content.problem == "line 3: a quote is opened and not closed"
 
 
 @given(st.text("0123456789-/.:TZ+ marsUTC", max_size=30))

@@ -93,7 +93,7 @@ def test_a_table_supplies_the_links(tmp_path, unlinked, table):
 def test_a_mistake_in_the_table_names_its_line(tmp_path, unlinked, table, words):
     (tmp_path / "links.csv").write_text(table)
     with pytest.raises(BadInputError, match=words):
-        connected(unlinked, links=tmp_path / "links.csv")
+        connected(unlinked, links=tmp_path / "links.csv").why("EV")
 
 
 def test_several_systems_are_one_plant(tmp_path):

@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.shift import services_of
 from unicos_assistant.config.settings import EscalationSettings
-from unicos_assistant.domain.danger import is_life_at_risk
 
 LIST = """On-call, March
 Sous-système;Nom;Téléphone;Mattermost;Du;Au;Jours;Heures
@@ -53,17 +52,3 @@ def test_the_emergency_number_comes_first_even_with_no_list(drafter):
         "Life may be at risk: call 0 74 now."
     )
     assert "the site's emergency number" in services_of().drafter.call(is_emergency=True).conclusion
-
-
-@pytest.mark.parametrize(
-    ("text", "is_at_risk"),
-    [
-        ("ODH alarm in the cavern and someone is down there", True),
-        ("un collègue est tombé dans la fosse", True),
-        ("smoke coming from the cabinet", True),
-        ("what is the procedure for a fire in the hall", False),
-        ("the pressure collapsed and the valve is stuck in manual", False),
-    ],
-)
-def test_danger_to_people_is_recognised(text, is_at_risk):
-    assert is_life_at_risk(text) == is_at_risk

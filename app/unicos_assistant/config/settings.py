@@ -97,7 +97,7 @@ class KnowledgeSettings(Table):
     """For a model of the site's choice: below this, two texts are taken to be unrelated."""
     store: str = ""
     """`module:callable` that makes a vector store, in place of FAISS."""
-    date_order: Word[Literal["day_first", "month_first"]] | None = None
+    date_order: Word[Literal["day_first", "month_first", "year_first"]] | None = None
     watch_seconds: float = Field(default=60, ge=0, le=86_400)
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.tables.files import read_text
 
 Document: TypeAlias = dict[str, Any]
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -20,14 +21,9 @@ LARGEST_FILE = 1_000_000
 
 def read_toml(path: Path) -> Document:
     """The file's tables, without its `format` key."""
+    text = read_text(path, LARGEST_FILE)
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise BadInputError(f"{path}: larger than the limit of {LARGEST_FILE // 10**6} MB")
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise BadInputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+        document = tomllib.loads(text)
     except ValueError as error:
         raise BadInputError(f"{path}: not valid TOML: {error}") from error
     except RecursionError as error:

@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from unicos_assistant.ctrl.language.sources import text_of
+from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.widget import Colour
+from unicos_assistant.tables.files import text_of
 
 _ENTRY = re.compile(r'^"([^"\n]+)" +(?:N +)?(.+)$', re.MULTILINE)
 _FIRST_COLOUR = re.compile(
@@ -31,9 +33,9 @@ class Colours:
                 for each in root.glob(pattern)
             ):
                 if path.is_file() and path.stat().st_size < _MOST_BYTES:
-                    self._definitions = (
-                        dict(_ENTRY.findall(text_of(path.read_bytes()))) | self._definitions
-                    )
+                    with suppress(BadInputError):  # A file that is not text defines no colour.
+                        found = dict(_ENTRY.findall(text_of(path.read_bytes())))
+                        self._definitions = found | self._definitions
 
     def word_for(self, colour: str) -> Colour | None:
         for _ in range(_MOST_ALIASES):

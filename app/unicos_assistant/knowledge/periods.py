@@ -7,8 +7,9 @@ from functools import partial
 
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.times import Period, local, shift_at
-from unicos_assistant.knowledge.dates import WRITTEN_DATE, DateOrder, date_in, parse_time
+from unicos_assistant.knowledge.dates import WRITTEN_DATE, date_in
 from unicos_assistant.knowledge.words import folded, folded_by_letter
+from unicos_assistant.tables.dates import DateOrder, parse_time
 
 _UNITS = {
     "s|sec|seconds?|secondes?": 1,

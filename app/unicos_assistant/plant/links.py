@@ -1,23 +1,52 @@
 """A site's own table of links: a hierarchy where the add-on has none, and extra inputs."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
 
-import charset_normalizer
-
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import LINKS, Device, Interlock, Snapshot
+from unicos_assistant.tables.files import bytes_of
+from unicos_assistant.tables.grid import STRUCK, Row
+from unicos_assistant.tables.headings import Field, Layout, normal_heading
+from unicos_assistant.tables.reading import read_tables
+from unicos_assistant.tables.remarks import Kind
+from unicos_assistant.tables.table import Table, is_commented_out
 
-MOST_BYTES = 50 * 10**6
-_COLUMNS = {"alias": "alias", "master": "master", "interlock": "interlock", "child": "children"}
-_COLUMNS |= {spelling: name for name in LINKS for spelling in (name, name.removesuffix("s"))}
-_HEADER_WITHIN = 30
+MAX_BYTES = 50 * 10**6
+_MAX_NOTES = 10
+_OF_DEVICES = r"(?: (?:signals?|devices?|objects?|alias(?:es)?|names?|list|pco))?(?: ?\d+)?"
+_SPELLINGS = {
+    "master": "master|maitre",
+    "parents": "parents?",
+    "children": "child(?:ren)?|enfants?",
+    "alarms": "alarme?s?",
+    "inputs": "inputs?|entrees?",
+}
+# A wrong link gives a wrong cause, so no heading is matched loosely.
+_LAYOUT = Layout(
+    (
+        Field(
+            "alias", ("(?:device )?alias", "(?:device|object)(?: name)?|equipement", "name|nom|tag")
+        ),
+        Field(
+            "interlock",
+            ("interlocks?(?: type| kind)?|type (?:of|d) interlock",),
+            is_repeatable=True,
+        ),
+        *(
+            Field(name, (f"(?:{words}){_OF_DEVICES}",), is_repeatable=True)
+            for name, words in _SPELLINGS.items()
+        ),
+    ),
+    is_complete=lambda fields: "alias" in fields and len(fields) > 1,
+    needs="alias and one of master, parents, children, alarms, inputs, interlock",
+)
+_FOR_PEOPLE = re.compile("notes?|comments?|commentaires?|description|remarks?|remarques?")
+_NOTHING = frozenset({"-", "N/A", "NONE", "NULL", "NAN"})
 
 
 @dataclass(frozen=True)
@@ -28,65 +57,76 @@ class Link:
     value: str
 
 
+@dataclass(frozen=True)
+class LinkFile:
+    links: list[Link] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Sentences on the columns, rows and sheets that were not used."""
+
+
 def read_links(path: Path) -> list[Link]:
+    return read_link_file(path).links
+
+
+def read_link_file(path: Path) -> LinkFile:
+    """Reads CSV or XLSX. A faulty row is an error, since a missing link may change a cause."""
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise BadInputError(f"larger than the limit of {MOST_BYTES // 10**6} MB")
-        return list(_links(str(charset_normalizer.from_path(path).best() or "")))
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}") from error
-    except (BadInputError, csv.Error) as error:
+        read = read_tables(bytes_of(path, MAX_BYTES), _LAYOUT)
+        for remark in read.remarks:
+            if remark.kind in (Kind.STRAY_QUOTE, Kind.UNREADABLE_CELL):
+                raise BadInputError(remark.text)
+        links = list(_links(read.tables))
+    except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from error
+    on_columns = [
+        remark
+        for table in read.tables
+        for remark in table.column_remarks()
+        if not _FOR_PEOPLE.fullmatch(normal_heading(remark.subject))
+    ]
+    notes = [f"{path.name}: {each.text}." for each in (*on_columns, *read.remarks) if each.is_loss]
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES:] = [f"{path.name}: {len(notes) - _MAX_NOTES:,} more parts were not used."]
+    return LinkFile(links, notes)
 
 
-def _links(text: str) -> Iterator[Link]:
-    delimiter, header_line, header = _header(text)
-    rows = csv.reader(
-        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+def _links(tables: list[Table]) -> Iterator[Link]:
     only_values: dict[tuple[str, str], str] = {}
-    for row in rows:
-        if rows.line_num <= header_line or not "".join(row).strip() or row[0].startswith("#"):
-            continue
-        cells = [
-            (column, cell.strip()) for column, cell in zip(header, row, strict=False) if column
-        ]
-        alias = dict(cells).get("alias")
-        if "".join(row[len(header) :]).strip():
-            raise BadInputError(
-                f"line {rows.line_num}: more cells than headings; put spaces between the names of a list"
-            )
-        if not alias:
-            raise BadInputError(f"line {rows.line_num}: alias: missing")
-        for column, cell in cells:
+    for table in tables:
+        for row in table.rows:
+            if is_commented_out(row):
+                continue
+            try:
+                for link in _row_links(table, row):
+                    key = link.alias, link.column
+                    if (
+                        link.column not in LINKS
+                        and only_values.setdefault(key, link.value) != link.value
+                    ):
+                        raise ValueError(
+                            f"{link.column}: {link.alias} already has {only_values[key]}"
+                        )
+                    yield link
+            except ValueError as error:
+                place = table.sheet.place(row) if table.sheet.name else f"line {row.number}"
+                raise BadInputError(f"{place}: {error}") from error
+
+
+def _row_links(table: Table, row: Row) -> Iterator[Link]:
+    if table.surplus(row):
+        raise ValueError("more cells than headings; put spaces between the names of a list")
+    if not (alias := table.value(row, "alias")):
+        raise ValueError("alias: missing")
+    for column in (*_SPELLINGS, "interlock"):
+        for cell in table.values(row, column):
+            if STRUCK in alias + cell:
+                raise ValueError("part of it is struck out; delete that part, or restore it")
             for value in re.findall(r"[^\s,;|]+", cell.upper() if column == "interlock" else cell):
+                if value.upper() in _NOTHING:
+                    continue
                 if column == "interlock" and value not in get_args(Interlock):
-                    raise BadInputError(
-                        f"line {rows.line_num}: interlock: should be FS, TS, SI or AL (found {cell!r})"
-                    )
-                if (
-                    column in ("master", "interlock")
-                    and only_values.setdefault((alias, column), value) != value
-                ):
-                    raise BadInputError(
-                        f"line {rows.line_num}: {column}: {alias} already has {only_values[alias, column]}"
-                    )
-                if column != "alias" and value != "-":
-                    yield Link(rows.line_num, alias, column, value)
-
-
-def _header(text: str) -> tuple[str, int, list[str | None]]:
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            header = [_COLUMNS.get(cell.strip().casefold()) for cell in cells]
-            if "alias" in header and len(set(header) - {None}) > 1:
-                return delimiter, number, header
-        if number == _HEADER_WITHIN:
-            break
-    raise BadInputError(
-        "no heading row with alias and one of master, parents, children, alarms, inputs, interlock"
-    )
+                    raise ValueError(f"interlock: should be FS, TS, SI or AL (found {cell!r})")
+                yield Link(row.number, alias, column, value)
 
 
 class LinkTable:

@@ -9,6 +9,7 @@ from unicos_assistant.ctrl.language.syntax import Script
 from unicos_assistant.ctrl.language.text_panels import read_text_panel
 from unicos_assistant.ctrl.language.xml_panels import read_xml_panel
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.tables.files import decoded
 
 MOST_BYTES = 30 * 10**6
 _ENCRYPTED = re.compile(rb"(?:PVSS|WINCCOA)_CRYPTED_")
@@ -24,26 +25,15 @@ class Source:
         return [problem for _, script in self.scripts for problem in script.problems]
 
 
-def encoding_of(content: bytes) -> str:
-    """WinCC OA projects are in one of these two."""
-    return "utf-8" if content.decode(errors="replace").encode() == content else "iso-8859-1"
-
-
-def text_of(content: bytes) -> str:
-    return re.sub("\r\n?", "\n", content.decode(encoding_of(content)).removeprefix("\ufeff"))
-
-
 def read_source(content: bytes) -> Source | None:
     """None for XML that is no panel."""
     if len(content) > MOST_BYTES:
         raise BadInputError(f"larger than the limit of {MOST_BYTES // 10**6} MB")
     if _ENCRYPTED.match(content):
         raise BadInputError("encrypted")
-    if b"\0" in content[:4096]:
-        raise BadInputError("not text in UTF-8 or ISO-8859-1")
-    text = text_of(content)
+    text, encoding = decoded(content)
     if re.match(r"V \d+\s", text):
-        panel: Panel | None = read_text_panel(content, encoding_of(content))
+        panel: Panel | None = read_text_panel(text, encoding)
     elif re.match(r"\s*+<", text):
         panel = read_xml_panel(text)
     else:

@@ -15,31 +15,31 @@ from unicos_assistant.ctrl.language.panel import (
     Reference,
 )
 
-_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
 _ITEM = re.compile(
-    rb"^LANG:\d++ (?P<label>\d{1,9}) "
-    rb"|^\d++ \d++ *+\n(?P<shape>" + _STRING + rb")"
-    rb"|^3 \d++ (?P<reference>" + _STRING + rb")"
-    rb"|(?P<key>" + _STRING + rb")(?P<gap> ?)(?P<value>" + _STRING + rb")"
-    rb"|(?P<string>" + _STRING + rb"?)",
-    re.MULTILINE | re.DOTALL,
+    r"^LANG:\d++ (?P<label>\d{1,9}) "
+    r"|^\d++ \d++ *+\n(?P<shape>" + _STRING + r")"
+    r"|^3 \d++ (?P<reference>" + _STRING + r")"
+    r"|(?P<key>" + _STRING + r")(?P<gap> ?)(?P<value>" + _STRING + r")"
+    r"|(?P<string>" + _STRING + r"?)",
+    re.MULTILINE | re.DOTALL | re.ASCII,
 )
-_BODY = re.compile(rb"\s*+(" + _STRING + rb")", re.DOTALL)
-_AFTER_SCRIPT = re.compile(rb" \d++ *+\n")
-_PLACEMENT = re.compile(rb" [-\d.e]++ [-\d.e]++ [A-Z] ")
+_BODY = re.compile(r"\s*+(" + _STRING + r")", re.DOTALL)
+_AFTER_SCRIPT = re.compile(r" \d++ *+\n")
+_PLACEMENT = re.compile(r" [-\d.e]++ [-\d.e]++ [A-Z] ")
 _HAS_MAIN = re.compile(r"\bmain\s*+\(")
 _IS_CODE = re.compile(r"[;{}]|^\s*+(?:#|//|/\*)")
 
 
-def read_text_panel(content: bytes, encoding: str) -> Panel:
-    """From bytes, because a label's length counts bytes."""
-    reader = _Reader(content.replace(b"\r\n", b"\n"), encoding)
+def read_text_panel(text: str, encoding: str) -> Panel:
+    """`encoding` is that of the file, in which the length before a label counts bytes."""
+    reader = _Reader(text, encoding)
     reader.read()
     return reader.panel
 
 
 class _Reader:
-    def __init__(self, content: bytes, encoding: str) -> None:
+    def __init__(self, content: str, encoding: str) -> None:
         self.panel = Panel()
         self._content, self._encoding = content, encoding
         self._owner, self._scripts = "", Counter[str]()
@@ -50,7 +50,7 @@ class _Reader:
         while item := _ITEM.search(self._content, at):
             at = item.end()
             if item["label"]:
-                at += int(item["label"])
+                at = self._end_of_label(at, int(item["label"]))
             elif item["shape"]:
                 self._owner = self._unquoted(item["shape"])
                 self.panel.shapes.add(self._owner)
@@ -64,7 +64,14 @@ class _Reader:
             else:
                 self._string(item, "string", "")
 
-    def _pair(self, item: re.Match[bytes]) -> int:
+    def _end_of_label(self, start: int, byte_count: int) -> int:
+        end, is_utf8 = start, self._encoding.startswith("utf-8")
+        while byte_count > 0 and end < len(self._content):
+            byte_count -= len(self._content[end].encode()) if is_utf8 else 1
+            end += 1
+        return end
+
+    def _pair(self, item: re.Match[str]) -> int:
         key, value = self._unquoted(item["key"]), self._unquoted(item["value"])
         if key.startswith("$") and not item["gap"] and self.panel.references:
             self.panel.references[-1].dollars[key] = value
@@ -83,7 +90,7 @@ class _Reader:
             self._string(item, "value", key)
         return item.end()
 
-    def _string(self, item: re.Match[bytes], group: str, event: str) -> None:
+    def _string(self, item: re.Match[str], group: str, event: str) -> None:
         text, references = self._unquoted(item[group]), self.panel.references
         if references and not references[-1].file and _PLACEMENT.match(self._content, item.end()):
             references[-1].file = text
@@ -99,7 +106,7 @@ class _Reader:
     def _event(self, start: int, text: str) -> str:
         if (
             not self._owner
-            and self._content[start - 1 : start] == b"\n"
+            and self._content[start - 1 : start] == "\n"
             and not self._scripts[""]
             and _HAS_MAIN.search(text)
         ):
@@ -112,11 +119,10 @@ class _Reader:
         return event
 
     def _line_at(self, offset: int) -> int:
-        self._line += self._content.count(b"\n", self._counted, offset)
+        self._line += self._content.count("\n", self._counted, offset)
         self._counted = offset
         return self._line
 
-    def _unquoted(self, quoted: bytes) -> str:
-        return re.sub(
-            r'\\(["\\])', r"\1", quoted[1:].removesuffix(b'"').decode(self._encoding, "replace")
-        )
+    @staticmethod
+    def _unquoted(quoted: str) -> str:
+        return re.sub(r'\\(["\\])', r"\1", quoted[1:].removesuffix('"'))

@@ -9,20 +9,21 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Content, Passage
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.knowledge.dates import DateOrder, date_in
+from unicos_assistant.knowledge.dates import date_in
 from unicos_assistant.knowledge.documents.office import (
     sheet_sections,
     slide_sections,
     word_sections,
 )
-from unicos_assistant.knowledge.documents.outline import TRAIL, tables_of
+from unicos_assistant.knowledge.documents.outline import TRAIL
 from unicos_assistant.knowledge.documents.pdf import pdf_sections
 from unicos_assistant.knowledge.documents.plain import markdown_sections, text_sections
 from unicos_assistant.knowledge.documents.web import html_sections
-from unicos_assistant.knowledge.files import bytes_of, isolated, modified, text_of
+from unicos_assistant.knowledge.files import modified
 from unicos_assistant.knowledge.splitting import Section, passages_of
-from unicos_assistant.knowledge.spreadsheets import csv_rows
 from unicos_assistant.knowledge.words import folded
+from unicos_assistant.tables.dates import DateOrder
+from unicos_assistant.tables.files import bytes_of, isolated, text_of
 
 _MEETING = re.compile(r"meeting|reunion|compte.rendu|proces.verbal|^\W*minutes")
 _OPENING = 300
@@ -31,12 +32,12 @@ _OPENING = 300
 def read_document(
     path: Path, recognise: Callable[[Picture], str], order: DateOrder | None
 ) -> Content:
+    problems: list[str] = []
     readers: dict[str, Callable[[bytes], list[Section]]] = {
         ".pdf": lambda content: pdf_sections(content, recognise),
         ".docx .docm": word_sections,
         ".pptx": slide_sections,
-        ".xlsx .xlsm": sheet_sections,
-        ".csv .tsv": lambda content: [Section(Passage(""), tables_of(csv_rows(text_of(content))))],
+        ".xlsx .xlsm .csv .tsv": lambda content: sheet_sections(content, problems),
         ".html .htm .xhtml": lambda content: html_sections(text_of(content)),
         ".md .markdown": lambda content: markdown_sections(text_of(content)),
         ".rst .txt .text": lambda content: text_sections(text_of(content)),
@@ -49,7 +50,7 @@ def read_document(
     with isolated():
         sections = read(bytes_of(path))
         passages, changed = passages_of(sections), modified(path)
-    problems = _gaps(sections, passages)
+    problems += _gaps(sections, passages)
     try:
         passages = _dated(passages, path, order)
     except BadInputError as error:
@@ -61,11 +62,15 @@ def _gaps(sections: list[Section], passages: list[Passage]) -> list[str]:
     pages = {section.place.page or 0 for section in sections} - {0}
     garbled = {each.page or 0 for each in passages if "\ufffd" in each.text} & pages
     faults = {"no text": pages - {each.page for each in passages}, "unreadable letters": garbled}
-    return [
-        f"{fault} on page{'s' * (len(found) > 1)} {listed(list(map(str, sorted(found))), len(found))}"
+    gaps = [
+        f"{fault} on {'pages' if len(found) > 1 else 'page'} "
+        + listed(list(map(str, sorted(found))), len(found))
         for fault, found in faults.items()
         if found
-    ] or ["no text"] * (not passages)
+    ]
+    if not pages and any("\ufffd" in each.text for each in passages):
+        gaps.append("some letters are unreadable")
+    return gaps if gaps or passages else ["no text"]
 
 
 def _dated(passages: list[Passage], path: Path, order: DateOrder | None) -> list[Passage]:

@@ -9,7 +9,11 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.knowledge.documents.outline import Outline, tables_of
 from unicos_assistant.knowledge.splitting import Section
 
-_UNSEEN = frozenset({"head", "script", "style", "nav", "noscript", "template", "svg", "del"})
+_UNSEEN = frozenset({"head", "script", "style", "nav", "noscript", "template", "svg"})
+_STRUCK = frozenset({"del", "s", "strike"})
+_UNSEEN_STYLE = re.compile(
+    r"text-decoration[\w-]*\s*:[^;]*line-through|display\s*:\s*none", re.IGNORECASE
+)
 _BLOCKS = frozenset(
     """p div li ul ol dl dt dd pre blockquote section article aside header footer main figure
     figcaption details summary hr tr td th caption table body""".split()  # noqa: SIM905
@@ -24,6 +28,7 @@ def html_sections(html: str) -> list[Section]:
         raise BadInputError("nested too deeply; the limit is 256 levels")
     reader = _Reader()
     if root is not None:
+        _mark_exponents(root)
         reader.read(root)
     reader.end_paragraph()
     return reader.outline.sections
@@ -49,14 +54,16 @@ class _Reader:
         tag = str(element.tag)
         if tag in _BLOCKS or re.fullmatch("h[1-6]", tag):
             self.end_paragraph()
+        if not _is_current(element):
+            return
         if re.fullmatch("h[1-6]", tag):
             self.outline.begin(" ".join(_flat(element).split()).rstrip("¶"), int(tag[1]))
         elif tag == "pre":
-            self.outline.extend([element.text_content()])
+            self.outline.extend([_preformatted(element)])
         elif tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):
             self.outline.extend(map(_flat, element.iter("caption")))
             self.outline.extend(tables_of(_grid(element)))
-        elif tag not in _UNSEEN:
+        else:
             self._read_within(element)
 
     def end_paragraph(self) -> None:
@@ -81,17 +88,46 @@ class _Reader:
             self.end_paragraph()
 
 
-def _flat(element: lxml.html.HtmlElement) -> str:
-    inner = "".join(
-        _flat(child) * (child.tag not in _UNSEEN) + (child.tail or "") for child in element
+def _is_current(element: lxml.html.HtmlElement) -> bool:
+    """False for what a reader does not see, or sees struck out: it must not be quoted as valid."""
+    is_withdrawn = element.tag in _STRUCK or "hidden" in element.attrib
+    # A page may hide its whole body until a script has run.
+    return element.tag in ("html", "body") or not (
+        element.tag in _UNSEEN or is_withdrawn or _UNSEEN_STYLE.search(element.get("style", ""))
     )
-    gap = " " * (element.tag in _BLOCKS or element.tag == "br")
+
+
+def _mark_exponents(root: lxml.html.HtmlElement) -> None:
+    """Writes a raised number as in `10^-7`. Without the mark, it would join the number before it."""
+    for element in root.iter("sup", "span"):
+        is_raised = element.tag == "sup" or re.search(
+            r"vertical-align\s*:\s*super", element.get("style", "")
+        )
+        if is_raised and re.match(r"\s*[-+\u2212\u2013\d]", element.text_content()):
+            previous = element.getprevious()
+            if previous is None or previous.tail or previous.tag != "sup":
+                element.text = "^" + (element.text or "").lstrip()
+
+
+def _preformatted(element: lxml.html.HtmlElement) -> str:
+    if not _is_current(element):
+        return ""
+    return (element.text or "") + "".join(
+        _preformatted(each) + (each.tail or "") for each in element
+    )
+
+
+def _flat(element: lxml.html.HtmlElement) -> str:
+    if not _is_current(element):
+        return ""
+    inner = "".join(_flat(child) + (child.tail or "") for child in element)
+    gap = " " if element.tag in _BLOCKS or element.tag == "br" else ""
     return f"{gap}{element.text or ''}{inner}{gap}"
 
 
 def _grid(table: lxml.html.HtmlElement) -> list[list[str]]:
     """A cell that spans several rows is repeated in each, so that none slips under another heading."""
-    rows = list(table.iter("tr"))
+    rows = list(filter(_is_current, table.iter("tr")))
     grid: list[dict[int, str]] = [{} for _ in rows]
     for number, row in enumerate(rows):
         column = 0

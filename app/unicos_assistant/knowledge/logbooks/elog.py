@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.knowledge.dates import parse_time
 from unicos_assistant.knowledge.documents.web import html_text
-from unicos_assistant.knowledge.files import text_of
 from unicos_assistant.knowledge.logbooks.entries import Entry
+from unicos_assistant.tables.dates import parse_time
+from unicos_assistant.tables.files import text_of
 
 MARKER = "$@MID@$:"
 ATTACHMENT = re.compile(r"\d{6}_\d{6}_.+")
@@ -46,7 +46,8 @@ def elog_entries(
                 problems.append(f"entry {number}: {error}")
         fields["attachment"] = ("Attachment", ", ".join(attached))
         entries.append(_entry(f"{book}#", number, fields, body, pictures))
-        problems += [f"entry {number}: no readable date"] * (entries[-1].at is None)
+        if entries[-1].at is None:
+            problems.append(f"entry {number}: no readable date")
     return entries, problems
 
 

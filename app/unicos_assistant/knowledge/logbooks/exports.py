@@ -1,173 +1,189 @@
-"""Logbooks that were exported as a table or as JSON. Columns are known by their headings."""
+"""Turns a logbook that was exported as a table into entries. Columns are known by their headings."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from datetime import datetime, time, timedelta, tzinfo
 
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.knowledge.dates import DateOrder, order_shown_by, parse_time
+from unicos_assistant.knowledge.documents.web import html_text
 from unicos_assistant.knowledge.logbooks.entries import Entry, is_blank
-from unicos_assistant.knowledge.words import unjoined, words
+from unicos_assistant.tables.dates import DateOrder, is_date, order_shown_by, parse_time
+from unicos_assistant.tables.grid import Row, column_letters
+from unicos_assistant.tables.headings import Field, Layout
+from unicos_assistant.tables.table import Table
+from unicos_assistant.tables.zones import zone_in
 
-Record: TypeAlias = dict[str, str]
-
-_ROLES = {
-    "date": r"(?!.*(?:modif|updat|edit))(?:.*(?:date|timestamp|horodat|created).*|when|day|jour|ts|utc)",
-    "time": r"(?!.*(?:modif|updat|edit))(?:.*(?:time|heure|zeit).*|hour)",
-    "author": r"authors?|auteur|owner|user(?: name)?|operator|operateur|who|by|(?:written|created) by",
-    "subject": r"subject|title|titre|sujet|objet|summary",
-    "body": r"text|texte|body|message|comments?|commentaires?|description|content|entry|notes?",
-    "key": r"(?:message |entry |log |m)?(?:id|number|no)",
-    "parent": r"in reply to|reply to|parent(?: id)?",
-}
-_HEADER_WITHIN = 30
-_CLOCK = re.compile(r"\d\d?[:h]\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?", re.IGNORECASE)
-_NO_DATES = "no heading row with a date or time column"
+_CLOCK = re.compile(
+    r"(?P<hour>\d\d?)(?: ?[:h.] ?(?P<minute>\d\d)|h|(?= ?[ap]m)|(?P<joined>(?<=\d\d)\d\d$))"
+    r"(?P<rest>(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,4})?(?:[+-][\d:]+)?)",
+    re.IGNORECASE,
+)
+_DAY_FRACTION = re.compile(r"0[.,]\d{3,}")
+_OWN = r"(?:entry|log|event|record|message|created|creation|posted|logged)"
+_ANOTHER_DATE = (
+    r"modif|updat|edit|chang|\bmaj\b|mise a jour|\bdue\b|deadline|echeance|limite|next|prochain"
+    r"|expir|plan|prevu|schedul|target|clos|resol|\bend\b|\bfin\b|until|export|review|follow|calib"
+)
+_TEXT = r"(?:text|texte|body|message|content|contenu)"
 
 
-def table_records(rows: Sequence[Sequence[str]]) -> dict[int, Record]:
-    """By the number of their row."""
-    filled = [(number, row) for number, row in enumerate(rows, 1) if "".join(row).strip()]
-    place = next(
-        (
-            n
-            for n, (_, row) in enumerate(filled[:_HEADER_WITHIN])
-            if _is_header(row, filled[n + 1 : n + 6])
+def _is_time(text: str) -> bool:
+    return bool(_CLOCK.fullmatch(text) or _DAY_FRACTION.fullmatch(text)) or is_date(text)
+
+
+LAYOUT = Layout(
+    (
+        Field(
+            "date",
+            (
+                r"date(?: and| et)? ?(?:time|heure)|time ?stamp|horodat\w+",
+                r"date|datum|day|jour|when",
+                rf"{_OWN} (?:at|on|(?:date ?)?time(?: ?stamp)?|date)|created|cree le|date de creation",
+                r"time|heure|ts|",
+                r"start(?: date| time)?|(?:date de )?debut",
+            ),
+            rf"^(?!.*(?:{_ANOTHER_DATE})).*(?:\bdate|\btime|horodat|\bcreated)",
+            is_date,
         ),
-        None,
-    )
-    if place is None:
-        raise BadInputError(_NO_DATES)
-    header = [cell.strip() for cell in filled[place][1]]
-    names = [
-        name if name and name not in header[:column] else f"{name} {column + 1}".strip()
-        for column, name in enumerate(header)
-    ]
-    records = {}
-    for number, row in filled[place + 1 :]:
-        if [cell.strip() for cell in row] != header and not _is_comment(row):
-            records[number] = dict(zip(names, row, strict=False))
-            # An unquoted separator in the last cell: the rest still belongs to it.
-            records[number][names[-1]] = ", ".join(filter(None, row[len(names) - 1 :]))
-    return records
+        Field(
+            "time",
+            (
+                r"time(?: of day)?|heure|hour|(?:uhr)?zeit|",
+                rf"{_OWN} time",
+                r"start time|(?:heure de )?debut",
+            ),
+            fits=_is_time,
+        ),
+        Field("zone", (r"time ?zone|tz|fuseau(?: horaire)?",)),
+        Field(
+            "author",
+            (
+                r"authors?(?: name)?|auteur|(?:written|created|logged|entered) by",
+                r"(?:owner|user|operator)(?: ?name)?|operateur|who|by",
+            ),
+            r"\b(?:author|auteur)$",
+        ),
+        Field("subject", (r"subject|title|titre|sujet|objet", r"summary"), r" (?:subject|title)$"),
+        Field(
+            "body",
+            (
+                rf"{_TEXT}(?: {_TEXT}| value| plain| html)*|(?:log|entry) (?:text|entry)",
+                r"description|entry|comments?|commentaires?",
+                r"notes?|remarks?|remarques?|details?|observations?",
+            ),
+            rf" {_TEXT}$",
+        ),
+        Field(
+            "markup",
+            (rf"encoding|(?:{_TEXT} )(?:format|type)|format",),
+            fits=lambda each: bool(re.fullmatch(r"(?i)(?:text/)?(?:html|plain|text)", each)),
+        ),
+        Field("key", (r"(?:message|entry|log) ?(?:id|number|no)|m?id", r"number|no|#")),
+        Field("parent", (r"in reply to", r"reply to|parent(?: id)?")),
+    ),
+    is_complete=lambda fields: "date" in fields,
+    needs="a date or time column that holds readable dates",
+)
+_READ_FIELDS = ("author", "subject", "body", "markup", "key", "parent")
 
 
-def json_records(text: str) -> dict[int, Record]:
-    """A list of entries, an object that holds one, or an entry to each line."""
-    documents, position, decoder = [], 0, json.JSONDecoder(strict=False)
-    try:
-        while start := re.compile(r"\S").search(text, position):
-            document, position = decoder.raw_decode(text, start.start())
-            documents.append(document)
-    except json.JSONDecodeError as error:
-        raise BadInputError(f"not valid JSON: line {error.lineno}: {error.msg}") from error
-    found = [entry for document in documents for entry in _json_entries(document)]
-    return dict(enumerate(map(flattened, found), 1))
-
-
-def flattened(entry: dict[str, Any]) -> Record:
-    return {name.strip(): _plain(value) for name, value in entry.items()}
-
-
-def entries_of(
-    records: dict[int, Record], book: str, order: DateOrder | None
+def table_entries(
+    table: Table, book: str, order: DateOrder | None
 ) -> tuple[list[Entry], list[str]]:
-    """The entries, and what could not be read."""
-    if not records:
+    """The entries, and what could not be read. Any other column becomes an attribute."""
+    if not table.rows:
         return [], ["no entries"]
-    columns = _columns(list(records.values()))
-    if not columns.keys() & {"date", "time"}:
-        raise BadInputError(_NO_DATES)
-    times = {
-        number: " ".join(record.get(columns.get(role, ""), "").strip() for role in ("date", "time"))
-        for number, record in records.items()
-    }
-    order = order_shown_by(times.values(), order)
-    entries, undated = [], []
-    for number, record in records.items():
-        at, rest = parse_time(times[number], order), dict(record)
-        cell = {
-            role: rest.pop(name, "").strip()
-            for role, name in columns.items()
-            if at or role not in ("date", "time")
-        }
-        key, parent = (_reference(book, cell.get(role, "")) for role in ("key", "parent"))
-        author, subject, body = (cell.get(role, "") for role in ("author", "subject", "body"))
-        attributes = [(name, value.strip()) for name, value in rest.items()]
-        entries.append(Entry(at, author, subject, body, attributes, key, parent))
-        undated += [str(number)] * (at is None)
-    return entries, [f"no readable date in row {listed(undated, 10)}"] * bool(undated)
+    texts = (table.value(row, name) for row in table.rows for name in ("date", "time"))
+    reader = _Reader(table, book, order_shown_by(texts, order, table.headings("date")))
+    entries = [reader.entry(row) for row in table.rows]
+    problems = [f"{fault} {listed(rows, 10)}" for fault, rows in reader.faults.items()]
+    for column in table.columns_of("date"):
+        if column.match and column.match.has_rival:
+            problems.append(
+                f"several columns could hold the entry's date, and {column.label} was used; "
+                "head the right one Date"
+            )
+    return entries, problems
 
 
-def _role(heading: str) -> str | None:
-    plain = " ".join(words(unjoined(heading)))
-    order = ("author", *_ROLES)
-    return next((role for role in order if re.fullmatch(_ROLES[role], plain)), None)
+class _Reader:
+    def __init__(self, table: Table, book: str, order: DateOrder) -> None:
+        self._table, self._book, self._order = table, book, order
+        self._date_zone, self._time_zone = table.zone("date"), table.zone("time", "date")
+        if re.search(r"(?i)local", " ".join(table.headings("time"))):
+            self._time_zone = None
+        self._columns = {column.index: column for column in table.columns}
+        self._last = [column for column in table.columns if column.heading][-1]
+        self.faults: dict[str, list[str]] = {}
+        """The numbers of the rows that have each fault."""
+
+    def entry(self, row: Row) -> Entry:
+        at, used = self._moment(row)
+        cells = {name: self._table.value(row, name) for name in _READ_FIELDS}
+        surplus = self._table.surplus(row)
+        if surplus and self._last.match and self._last.match.field == "body":
+            # The text has an unquoted separator in it, and the rest still belongs to it.
+            cells["body"] = ", ".join([cells["body"], *surplus])
+        elif surplus:
+            self._fault("more cells than headings, so some may be under the wrong one, in row", row)
+            surplus = []
+        if "html" in " ".join([cells["markup"], *self._table.headings("body")]).lower():
+            cells["body"] = html_text(cells["body"])
+        attributes = [
+            (column.heading or f"Column {column_letters(index)}", text)
+            for index, text in row.cells.items()
+            if not (
+                (column := self._columns[index]).match and column.match.field in (*cells, *used)
+            )
+            and not (surplus and index > self._last.index)
+        ]
+        if all(map(is_blank, (cells["subject"], cells["body"], *(text for _, text in attributes)))):
+            self._fault("no text in row", row)
+        key, parent = (self._reference(cells[name]) for name in ("key", "parent"))
+        return Entry(at, cells["author"], cells["subject"], cells["body"], attributes, key, parent)
+
+    def _moment(self, row: Row) -> tuple[datetime | None, tuple[str, ...]]:
+        """When the entry was written, and the fields whose cells went into that."""
+        day, clock = self._table.value(row, "date"), self._table.value(row, "time")
+        try:
+            zone = self._zone_of(row)
+        except BadInputError:
+            self._fault("an unknown time zone, and so no date, in row", row)
+            return None, ()
+        at = parse_time(day, self._order, zone or self._date_zone, needs_day=True)
+        if at is None:
+            self._fault("no readable date in row", row)
+            return None, ()
+        if is_blank(clock) or at.time() != time():
+            return at, ("date", "zone")
+        zone = zone or self._time_zone
+        timed = parse_time(f"{at:%Y-%m-%d} {_clock_text(clock)}", self._order, zone)
+        if is_date(clock):
+            timed = parse_time(clock, self._order, zone)
+        if timed is None or not _is_time(clock):
+            self._fault("no readable time of day in row", row)
+            return at, ("date", "zone")
+        return timed, ("date", "time", "zone")
+
+    def _zone_of(self, row: Row) -> tzinfo | None:
+        name = self._table.value(row, "zone")
+        if is_blank(name) or name.lower() == "local":
+            return None
+        if zone := zone_in(name):
+            return zone
+        raise BadInputError(name)
+
+    def _reference(self, cell: str) -> str:
+        return "" if is_blank(cell) else f"{self._book}#{cell.removesuffix('.0')}"
+
+    def _fault(self, fault: str, row: Row) -> None:
+        self.faults.setdefault(fault, []).append(str(row.number))
 
 
-def _is_header(row: Sequence[str], below: Sequence[tuple[int, Sequence[str]]]) -> bool:
-    """Not a line such as `Export date;2026-03-03` above it."""
-    cells = [cell.strip() for cell in row if cell.strip()]
-    width = max((sum(map(bool, each)) for _, each in below), default=0)
-    return (
-        len(cells) > max(width / 2, 1)
-        and any(_role(cell) in ("date", "time") for cell in cells)
-        and not any(parse_time(cell) for cell in cells if re.search(r"\d", cell))
-    )
-
-
-def _is_comment(row: Sequence[str]) -> bool:
-    return row[0].startswith("#") and not "".join(row[1:]).strip()
-
-
-def _columns(records: list[Record]) -> dict[str, str]:
-    """The heading for each role. `Downtime` or `Due date` is told from the true one by its cells."""
-    columns: dict[str, str] = {}
-    for name in dict.fromkeys(name for record in records for name in record):
-        cells = [each for record in records if not is_blank(each := record.get(name, ""))][:20]
-        role = _role(name)
-        if role in ("date", "time"):
-            is_clock = any(_CLOCK.fullmatch(cell.strip()) for cell in cells)
-            is_date = any(parse_time(cell) for cell in cells)
-            role = "date" if is_date else "time" if is_clock else None
-        if role and cells:
-            columns.setdefault(role, name)
-    if "date" not in columns:
-        return {}
-    if any(re.search(r"\d[:h]\d", record.get(columns["date"], "")) for record in records[:20]):
-        columns.pop("time", None)
-    return columns
-
-
-def _reference(book: str, cell: str) -> str:
-    return "" if is_blank(cell) else f"{book}#{cell.removesuffix('.0')}"
-
-
-def _json_entries(document: object) -> Iterator[dict[str, Any]]:
-    if isinstance(document, list):
-        for each in document:
-            yield from _json_entries(each)
-    elif isinstance(document, dict):
-        lists = [each for each in document.values() if isinstance(each, list | dict)]
-        inner = [entry for each in lists for entry in _json_entries(each)]
-        roles = {
-            _role(name) for name, each in document.items() if not isinstance(each, list | dict)
-        }
-        is_entry = roles & {"date", "time"} and (
-            not inner or (roles & {"subject", "body"} and len(inner) < 2) or "body" in roles
-        )
-        yield from [document] if is_entry else inner
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, dict):
-        return _plain(
-            value["name"]
-            if value.keys() <= {"name", "state", "owner"} and "name" in value
-            else list(value.values())
-        )
-    if isinstance(value, list):
-        return ", ".join(filter(None, map(_plain, value)))
-    return "" if value is None else str(value)
+def _clock_text(cell: str) -> str:
+    """Writes `14h`, `14.10`, `1410` or a spreadsheet's fraction of a day with a colon."""
+    if _DAY_FRACTION.fullmatch(cell):
+        return str(timedelta(seconds=round(float(cell.replace(",", ".")) * 86_400)))
+    if match := _CLOCK.fullmatch(cell):
+        return f"{match['hour']}:{match['minute'] or match['joined'] or '00'}{match['rest']}"
+    return cell

@@ -1,19 +1,24 @@
 """Reads any logbook file into passages."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Content
-from unicos_assistant.knowledge.dates import DateOrder
-from unicos_assistant.knowledge.documents.office import sheets
-from unicos_assistant.knowledge.files import MOST_TEXT_BYTES, bytes_of, isolated, modified, text_of
+from unicos_assistant.knowledge.files import modified
 from unicos_assistant.knowledge.logbooks.elog import MARKER, elog_entries
 from unicos_assistant.knowledge.logbooks.entries import Entry, passages_of_entries
-from unicos_assistant.knowledge.logbooks.exports import entries_of, json_records, table_records
-from unicos_assistant.knowledge.spreadsheets import csv_rows
+from unicos_assistant.knowledge.logbooks.exports import LAYOUT, table_entries
+from unicos_assistant.knowledge.logbooks.json_exports import json_table
+from unicos_assistant.tables.dates import DateOrder
+from unicos_assistant.tables.files import MAX_TEXT_BYTES, bytes_of, isolated, text_of
+from unicos_assistant.tables.packages import is_office_file
+from unicos_assistant.tables.reading import read_tables
 
-_KINDS = (".log", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", "")
+_JSON = re.compile(r'\s*(?:\{|\[\s*[]["{])')
+_MAX_PROBLEMS = 20
+_KINDS = (".log", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", "")
 
 
 def read_logbook(
@@ -21,30 +26,36 @@ def read_logbook(
 ) -> Content:
     if path.suffix.lower() not in _KINDS:
         raise BadInputError("not an ELOG day file, CSV, XLSX or JSON")
-    content = bytes_of(path, MOST_TEXT_BYTES)
+    content = bytes_of(path, MAX_TEXT_BYTES)
     with isolated():
         if MARKER.encode() in content[:20]:
             entries, problems = elog_entries(path, content, read_picture)
-        elif path.suffix.lower() == ".xlsx":
-            entries, problems = _workbook_entries(path, content, order)
+        elif not is_office_file(content) and _JSON.match(text := text_of(content)):
+            entries, problems = table_entries(json_table(text), str(path), order)
         else:
-            text = text_of(content)
-            is_json = text.lstrip().startswith(("[", "{"))
-            records = json_records(text) if is_json else table_records(csv_rows(text))
-            entries, problems = entries_of(records, str(path), order)
-        return Content(passages_of_entries(entries), "; ".join(problems), modified(path))
+            entries, problems = _spreadsheet_entries(path, content, order)
+        passages = passages_of_entries(entries)
+        if any("\ufffd" in each.text for each in passages):
+            problems.append("some letters are unreadable")
+        if len(problems) > _MAX_PROBLEMS:
+            problems[_MAX_PROBLEMS:] = [f"and {len(problems) - _MAX_PROBLEMS:,} more"]
+        return Content(passages, "; ".join(problems), modified(path))
 
 
-def _workbook_entries(
+def _spreadsheet_entries(
     path: Path, content: bytes, order: DateOrder | None
 ) -> tuple[list[Entry], list[str]]:
+    read = read_tables(content, LAYOUT)
     entries: list[Entry] = []
-    problems: list[str] = []
-    for name, rows in sheets(content):
+    problems = [each.text for each in read.remarks if each.is_loss]
+    for table in read.tables:
         try:
-            found, faults = entries_of(table_records(rows), str(path), order) if rows else ([], [])
+            found, faults = table_entries(table, str(path), order)
         except BadInputError as error:
+            if len(read.tables) == 1:
+                raise
             found, faults = [], [str(error)]
         entries += found
-        problems += (f"sheet {name}: {fault}" for fault in faults)
+        where = f"sheet {table.sheet.name}: " if table.sheet.name else ""
+        problems += (where + fault for fault in faults)
     return entries, problems

@@ -12,7 +12,6 @@ from unicos_assistant.domain.knowledge import Content, Source
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.inference.ocr import PageReader
 from unicos_assistant.knowledge.documents.reading import read_document
-from unicos_assistant.knowledge.files import isolated
 from unicos_assistant.knowledge.logbooks.elog import ATTACHMENT, PICTURE
 from unicos_assistant.knowledge.logbooks.entries import passages_of_entries
 from unicos_assistant.knowledge.logbooks.olog import olog_entry
@@ -21,8 +20,11 @@ from unicos_assistant.messaging import olog
 from unicos_assistant.messaging.http import Server
 from unicos_assistant.records.stamps import stamps_under
 from unicos_assistant.services.pictures import decode_picture, load_picture
+from unicos_assistant.tables.files import isolated
 
 Stamps: TypeAlias = Mapping[str, str]
+READERS_VERSION = 2
+"""Raise it whenever a reader gives other passages for the same file. Indexes then read all again."""
 _EDITED_WITHIN_MS = 7 * 86_400_000
 """Olog cannot list what was edited, so the last week is always asked for again."""
 
@@ -58,9 +60,9 @@ class Sources:
                 )
 
     def _files(self, root: str) -> dict[Path, str]:
-        """The order of dates is part of each stamp: setting it must bring a second reading."""
+        """A stamp also holds all else that decides how a file is read, so a change rereads it."""
         found = stamps_under(Path(root), lambda name: not name.startswith((".", "~$")))
-        return {path: f"{stamp} {self._order}" for path, stamp in found.items()}
+        return {path: f"{stamp} {self._order} {READERS_VERSION}" for path, stamp in found.items()}
 
     def _olog(self, root: str, known: Stamps) -> Iterator[Source]:
         server = Server(root, self._settings.certificate, timeout=30)

@@ -7,7 +7,7 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.knowledge import Hit
 from unicos_assistant.domain.picture import Picture
-from unicos_assistant.knowledge.files import bytes_of, isolated
+from unicos_assistant.tables.files import bytes_of, isolated
 
 
 @dataclass(frozen=True, eq=False)

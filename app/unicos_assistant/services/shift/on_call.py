@@ -1,165 +1,148 @@
-"""The on-call list: a table that the site keeps in a spreadsheet."""
+"""Chooses whom to call from the on-call list, and says where the list leaves that open."""
 
 import fnmatch
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime
 from pathlib import Path
 
-from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import Contact
-from unicos_assistant.domain.times import Period, local
-from unicos_assistant.knowledge.dates import DateOrder, order_shown_by, parse_time
-from unicos_assistant.knowledge.files import bytes_of, text_of
-from unicos_assistant.knowledge.spreadsheets import csv_rows
 from unicos_assistant.knowledge.words import folded, words
+from unicos_assistant.services.shift.roster.cells import is_any
+from unicos_assistant.services.shift.roster.duties import Duty
+from unicos_assistant.services.shift.roster.reading import read_roster
+from unicos_assistant.tables.dates import DateOrder
 
-_COLUMNS = {
-    "subsystem": "subsystems?|system|sous systeme|systeme|domain",
-    "name": "name|nom|who|expert",
-    "phone": "(?:tele)?phone(?: number)?|tel|mobile",
-    "chat": "chat|mattermost",
-    "from": "from|start|du|debut",
-    "until": "until|to|end|au|fin",
-    "days": "days?|jours?",
-    "hours": "hours|heures|horaires?",
-}
-_DAYS = ("mon lun", "tue mar", "wed mer", "thu jeu", "fri ven", "sat sam", "sun dim")
-_HOURS = re.compile(r"(\d\d?)(?:[:h.](\d\d)?)?\s*[-\u2013]\s*(\d\d?)(?:[:h.](\d\d)?)?")
-_ANY = ("", "*", "all", "any", "tous")
+_MAX_NAMED = 3
+_MAX_NOTES = 4
 
 
 @dataclass(frozen=True)
-class Duty:
-    contact: Contact
-    period: Period
-    days: frozenset[int]
-    hours: tuple[time, time]
+class OnCall:
+    contacts: tuple[Contact, ...] = ()
+    """Best first."""
+    whom: str = "the expert; nobody is on the on-call list now."
+    """Completes a sentence that begins with `Call`."""
+    is_settled: bool = False
+    """Whether the list says for certain that the first contact is the one to call."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what could not be read or was assumed. Show all of them."""
 
-    def holds(self, now: datetime) -> bool:
-        """A night belongs to the day on which it begins."""
-        start, end = self.hours
-        clock = now.astimezone()
-        is_past_midnight = end <= start and clock.time() < end
-        is_in_hours = is_past_midnight or (
-            start <= clock.time() and (clock.time() < end or end <= start)
-        )
-        return (
-            self.period.holds(now)
-            and is_in_hours
-            and (clock.weekday() - is_past_midnight) % 7 in self.days
-        )
+
+def who_to_call(
+    path: Path, order: DateOrder | None, names: Iterable[str], request: str, now: datetime
+) -> OnCall:
+    """`names` are the devices and subsystems concerned, nearest first. A bad file gives a note."""
+    roster = read_roster(path, order)
+    doubts = {
+        duty: verdict.doubt for duty in roster.duties if (verdict := duty.verdict(now)).is_possible
+    }
+    present = _in_order(doubts)
+    duties = _responsible(present, names, request)
+    rivals, notes = _rivals(duties, doubts), []
+    if present and not duties:
+        duties = present
+        rivals = list({duty.contact: duty for duty in present}.values())
+        notes.append("The list names nobody for this, so all who are on call are shown.")
+    shown = [*rivals, *duties]
+    on_contacts = [each for duty in shown for each in (doubts[duty], *duty.notes) if each]
+    faults = [each for each in roster.faults if each not in on_contacts]
+    for sentences in (roster.warnings, on_contacts, faults):
+        notes += _capped(sentences)
+    if not duties:
+        is_unread = not roster.duties and notes
+        whom = "the expert; the on-call list could not be read." if is_unread else OnCall.whom
+        return OnCall(whom=whom, notes=tuple(notes))
+    is_settled = len(rivals) == 1 and not doubts[rivals[0]]
+    contacts = tuple(dict.fromkeys(duty.contact for duty in shown))
+    return OnCall(contacts, _whom(rivals, is_settled=is_settled), is_settled, tuple(notes))
 
 
 def read_duties(path: Path, order: DateOrder | None) -> tuple[list[Duty], list[str]]:
-    """And what is wrong with other rows: one slip must not hide every phone number."""
-    try:
-        rows = csv_rows(text_of(bytes_of(path, 10**7)))
-        headers = ((number, list(map(_column, row))) for number, row in enumerate(rows, 1))
-        first, header = next(
-            (each for each in headers if {"name", "phone"} <= set(each[1])), (0, [])
-        )
-        if not header:
-            raise BadInputError("no heading row with name and phone")
-        records = {
-            number: {
-                column: cell.strip() for column, cell in zip(header, row, strict=False) if column
-            }
-            for number, row in enumerate(rows[first:], first + 1)
-            if "".join(row).strip() and not row[0].startswith("#") and row != rows[first - 1]
-        }
-        order = order_shown_by(
-            (each.get(key, "") for each in records.values() for key in ("from", "until")), order
-        )
-    except BadInputError as error:
-        return [], [f"{path}: {error}."]
-    duties, problems = [], []
-    for number, record in records.items():
-        try:
-            duties.append(_duty(record, order))
-        except ValueError as error:
-            problems.append(f"{path.name}, row {number}: {error}.")
-    return duties, problems
+    """Every duty, and a sentence on each part of the list that could not be used."""
+    roster = read_roster(path, order)
+    return roster.duties, list(dict.fromkeys([*roster.warnings, *roster.faults]))
 
 
-def responsible(contacts: Sequence[Contact], names: Iterable[str], request: str) -> list[Contact]:
-    """Those asked for by name or for these devices and subsystems; failing them, those for everything."""
+def _in_order(doubts: dict[Duty, str]) -> list[Duty]:
+    """In the order of the list, with backups last. A contact's certain row hides its doubtful ones."""
+    certain = {duty.contact for duty, doubt in doubts.items() if not doubt}
+    kept = [duty for duty, doubt in doubts.items() if not doubt or duty.contact not in certain]
+    return sorted(kept, key=lambda duty: duty.rank)
+
+
+def _responsible(duties: Sequence[Duty], names: Iterable[str], request: str) -> list[Duty]:
+    """Those asked for by name, then those for these devices, then those for everything."""
     said, known = set(words(request)), [folded(each.rpartition(":")[2]) for each in names]
 
-    def patterns(contact: Contact) -> list[str]:
-        return [each.strip() for each in re.split("[,;|]", folded(contact.subsystem))]
-
-    def is_named(name: str) -> bool:
+    def is_said(name: str) -> bool:
         wanted = words(name)
         return bool(wanted) and all(
             any(own == each or (len(each) > 3 and own.startswith(each)) for each in said)
             for own in wanted
         )
 
-    general = [each for each in contacts if set(patterns(each)) <= set(_ANY)]
+    patterns = {duty: _patterns(duty.contact) for duty in duties}
     asked = [
-        each
-        for each in contacts
-        if is_named(each.name)
-        or (
-            each not in general
-            and any(map(is_named, (own for own in patterns(each) if "*" not in own)))
-        )
+        duty
+        for duty in duties
+        if is_said(duty.contact.name)
+        or any("*" not in each and is_said(each) for each in patterns[duty])
     ]
     owning = [
-        each
+        duty
         for name in known
-        for each in contacts
-        if each not in general
-        and any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns(each))
+        for duty in duties
+        if any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns[duty])
     ]
+    general = [duty for duty in duties if not patterns[duty]]
     return list(dict.fromkeys([*asked, *owning, *general]))
 
 
-def _column(heading: str) -> str | None:
-    plain = " ".join(words(heading))
-    return next(
-        (name for name, spellings in _COLUMNS.items() if re.fullmatch(spellings, plain)), None
-    )
+def _patterns(contact: Contact) -> list[str]:
+    """The subsystems and devices of a contact. There are none for one who covers everything."""
+    parts = (each.strip() for each in re.split("[,;|\n]", folded(contact.subsystem)))
+    return [each for each in parts if each and not is_any(each)]
 
 
-def _duty(record: dict[str, str], order: DateOrder) -> Duty:
-    subsystem, name, phone, chat, start, end, days, hours = (
-        record.get(each, "") for each in _COLUMNS
-    )
-    if not (name and phone):
-        raise ValueError("it needs a name and a phone number")
-    moments = [parse_time(each, order) if each else None for each in (start, end)]
-    for text, moment in zip((start, end), moments, strict=True):
-        if text and not moment:
-            raise ValueError(f"{text} is not a date")
-    if moments[1] and not re.search(r"\d[:h]\d", end):
-        moments[1] = local(moments[1], days=1)  # The last day is included.
-    return Duty(Contact(subsystem, name, phone, chat), Period(*moments), _days(days), _hours(hours))
+def _rivals(duties: Sequence[Duty], doubts: dict[Duty, str]) -> list[Duty]:
+    """All who may be the right one: down to the first who is certainly on duty."""
+    rivals: list[Duty] = []
+    for duty in duties:
+        rivals.append(duty)
+        if not doubts[duty]:
+            # A column that was not understood may be what chooses among rows that are otherwise alike.
+            rivals += (
+                other
+                for other in duties
+                if (other.contact.subsystem, other.rank) == (duty.contact.subsystem, duty.rank)
+                and other.unknown_cells != duty.unknown_cells
+            )
+            break
+    # Within the nearest subsystem, whoever is certainly on duty is named first.
+    nearest = rivals[0].contact.subsystem if rivals else ""
+    rivals.sort(key=lambda duty: bool(doubts[duty]) or duty.contact.subsystem != nearest)
+    return list({(duty.contact.name, duty.contact.phone): duty for duty in rivals}.values())
 
 
-def _days(text: str) -> frozenset[int]:
-    if folded(text) in _ANY:
-        return frozenset(range(7))
-    chosen: set[int] = set()
-    for span in re.split(r"[,;/ ]+", re.sub(r"\s*[-\u2013]\s*", "-", folded(text))):
-        ends = [
-            next((n for n, day in enumerate(_DAYS) if each[:3] in day.split()), -1)
-            for each in span.split("-")
-        ]
-        if -1 in ends:
-            raise ValueError(f"{text}: write days as Mon-Fri or Sat Sun")
-        chosen.update((ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1))
-    return frozenset(chosen)
+def _whom(rivals: Sequence[Duty], *, is_settled: bool) -> str:
+    named = [f"{duty.contact.name}: {duty.contact.phone}" for duty in rivals]
+    if is_settled:
+        return f"{named[0]}."
+    if len(named) == 1:
+        return f"{named[0]}; the on-call list does not settle whether they are on duty."
+    if len(named) > _MAX_NAMED:
+        return f"one of the {len(named):,} contacts below; the on-call list does not settle which."
+    return f"{' or '.join(named)}; the on-call list does not settle which."
 
 
-def _hours(text: str) -> tuple[time, time]:
-    if folded(text) in _ANY:
-        return time(), time()
-    match = _HOURS.fullmatch(text.lower())
-    if not match or max(int(match[1]), int(match[3])) > 24:
-        raise ValueError(f"{text}: write hours as 08:00-18:00")
-    return time(int(match[1]) % 24, int(match[2] or 0)), time(
-        int(match[3]) % 24, int(match[4] or 0)
-    )
+def _capped(sentences: Iterable[str]) -> list[str]:
+    distinct = list(dict.fromkeys(sentences))
+    if len(distinct) <= _MAX_NOTES + 1:
+        return distinct
+    return [*distinct[:_MAX_NOTES], f"There are {len(distinct) - _MAX_NOTES:,} more such notes."]
+
+
+def responsible(contacts: Sequence[Contact], names: Iterable[str], request: str) -> list[Contact]:
+    return [each.contact for each in _responsible([Duty(c, ()) for c in contacts], names, request)]

@@ -1,0 +1,1 @@
+"""Reads the on-call list into duties. `on_call` chooses among them."""

@@ -1,0 +1,66 @@
+"""Opens a user's files. This is the one place where their bytes become text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from unicos_assistant.domain.errors import AssistantError, BadInputError
+
+MAX_BYTES = 200 * 10**6
+MAX_TEXT_BYTES = 50 * 10**6
+# With every encoding allowed, a short text with one accent is taken for Baltic or Turkish.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii", "cp1252")
+
+
+class Decoded(NamedTuple):
+    text: str
+    """Every line ends in a line feed alone. A byte that is no character is U+FFFD."""
+    encoding: str
+
+
+def bytes_of(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """The file's content. An error gives the reason, and leaves the path for the caller to add."""
+    try:
+        if path.stat().st_size > limit:
+            raise BadInputError(f"larger than the limit of {limit // 10**6} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInputError(str(error.strerror)) from error
+
+
+def decoded(content: bytes) -> Decoded:
+    import chardet  # noqa: PLC0415 - it is slow to import, and some commands read no file
+
+    if len(content) > MAX_TEXT_BYTES:
+        raise BadInputError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB for text")
+    found = chardet.detect(content, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)
+    if not (encoding := found["encoding"]):
+        raise BadInputError("not text in UTF-8, UTF-16 or Windows-1252")
+    text = content.decode(encoding, "replace")
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), encoding.lower())
+
+
+def text_of(content: bytes) -> str:
+    return decoded(content).text
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """The file's text. An error names the file and the reason."""
+    try:
+        return text_of(bytes_of(path, limit))
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from error
+
+
+@contextmanager
+def isolated() -> Iterator[None]:
+    """Turns any failure of a parser into a `BadInputError`, so that one file cannot stop the rest."""
+    try:
+        yield
+    except AssistantError:
+        raise
+    except RecursionError as error:
+        raise BadInputError("nested too deeply") from error
+    except Exception as error:
+        raise BadInputError(f"damaged, or not what its name says ({error!s:.80})") from error
