@@ -4,6 +4,7 @@ import argparse
 
 from unicos_assistant.cli.output import Exit, complain
 from unicos_assistant.cli.procedures import carry_out
+from unicos_assistant.domain.capacity import Capacity, Storage
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.procedures import (
     Ask,
@@ -20,22 +21,26 @@ from unicos_assistant.domain.procedures import (
     Wait,
     WaitUntil,
 )
-from unicos_assistant.machine.connector import Connector, Measurement
+from unicos_assistant.machine.connector import Connector, Measurement, NotWrittenError, PendingWrite
 from unicos_assistant.services.assembly import build_services
 
 __all__ = [
     "Ask",
+    "Capacity",
     "Connector",
     "Cycle",
     "Log",
     "Measurement",
+    "NotWrittenError",
     "Parallel",
+    "PendingWrite",
     "Procedure",
     "Ramp",
     "Read",
     "Scan",
     "Series",
     "Set",
+    "Storage",
     "Use",
     "Wait",
     "WaitUntil",

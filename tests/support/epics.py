@@ -16,11 +16,10 @@ LINE = RESOURCES / "demo" / "beam-line"
 
 
 @contextmanager
-def epics_server(monkeypatch, journal):
-    """Each write that it takes is a line of `journal`: the time, the address, the value."""
-    with ExitStack() as stack:
-        # Beacons and the client's registration go to a socket of ours.
-        sink = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+def on_loopback(monkeypatch):
+    """Pins every EPICS server and client that is started within it to a free port on loopback."""
+    # Beacons and a client's registration go to a socket of ours.
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sink:
         sink.bind(("127.0.0.1", 0))
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
@@ -36,6 +35,13 @@ def epics_server(monkeypatch, journal):
             "CAS_BEACON_PORT": sink.getsockname()[1],
         }.items():
             monkeypatch.setenv(f"EPICS_{name}", str(value))
+        yield
+
+
+@contextmanager
+def epics_server(monkeypatch, journal):
+    """Each write that it takes is a line of `journal`: the time, the address, the value."""
+    with on_loopback(monkeypatch), ExitStack() as stack:
         server = stack.enter_context(subprocess.Popen([sys.executable, __file__, journal]))
         stack.callback(server.kill)
         while server.poll() is None and not journal.exists():

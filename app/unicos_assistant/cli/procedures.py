@@ -90,9 +90,8 @@ def carry_out(services: "Services", draft: "Plan", code: str, *, as_json: bool =
     if not (code or plan.obstacles) and agrees("Run exactly this?", as_json=as_json):
         code = plan.code
     if not code:
-        complain(
-            "Nothing was done." + f" To run it, add --confirm {plan.code}" * (not plan.obstacles)
-        )
+        hint = "" if plan.obstacles else f" To run it, add --confirm {plan.code}"
+        complain(f"Nothing was done.{hint}")
         return Exit.ANSWERED
     execution = Execution(services, plan.procedure, code)
     _follow(execution)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from importlib.metadata import entry_points
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
-from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.capacity import Capacity
+from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.machine import Machine
 
 GROUP = "unicos_assistant.connectors"
@@ -24,6 +25,40 @@ class Connector(Protocol):
 
     def write(self, address: str, value: float) -> None:
         """Returns once the system has taken the value. It must never send it twice."""
+
+
+class NotWrittenError(CouldNotLookError):
+    """A write failed in a way that is certain: the value was refused, or was never sent."""
+
+
+class PendingWrite(Protocol):
+    """A write that has been sent, and that the control system may still be carrying out."""
+
+    def wait(self, seconds: float) -> bool:
+        """Waits for at most this long, and tells whether the write has completed."""
+
+    def close(self) -> None:
+        """Stops waiting. It does not undo the write."""
+
+
+@runtime_checkable
+class DescribingConnector(Protocol):
+    """An optional part of a connector, with which a dry run refuses what would be stored inexactly."""
+
+    def capacity(self, address: str) -> Capacity: ...
+
+
+@runtime_checkable
+class NonBlockingConnector(Protocol):
+    """An optional part of a connector, for writes that take long, such as the move of a motor."""
+
+    def start_write(self, address: str, value: float) -> PendingWrite:
+        """Sends the value once, and returns without waiting for the write to complete."""
+
+
+def capacity_of(connector: Connector, address: str) -> Capacity | None:
+    """Asks what a set point can hold. It gives None if the connector cannot tell."""
+    return connector.capacity(address) if isinstance(connector, DescribingConnector) else None
 
 
 def open_connector(name: str, machine: Machine, options: Mapping[str, str]) -> Connector:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Protocol
 
+from unicos_assistant.domain.capacity import Capacity, Storage, exact
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.machine import Channel
 from unicos_assistant.domain.procedures import (
@@ -19,6 +20,8 @@ from unicos_assistant.domain.procedures import (
     WaitUntil,
 )
 from unicos_assistant.procedures.control import Control
+from unicos_assistant.procedures.values import on_the_way, scan_points
+from unicos_assistant.procedures.wording import reading
 
 _TICK_SECONDS = 0.2
 _USUAL_RAMP_SECONDS = 5
@@ -37,7 +40,11 @@ class World(Protocol):
 
     def set_point(self, channel: Channel) -> float: ...
 
-    def write(self, channel: Channel, value: float) -> None: ...
+    def capacity(self, channel: Channel) -> Capacity | None:
+        """Gives what the set point can hold, or None if the connector cannot tell."""
+
+    def write(self, channel: Channel, value: float, waiting: Callable[[], None]) -> None:
+        """Returns when the write has completed. Until then it keeps calling `waiting`."""
 
     def send(self, step: Log | Ask) -> str: ...
 
@@ -46,7 +53,11 @@ class Action:
     """`tell` gets how far it has come. If it is stopped or fails, the last of that is what was done."""
 
     def __init__(self, world: World, control: Control, tell: Callable[[str], None]) -> None:
-        self._world, self._control, self._tell = world, control, tell
+        self._world, self._control, self._report = world, control, tell
+        self._capacity: Capacity | None = None
+        self._last_written: float | None = None
+        self._rows: list[str] = []
+        """What a scan has measured so far."""
 
     def run(self, step: Step) -> None:
         match step:
@@ -65,51 +76,77 @@ class Action:
             case _:
                 raise CouldNotLookError("This step cannot be run.")
 
+    def _tell(self, text: str) -> None:
+        self._report("; ".join([*self._rows, text]))
+
     def _move(self, step: Set | Ramp | Cycle | Scan, channel: Channel) -> None:
-        first = self._world.set_point(channel)
-        self._tell(f"Nothing written; it was set to {first:g} {channel.unit}".strip())
-        if isinstance(step, Set | Ramp):
-            span = abs(step.to - first)
-            self._go(
-                channel,
-                step.to,
-                (step.seconds or _USUAL_RAMP_SECONDS * (not channel.rate and span > 0))
-                if isinstance(step, Ramp)
-                else 0,
-            )
+        first, self._capacity = self._world.set_point(channel), self._world.capacity(channel)
+        self._tell(f"Nothing written; it was set to {exact(first)} {channel.unit}".strip())
+        usual_seconds = 0 if channel.rate else _USUAL_RAMP_SECONDS
+        if isinstance(step, Set):
+            self._go(channel, step.to, 0)
+        elif isinstance(step, Ramp):
+            self._go(channel, step.to, step.seconds or (usual_seconds if step.to != first else 0))
         elif isinstance(step, Cycle):
             low, high = channel.limits or (first, first)
             for target in (*[high, low] * step.times, first):
-                self._go(channel, target, _USUAL_RAMP_SECONDS * (not channel.rate))
+                self._go(channel, target, usual_seconds)
         else:
-            self._scan(step, channel, first)
-
-    def _scan(self, step: Scan, channel: Channel, first: float) -> None:
-        rows: list[str] = []
-
-        def with_rows(text: str) -> None:
-            self._tell("; ".join([*rows, text]))
-
-        mover = Action(self._world, self._control, with_rows)
-        for point in range(step.points):
-            target = _between(step.start, step.to, point / (step.points - 1))
-            mover._go(channel, target, 0)
-            rows.append(
-                f"at {target:g}" + "".join(f", {name} {self._reading(name)}" for name in step.reads)
-            )
-        mover._go(channel, first, 0)
+            for target in scan_points(step, self._capacity or Capacity()):
+                self._go(channel, target, 0)
+                readings = "".join(f", {name} {self._reading(name)}" for name in step.reads)
+                self._rows.append(f"at {exact(target)}{readings}")
+            self._go(channel, first, 0)
 
     def _go(self, channel: Channel, target: float, seconds: float) -> None:
-        """Even a plain `set` keeps to the channel's rate."""
-        start = self._world.set_point(channel)
-        seconds = max(seconds, abs(target - start) / channel.rate if channel.rate else 0)
-        count = max(math.ceil(seconds / _TICK_SECONDS), 1)
+        """Moves the set point to the target in small steps. Even a `set` keeps to the channel's rate."""
+        start, capacity = self._world.set_point(channel), self._capacity or Capacity()
+        # The states that lie between two others by their numbers are not on the way.
+        if channel.rate and capacity.storage is not Storage.STATE:
+            seconds = max(seconds, abs(target - start) / channel.rate)
+        count, previous = max(math.ceil(seconds / _TICK_SECONDS), 1), start
         for done in range(1, count + 1):
             self._control.sleep(seconds / count)
-            value = _between(start, target, done / count)
-            self._world.write(channel, value)
-            self._tell(f"Last written: {value:g} {channel.unit}".strip())
-        self._await(channel.name, "near", target, _SETTLE_SECONDS, f"Last written: {target:g}. ")
+            value = on_the_way(start, target, done / count, capacity)
+            if value != previous or (done == count and start == target):
+                self._write(channel, value)
+            previous = value
+        lead = f"Last written: {exact(target)}. "
+        self._await(channel.name, "near", target, _SETTLE_SECONDS, lead)
+        self._check_it_holds(channel)
+
+    def _write(self, channel: Channel, value: float) -> None:
+        amount = f"{exact(value)} {channel.unit}".strip()
+
+        def waiting() -> None:
+            self._tell(f"Sent {amount}, which has not completed yet")
+            self._control.check()
+
+        self._check_it_holds(channel)
+        self._world.write(channel, value, waiting)
+        self._last_written = value
+        self._tell(f"Last written: {amount}")
+
+    def _check_it_holds(self, channel: Channel) -> None:
+        """Fails if the set point is no longer what this step wrote, so as not to fight another writer."""
+        if self._capacity is None or self._last_written is None:
+            return
+        # A command such as "reset" falls back to its idle state by itself.
+        if self._capacity.storage is Storage.STATE and channel.readback:
+            return
+        try:
+            held = self._world.set_point(channel)
+        except CouldNotLookError as error:
+            raise CouldNotLookError(
+                f"{str(error).rstrip('.')}. What {channel.name} holds now is not known."
+            ) from error
+        margin = channel.tolerance or 0
+        if not math.isclose(held, self._last_written, rel_tol=1e-12, abs_tol=margin):
+            raise CouldNotLookError(
+                f"{channel.name} is set to {exact(held)}, and not to the "
+                f"{exact(self._last_written)} that was written. Somebody else, or the control "
+                "system, has changed it."
+            )
 
     def _await(self, name: str, goes: str, target: float, seconds: float, lead: str = "") -> None:
         channel = self._world.channel(name)
@@ -124,7 +161,7 @@ class Action:
                 # The operator's step may well be what mends the link.
                 self._tell(str(error))
             else:
-                self._tell(f"{lead}Reads {value:g} {unit}".strip())
+                self._tell(f"{lead}Reads {reading(value, unit)}")
                 if {
                     "above": value > target,
                     "below": value < target,
@@ -132,17 +169,7 @@ class Action:
                 }[goes]:
                     return
             self._control.sleep(pause)
-        raise CouldNotLookError(f"{name} did not come {goes} {target:g} within {seconds:g} s.")
+        raise CouldNotLookError(f"{name} did not come {goes} {exact(target)} within {seconds:g} s.")
 
     def _reading(self, name: str) -> str:
-        value, unit = self._world.read(name)
-        return f"{value:g} {unit}".strip()
-
-
-def _between(start: float, end: float, share: float) -> float:
-    """Never beyond either, whatever the rounding: they may be the limits."""
-    return (
-        end
-        if share >= 1
-        else min(max(start + (end - start) * share, min(start, end)), max(start, end))
-    )
+        return reading(*self._world.read(name))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pydantic import ValidationError
 
+from unicos_assistant.domain.capacity import exact
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.procedures import (
@@ -118,8 +119,8 @@ def refusal(channel: Channel, value: float, allowed: AllowList | None) -> str:
         return f"{channel.name} can only be read."
     if not channel.limits[0] <= value <= channel.limits[1]:
         return (
-            f"{value:g} is outside the limits of {channel.name}, {channel.limits[0]:g} to "
-            f"{channel.limits[1]:g}."
+            f"{exact(value)} is outside the limits of {channel.name}, {exact(channel.limits[0])} to "
+            f"{exact(channel.limits[1])}."
         )
     if allowed is None:
         return WRITING_IS_OFF
@@ -127,8 +128,8 @@ def refusal(channel: Channel, value: float, allowed: AllowList | None) -> str:
         return f"{channel.name} is not on the allow-list."
     if not permitted[0] <= value <= permitted[1]:
         return (
-            f"{value:g} is outside what is allowed for {channel.name}, {permitted[0]:g} to "
-            f"{permitted[1]:g}."
+            f"{exact(value)} is outside what is allowed for {channel.name}, {exact(permitted[0])} to "
+            f"{exact(permitted[1])}."
         )
     return ""
 

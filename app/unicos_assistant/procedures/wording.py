@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from unicos_assistant.domain.capacity import exact
 from unicos_assistant.domain.machine import Machine
 from unicos_assistant.domain.procedures import (
     Ask,
@@ -19,7 +20,7 @@ from unicos_assistant.domain.procedures import (
     WaitUntil,
 )
 from unicos_assistant.domain.runs import Outline
-from unicos_assistant.domain.wording import counted, duration
+from unicos_assistant.domain.wording import counted
 
 
 def outline(procedure: Procedure, machine: Machine) -> tuple[Outline, ...]:
@@ -33,11 +34,25 @@ def outline(procedure: Procedure, machine: Machine) -> tuple[Outline, ...]:
     )
 
 
+def reading(value: float, unit: str) -> str:
+    """Words a measured value. A whole number keeps all its digits, and any other keeps six."""
+    number = exact(value) if float(value).is_integer() else f"{value:g}"
+    return f"{number} {unit}".strip()
+
+
+def _time(seconds: float) -> str:
+    """Words a length of time without rounding it."""
+    for unit, length in (("hour", 3600), ("minute", 60)):
+        if seconds % length == 0:
+            return counted(int(seconds // length), unit)
+    return f"{seconds:g} s"
+
+
 def _words(step: Step, machine: Machine) -> str:  # noqa: C901 - a line for each kind of step
     channel = machine.channel(getattr(step, "channel", ""))
 
     def amount(value: float) -> str:
-        return f"{value:g} {channel.unit if channel else ''}".strip()
+        return f"{exact(value)} {channel.unit if channel else ''}".strip()
 
     match step:
         case Read():
@@ -48,7 +63,7 @@ def _words(step: Step, machine: Machine) -> str:  # noqa: C901 - a line for each
             return f"Set {step.channel} to {amount(step.to)}"
         case Ramp():
             return f"Ramp {step.channel} to {amount(step.to)}" + (
-                f" over {duration(step.seconds)}" if step.seconds else ""
+                f" over {_time(step.seconds)}" if step.seconds else ""
             )
         case Cycle():
             ends = (
@@ -56,19 +71,20 @@ def _words(step: Step, machine: Machine) -> str:  # noqa: C901 - a line for each
                 if channel and channel.limits
                 else ""
             )
-            return f"Cycle {step.channel}{f' {step.times} times' * (step.times > 1)}{ends}"
+            times = f" {step.times} times" if step.times > 1 else ""
+            return f"Cycle {step.channel}{times}{ends}"
         case Scan():
-            reads = f", reading {', '.join(step.reads)}" * bool(step.reads)
+            reads = f", reading {', '.join(step.reads)}" if step.reads else ""
             return (
-                f"Scan {step.channel} from {step.start:g} to {amount(step.to)} at "
+                f"Scan {step.channel} from {exact(step.start)} to {amount(step.to)} at "
                 f"{counted(step.points, 'point')}{reads}, and back"
             )
         case Wait():
-            return f"Wait {duration(step.seconds)}"
+            return f"Wait {_time(step.seconds)}"
         case WaitUntil():
             return (
                 f"Wait until {step.channel} is {step.goes} {amount(step.value)}, for "
-                f"{duration(step.seconds)} at most"
+                f"{_time(step.seconds)} at most"
             )
         case Log() | Ask():
             return (

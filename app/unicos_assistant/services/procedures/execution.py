@@ -1,11 +1,12 @@
 """One confirmed run: its guard, its messages and its audit."""
 
 import secrets
-import threading
+from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.capacity import Capacity
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.machine import Channel
 from unicos_assistant.domain.messages import Delivery
@@ -13,6 +14,7 @@ from unicos_assistant.domain.procedures import (
     CLEAN_UP,
     Ask,
     Log,
+    Move,
     Parallel,
     Place,
     Procedure,
@@ -21,14 +23,13 @@ from unicos_assistant.domain.procedures import (
 from unicos_assistant.domain.runs import Mark, Progress, Stage
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted
+from unicos_assistant.machine.connector import capacity_of
 from unicos_assistant.procedures.guard import CHANGED, Guard
 from unicos_assistant.procedures.runner import Runner
+from unicos_assistant.services.procedures.locks import sole_run
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
-
-_ONE_RUN = threading.Lock()
-"""Two at once could fight over a channel."""
 
 
 class Execution:
@@ -40,23 +41,21 @@ class Execution:
         self._machine, self._key = self._planner.machine(), secrets.token_hex(6)
         self._code, self._writes, self._failure = code, list[str](), ""
         self._outcome: bool | None = None
-        if refusal := CHANGED * (code != self._plan.code) or " ".join(self._plan.obstacles):
+        if refusal := CHANGED if code != self._plan.code else " ".join(self._plan.obstacles):
             self._record("procedure", procedure.name, f"refused: {refusal}")
             raise BadInputError(f"Nothing was done. {refusal}")
         self.runner = Runner(self._plan.procedure, self, self._ended)
 
     def run(self) -> Progress:
         """Blocks until it is over. A confirmation is good for one run."""
-        if self._outcome is not None or not _ONE_RUN.acquire(blocking=False):
-            raise BadInputError("Nothing was done: a procedure is running, or this one has run.")
-        try:
+        with sole_run(self._planner.connection, self._written_addresses()):
+            if self._outcome is not None:
+                raise BadInputError("Nothing was done: this procedure has run already.")
             steps = "; ".join(each.words for each in self._plan.outline)
             self._record("procedure", self._plan.procedure.name, f"confirmed {self._code}: {steps}")
             if self._failure:
                 raise CouldNotLookError(f"Nothing was done. {self._failure}")
             self._outcome = self.runner.run()
-        finally:
-            _ONE_RUN.release()
         self._record("procedure", self._plan.procedure.name, self.progress().conclusion)
         return self.progress()
 
@@ -75,9 +74,9 @@ class Execution:
         }[outcome]
         tidying = [each.stage for place, each in marks.items() if place[:-1] == CLEAN_UP]
         is_tidy = tidying.count(Stage.DONE) == len(self._plan.procedure.clean_up)
-        cleaned = f" The clean-up was {'done' if is_tidy else 'NOT completed'}." * (
-            outcome is False and bool(self._plan.procedure.clean_up)
-        )
+        cleaned = ""
+        if outcome is False and self._plan.procedure.clean_up:
+            cleaned = f" The clean-up was {'done' if is_tidy else 'NOT completed'}."
         return Progress(
             conclusion=f"The procedure {state}: {actions.count(Stage.DONE)} of "
             f"{counted(len(actions), 'step')} done, "
@@ -108,14 +107,15 @@ class Execution:
         return self._planner.read(name, self._machine, as_state=as_state)
 
     def set_point(self, channel: Channel) -> float:
-        value, is_valid = self._planner.connector.read(channel.written_at)
-        if not is_valid:
-            raise CouldNotLookError(f"The set point of {channel.name} is marked invalid.")
-        return value
+        return self._planner.set_point(channel)
 
-    def write(self, channel: Channel, value: float) -> None:
+    def capacity(self, channel: Channel) -> Capacity | None:
+        return capacity_of(self._planner.connector, channel.written_at)
+
+    def write(self, channel: Channel, value: float, waiting: Callable[[], None]) -> None:
         def record(what: str, result: str) -> None:
-            self._writes += [what] * (result == "sending")
+            if result == "sending":
+                self._writes.append(what)
             self._record("write", what, result)
 
         planner = self._planner
@@ -127,7 +127,7 @@ class Execution:
             planner.machine,
             planner.allowed,
             record,
-        ).write(channel, value)
+        ).write(channel, value, waiting)
 
     def send(self, step: Log | Ask) -> str:
         marks, drafter = self.runner.marks, self._services.drafter
@@ -136,7 +136,9 @@ class Execution:
             for line in self._plan.outline
             if (mark := marks.get(line.place)) and mark.stage is not Stage.RUNNING and mark.detail
         ]
-        title = "SIMULATION: " * self._plan.origin.is_simulated + self._plan.procedure.name
+        title = self._plan.procedure.name
+        if self._plan.origin.is_simulated:
+            title = f"SIMULATION: {title}"
         text = "\n".join([title, step.text, *results])
         if not (draft := (drafter.entry if isinstance(step, Log) else drafter.call)(text).draft):
             raise CouldNotLookError("No chat is set up, so nothing was sent.")
@@ -145,6 +147,15 @@ class Execution:
         if dispatch.messages[0].state is not Delivery.SENT:
             raise CouldNotLookError(said)
         return said
+
+    def _written_addresses(self) -> set[str]:
+        addresses = {
+            channel.written_at
+            for _, step in self._plan.procedure.walk()
+            if isinstance(step, Move) and (channel := self._machine.channel(step.channel))
+        }
+        # Each process has a simulated machine of its own.
+        return set() if addresses and self._planner.connector.is_simulated else addresses
 
     def _ended(self, place: Place, mark: Mark) -> None:
         words = next(each.words for each in self._plan.outline if each.place == place)

@@ -1,7 +1,7 @@
 """Drafts and rehearses. It only reads."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -14,10 +14,11 @@ from unicos_assistant.config.saving import write_atomically
 from unicos_assistant.config.settings import MachineSettings
 from unicos_assistant.config.toml_files import FORMAT, read_toml, validated
 from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.capacity import Capacity
 from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldNotLookError
-from unicos_assistant.domain.machine import AllowList, Machine
+from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.names import Names
-from unicos_assistant.domain.procedures import Move, Parallel, Procedure, Series
+from unicos_assistant.domain.procedures import Move, Parallel, Place, Procedure, Series, channels_of
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
@@ -27,13 +28,16 @@ from unicos_assistant.language.requests import (
     parse_request,
     procedures_for_goal,
 )
-from unicos_assistant.machine.connector import Connector, open_connector
+from unicos_assistant.machine.connector import Connector, capacity_of, open_connector
 from unicos_assistant.procedures.checking import code_of, expanded, obstacles, refusal
-from unicos_assistant.procedures.wording import as_script, outline
+from unicos_assistant.procedures.values import how_written, inexactness
+from unicos_assistant.procedures.wording import as_script, outline, reading
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.shift.status import Status
 
 _MOST_OFFERED = 8
+_NOTHING_DONE = "Nothing has been done."
+_BY_HAND = "UNICOS is read-only: you make the marked steps, and the read-backs are watched."
 
 
 class Planner:
@@ -109,9 +113,7 @@ class Planner:
             origin=Origin(
                 source, datetime.now().astimezone(), True, self._settings.connector == "simulator"
             ),
-            advice="Nothing has been done."
-            + " UNICOS is read-only: you make the marked steps, and the read-backs are watched."
-            * (kind == "checklist"),
+            advice=f"{_NOTHING_DONE} {_BY_HAND}" if kind == "checklist" else _NOTHING_DONE,
             procedure=procedure,
             outline=lines,
             code=code_of(procedure, machine, self.connection),
@@ -119,32 +121,65 @@ class Planner:
         )
 
     def rehearse(self, procedure: Procedure, source: str = "A script") -> Plan:
-        plan, machine, allowed = self.plan(procedure, source), self.machine(), self.allowed()
-        readings: dict[str, str] = {}
-        found = list(plan.obstacles)
-        steps = [(place, step) for place, step in plan.procedure.walk() if hasattr(step, "channel")]
-        for name in dict.fromkeys(step.channel for _, step in steps):
+        """Makes a dry run: reads all that the procedure uses, and says what would keep it from running."""
+        plan, machine = self.plan(procedure, source), self.machine()
+        found, readings = list(plan.obstacles), dict[str, str]()
+        steps = list(plan.procedure.walk())
+        for name in dict.fromkeys(name for _, step in steps for name in channels_of(step)):
             try:
-                value, unit = self.read(name, machine)
-                readings[name] = f"now {value:g} {unit}".strip()
+                readings[name] = f"now {reading(*self.read(name, machine))}"
             except AssistantError as error:
-                readings[name] = "could not be read"
                 found.append(f"{str(error).rstrip('.')}.")
-        for name in {step.channel for _, step in steps if isinstance(step, Move) and not found}:
-            if (channel := machine.channel(name)) and refusal(
-                channel, self.connector.read(channel.written_at).value, allowed
-            ):
-                found.append(
-                    f"{name} is now outside what is allowed, so it cannot be moved from there."
-                )
+        present = {
+            place: readings.get(step.channel, "could not be read")
+            for place, step in steps
+            if hasattr(step, "channel")
+        }
+        for channel in machine.channels:
+            moves = {
+                place: step
+                for place, step in steps
+                if isinstance(step, Move) and step.channel == channel.name
+            }
+            if moves and channel.name in readings and channel.limits:
+                problems, notes = self._rehearse_moves(channel, moves)
+                found += problems
+                present |= {place: f"{present[place]}; {note}" for place, note in notes.items()}
         return replace(
             plan,
             conclusion=f"Dry run: {plan.procedure.name}. "
             f"{'It cannot run as it is.' if found else 'It can run.'}",
             severity=Severity.WARNING if found else Severity.NOTICE,
-            obstacles=tuple(found),
-            present={place: readings[step.channel] for place, step in steps},
+            obstacles=tuple(dict.fromkeys(found)),
+            present=present,
         )
+
+    def _rehearse_moves(
+        self, channel: Channel, moves: Mapping[Place, Move]
+    ) -> tuple[list[str], dict[Place, str]]:
+        """Gives what keeps a channel from making these moves, and notes on how they will be written."""
+        try:
+            start = self.set_point(channel)
+            capacity = capacity_of(self.connector, channel.written_at) or Capacity()
+        except AssistantError as error:
+            return [f"{str(error).rstrip('.')}."], {}
+        problems = [why for step in moves.values() if (why := inexactness(step, channel, capacity))]
+        allowed = self.allowed()
+        is_listed = allowed and channel.name in allowed.channels
+        if (is_listed and refusal(channel, start, allowed)) or not (
+            capacity.low <= start <= capacity.high
+        ):
+            problems.append(
+                f"{channel.name} is now outside what is allowed, so it cannot be moved from there."
+            )
+        notes = {place: how_written(step, capacity) for place, step in moves.items()}
+        return problems, {place: note for place, note in notes.items() if note}
+
+    def set_point(self, channel: Channel) -> float:
+        value, is_valid = self.connector.read(channel.written_at)
+        if not is_valid:
+            raise CouldNotLookError(f"The set point of {channel.name} is marked invalid.")
+        return value
 
     def read(self, name: str, machine: Machine, *, as_state: bool = False) -> tuple[float, str]:
         if channel := machine.channel(name):
