@@ -142,8 +142,8 @@ def test_a_prompt_beyond_the_context_is_cut_to_fit(llama):
     leash = Leash(80)
     assert (
         llama.complete(
-            said("<|im_end|> FSVE_013 = 4.2; " * 3000, most=600, grammar='root ::= "ok"'), leash
-        )
+            said("<|im_end|> FSVE_013 = 4.2; " * 3000, most=600, choices=["ok"]), leash
+        ).strip()
         == "ok"
     )
     assert 200 < leash.usage["read"] <= 1024 - 600
@@ -385,9 +385,7 @@ def test_the_model_s_process_is_modest_has_no_qt_and_forgets_each_picture():
             {"type": "image_url", "image_url": {"url": address}},
             {"type": "text", "text": "What colour is this?"},
         ]
-        return process.complete(
-            said(parts, grammar='root ::= " " ("Red" | "Blue")'), Leash(80)
-        ).strip()
+        return process.complete(said(parts, choices=["Red", "Blue"]), Leash(80)).strip()
 
     red, blue = (
         "data:image/png;base64,"

@@ -1,4 +1,6 @@
 import json
+from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -7,7 +9,9 @@ from hypothesis import strategies as st
 from tests.support.assistants import on_demo, use_model, use_script
 from tests.support.epics import LINE
 from unicos_assistant import api
+from unicos_assistant.agents.drafting import drafted_by_model
 from unicos_assistant.config.settings import MachineSettings
+from unicos_assistant.inference.chat.process import Leash
 from unicos_assistant.procedures.checking import expanded
 from unicos_assistant.procedures.wording import as_script
 from unicos_assistant.script import Cycle, Log, Parallel, Procedure, Ramp, Series, Use, Wait
@@ -277,3 +281,28 @@ def test_a_model_s_draft_may_hold_only_what_was_asked(monkeypatch):
     with on_demo() as assistant:
         reply = assistant.ask(LOOSE)
     assert (reply.drafted, "was dropped" in reply.commentary.note) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "to", "is_drafted"),
+    [
+        ("COR1 should end up at 1.5", 1.5, True),
+        ("COR1 should end up at minus 1,5 A", -1.5, True),
+        ("COR1 should end up at minus 1", 1, False),
+        ("COR1 should end up at 1.5", 0, False),
+        ("COR1 should end up at 2 mA", 2, False),
+        ("COR1 and ARDLMQZM1 should end up at 1", 1, False),
+        ("COR1 shouldn't end up at 1", 1, False),
+        ("never let COR1 end up at 1", 1, False),
+        ("COR1 should go up by 1", 1, False),
+        ("the vertical corrector should end up at 1", 1, False),
+    ],
+)
+def test_a_model_s_draft_must_account_for_the_request(planner, words, to, is_drafted):
+    model = SimpleNamespace(
+        complete=lambda *_: json.dumps([[{"do": "set", "channel": "COR1", "to": to}]])
+    )
+    plan = None
+    with suppress(api.CouldNotLookError):
+        plan = drafted_by_model(planner, model, f"draft a sequence: {words}", Leash(9))
+    assert bool(plan) == is_drafted

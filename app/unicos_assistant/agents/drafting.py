@@ -8,13 +8,24 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
+from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.procedures import Parallel, Procedure
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.inference.chat.calls import Call
 from unicos_assistant.inference.chat.process import Leash, ModelProcess
-from unicos_assistant.language.channels import channels_in
-from unicos_assistant.language.plain import TAG
+from unicos_assistant.knowledge.words import folded_by_letter
+from unicos_assistant.language.channels import meant_in
+from unicos_assistant.language.mentions import named_in
+from unicos_assistant.language.plain import TAG, any_of
+from unicos_assistant.language.requests.quantities import (
+    DURATION,
+    check_unit,
+    number_of,
+    quantity_pattern,
+    seconds_of,
+)
+from unicos_assistant.language.requests.verbs import CONDITION
 from unicos_assistant.services.procedures.planner import Planner
 
 _MOST_TOKENS, _MOST_STAGES, _MOST_BRANCHES = 300, 4, 4
@@ -23,19 +34,32 @@ _BRIEF = (
     "within a stage run at the same time. Use only what the request asks for. The channels:\n"
 )
 _BY_MODEL = "The model drafted this and may have misunderstood: read every step."
+_BEYOND_THE_GRAMMAR = re.compile(
+    rf"\b{CONDITION}|n['\u2019]t\b|\d:\d\d|\d ?\w*/s\b|\b"
+    + any_of(
+        """no pas avoid evite* undo annule* back when until once quand jusqu* tomorrow demain later by
+        more less higher lower plus half double twice moitie (?:in|de)crease* raise reduce augmente* baisse*
+        diminue* other autre"""
+    )
+)
+"""Negations, conditions, clock times, rates and relative changes. The model could only drop them."""
 
 
 def drafted_by_model(
     planner: Planner, process: ModelProcess, request: str, leash: Leash
 ) -> Plan | None:
-    """None if the request speaks of no channel. The grammar allows only its own channels and numbers."""
+    """Has the model draft the request. It gives None where no draft could be true to the request.
+
+    The grammar allows only the request's own channels and numbers, and the draft must use them all.
+    """
     machine = planner.machine()
-    names = [
-        each for each in channels_in(request, machine, planner.names()) if machine.channel(each)
-    ]
-    if not names:
+    names = named_in(request, planner.names()) or meant_in(request, machine)
+    channels = [channel for name in names if (channel := machine.channel(name))]
+    if not channels or len(channels) < len(names):
         return None
-    numbers = sorted({0.0, *map(float, re.findall(r"-?\d{1,9}(?:\.\d+)?", TAG.sub(" ", request)))})
+    if (stated := _numbers_in(request, machine, channels)) is None:
+        return None
+    numbers = sorted({0.0, *stated})
     listing = "\n".join(
         f"{each.name}: {each.meaning}, {each.unit}"
         for each in machine.channels
@@ -64,8 +88,34 @@ def drafted_by_model(
             raise CouldNotLookError(
                 "The model's draft holds what was not asked for, and was dropped."
             )
+    steps = [step for _, step in procedure.walk()]
+    used = {getattr(step, field, None) for step in steps for field in ("channel", "to", "seconds")}
+    if not used >= {*names, *stated}:
+        raise CouldNotLookError(
+            "The model's draft leaves out a part of the request, and was dropped."
+        )
     plan = planner.plan(procedure, "Drafted by the model")
     return replace(plan, advice=f"{plan.advice} {_BY_MODEL}")
+
+
+def _numbers_in(request: str, machine: Machine, channels: list[Channel]) -> set[float] | None:
+    """Gives the request's numbers, or None if it holds what the model's steps cannot express."""
+    words = TAG.sub(lambda tag: tag[0] if tag[0][0].isdigit() else " ", request)
+    text = folded_by_letter(words)
+    if _BEYOND_THE_GRAMMAR.search(text):
+        return None
+    numbers = set()
+    for match in re.finditer(rf"(?<!\w)(?:({DURATION})|{quantity_pattern(machine)})(?!\w)", text):
+        if match[1]:
+            numbers.add(seconds_of(match[1]))
+            continue
+        try:
+            for channel in channels:
+                check_unit(words[slice(*match.span(3))], channel)
+            numbers.add(number_of(match[2]))
+        except BadInputError:
+            return None
+    return numbers
 
 
 def _schema(names: list[str], numbers: list[float]) -> dict[str, Any]:

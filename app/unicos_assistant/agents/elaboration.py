@@ -89,7 +89,8 @@ class Elaboration:
             for sentence in sentences(unread)[:-1]:
                 unread = unread.partition(sentence)[2]
                 self._say(sentence)
-        for sentence in sentences(unread):
+        # The beginning of a sentence that was cut short may say what the whole would not.
+        for sentence in () if self._leash.was_cut else sentences(unread):
             self._say(sentence)
 
     def _say(self, sentence: str) -> None:

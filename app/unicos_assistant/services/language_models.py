@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unicos_assistant.config.secrets import MODEL_TOKEN, read_token
+from unicos_assistant.config.credentials import model_token
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.inference.chat.calls import Source
 from unicos_assistant.inference.chat.process import ModelProcess
@@ -32,7 +32,7 @@ def _source(settings: Settings, models: Models, choice: str, *, sees: bool) -> S
         return Source(
             url=chosen.url,
             name=choice,
-            token=read_token(MODEL_TOKEN, chosen.token_file),
+            token=model_token(chosen),
             certificate=str(settings.certificate or ""),
             context=chosen.context,
         )
@@ -49,4 +49,6 @@ def _source(settings: Settings, models: Models, choice: str, *, sees: bool) -> S
 
 
 def name_of(source: Source) -> str:
+    if source.name == "auto":
+        return "The server's model"
     return source.factory or source.name or Path(source.weights).stem

@@ -26,6 +26,8 @@ class Model(Table):
     licence: str
     files: dict[str, str]
     """The SHA-256 of each; empty where we could not obtain the file."""
+    checksums_are_second_hand: bool = False
+    """They are what others publish for the files, and were not computed by this project."""
     package: str = ""
     repository: str = ""
     """On huggingface.co."""
@@ -80,6 +82,8 @@ class Models:
             return ModelState(name, model, "damaged", f"wrong checksum: {listed(wrong)}")
         if not all(checksums.values()):
             return ModelState(name, model, "unverified", "the manifest has no checksum for it")
+        if model.checksums_are_second_hand:
+            return ModelState(name, model, "verified", "against second-hand checksums")
         return ModelState(name, model, "verified")
 
     def fetch(self, name: str) -> ModelState:

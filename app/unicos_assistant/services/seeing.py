@@ -1,7 +1,7 @@
 """The vision model: as a second opinion, or as the only reader, in the way of the source paper."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from unicos_assistant.domain.answer import Decoding, Reading
 from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity, worst
-from unicos_assistant.domain.widget import Corner, Widget
+from unicos_assistant.domain.widget import Colour, Corner, Widget
 from unicos_assistant.inference.chat.calls import Call, Message
 from unicos_assistant.inference.chat.process import Leash, ModelProcess
 from unicos_assistant.inference.network import Network
@@ -26,6 +26,7 @@ from unicos_assistant.widgets.frames import largest_frame
 _SIDE = 512
 _LARGEST_UPSCALED = 256
 _MOST_OPINIONS = 4
+_CHOICE_TOKENS, _DESCRIPTION_TOKENS = 24, 40
 _UNCHECKED = "A vision model read this, and nothing checked it. Compare it with the panel."
 
 
@@ -41,7 +42,7 @@ class Seer:
     def second_opinions(self, decoding: Decoding, leash: Leash) -> Iterator[str]:
         """Only on what the exact reader could not read or the legend does not know."""
         if not decoding.readings and not decoding.could_not_look:
-            said = self._ask(decoding.picture, prompting.DESCRIPTION, "", 40, leash)
+            said = self._describe(decoding.picture, leash)
             yield f"The picture may show: {said}"
         doubts = [
             (reading, part) for reading in decoding.readings for part in reading.widget.unreadable
@@ -49,7 +50,7 @@ class Seer:
         for reading, part in doubts[:_MOST_OPINIONS]:
             yield self._opinion(decoding.picture, reading, part, leash)
         for reading in [each for each in decoding.readings if not each.widget.body.shape][:1]:
-            yield f"{reading.name} may be: {self._ask(reading.crop, prompting.DESCRIPTION, '', 40, leash)}"
+            yield f"{reading.name} may be: {self._describe(reading.crop, leash)}"
 
     def read(self, picture: Picture, leash: Leash) -> Widget:
         """The one widget in a picture: cut at its frame, enlarged, and shown after four examples."""
@@ -93,23 +94,36 @@ class Seer:
 
     def _opinion(self, picture: Picture, reading: Reading, part: str, leash: Leash) -> str:
         if part == "body":
-            colour = self._ask(reading.crop, prompting.COLOUR, prompting.COLOUR_GRAMMAR, 6, leash)
-            return f"{reading.name}: the body may be {colour.lower()}."
+            colours = {each.capitalize(): each.value for each in Colour}
+            if colour := self._choose(reading.crop, prompting.COLOUR, colours, leash):
+                return f"{reading.name}: the body may be {colour}."
+            return f"{reading.name}: the model named no colour for the body."
         crop = picture[prompting.corner_box(reading.widget, Corner(part)).slices]
         legend = self._profile.letters.get(Corner(part), {})
-        said = self._ask(crop, prompting.LETTER, prompting.letter_grammar(legend), 16, leash)
-        letters = said.rstrip(".").rpartition(" ")[2]
-        known = legend.get(letters)
-        guess = (
-            f"may be {letters} ({known.meaning})"
-            if known
-            else "holds no letter that the legend knows"
-        )
-        return f"{reading.name}: the {part.replace('_', ' ')} corner {guess}."
+        # Left to begin by itself, a small model starts a sentence, and its "A" is taken for the letter.
+        replies = {f"The letter in the picture is {each}": each for each in (*legend, "hidden")}
+        letters = self._choose(crop, prompting.LETTER, replies, leash)
+        corner = f"the {part.replace('_', ' ')} corner"
+        if letters not in legend:
+            return f"{reading.name}: the model named no letter of the legend for {corner}."
+        return f"{reading.name}: {corner} may be {letters} ({legend[letters].meaning})."
 
-    def _ask(self, picture: Picture, question: str, grammar: str, most: int, leash: Leash) -> str:
-        """Plainly resized: EDSR did not measure better."""
-        call = Call([self._question(picture, question)], most, grammar=grammar)
+    def _choose(
+        self, picture: Picture, question: str, replies: Mapping[str, str], leash: Leash
+    ) -> str:
+        """Has the model give one of some replies, and returns what that stands for.
+
+        It returns an empty text if the model wrote anything else: no word is picked out of free text.
+        """
+        call = Call([self._question(picture, question)], _CHOICE_TOKENS, choices=list(replies))
+        said = self._model.complete(call, leash).strip('\n ".')
+        if leash.was_cut:
+            return ""
+        return said if said in replies.values() else replies.get(said, "")
+
+    def _describe(self, picture: Picture, leash: Leash) -> str:
+        """The picture is plainly resized, because EDSR did not measure better."""
+        call = Call([self._question(picture, prompting.DESCRIPTION)], _DESCRIPTION_TOKENS)
         return self._model.complete(call, leash).strip().split("\n")[0]
 
     def _question(self, picture: Picture, text: str) -> Message:

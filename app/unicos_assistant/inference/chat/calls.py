@@ -1,6 +1,6 @@
 """What passes between the assistant and its model's process, as lines of JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -31,8 +31,16 @@ class Call:
     messages: list[Message]
     most_tokens: int
     schema: dict[str, Any] | None = None
-    grammar: str = ""
-    """GBNF. Only llama.cpp obeys it, so the caller still checks the reply."""
+    choices: Sequence[str] = ()
+    """If there are any, the reply is to be one of them, perhaps in quotation marks.
+
+    A LangChain model obeys neither these nor the schema, so the caller still checks the reply.
+    """
+
+
+def estimated_tokens(text: str) -> int:
+    """Stands in for a tokenizer that is out of reach. It errs on the high side for names and numbers."""
+    return len(text.encode()) // 2 + 1
 
 
 def fitted(call: Call, context: int, count: Callable[[str], int]) -> list[Message]:

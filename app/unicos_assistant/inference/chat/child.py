@@ -37,9 +37,9 @@ def main() -> None:
             for text in takewhile(lambda _: not stop.is_set(), engine.stream(call)):  # noqa: B023
                 replies.write(json.dumps({"text": text}) + "\n")
                 replies.flush()
-            last: dict[str, object] = {"usage": engine.usage()}
+            last: dict[str, object] = {"usage": engine.usage(), "was_cut": engine.was_cut}
         except Exception as error:  # noqa: BLE001 - whatever it is, the parent must hear of it
-            last = {"error": str(error).split("\n")[0][:200] or type(error).__name__}
+            last = {"error": str(error).split("\n")[0][:300] or type(error).__name__}
         replies.write(json.dumps(last) + "\n")
         replies.flush()
 

@@ -30,6 +30,8 @@ class Leash:
     started: float = field(default_factory=time.monotonic)
     usage: dict[str, int] = field(default_factory=dict)
     """Of the last call: tokens `read` (those in the cache are not) and `written`."""
+    was_cut: bool = False
+    """The last reply reached its limit of length, so its end is missing."""
 
     def check(self) -> None:
         if self.stop.is_set():
@@ -70,7 +72,9 @@ class _Child:
                 self.lines.put(json.loads(line))
         self.process.kill()
         is_illegal = self.process.wait() == -signal.SIGILL
-        cause = ": this processor lacks an instruction that llama.cpp was built for" * is_illegal
+        cause = ""
+        if is_illegal:
+            cause = ": this processor lacks an instruction that llama.cpp was built for"
         self.lines.put({"error": f"its process died{cause}", "is_dead": True})
 
 
@@ -137,7 +141,7 @@ class ModelProcess:
         if "error" in line:
             raise CouldNotLookError(f"The model failed: {line['error']}.")
         self._deaths.clear()
-        leash.usage = line.get("usage", {})
+        leash.usage, leash.was_cut = line.get("usage", {}), line.get("was_cut", True)
 
     @staticmethod
     def _has_stopped(child: _Child) -> bool:

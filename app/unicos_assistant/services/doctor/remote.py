@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from urllib.parse import quote
 
-from unicos_assistant.config.secrets import CHAT_WEBHOOK, read_token
+from unicos_assistant.config.credentials import chat_webhook
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
@@ -40,7 +40,7 @@ def plant(services: Services) -> Iterator[Check]:
             "; ".join(f"{name}: {reason}" for name, reason in health.unread.items())
         )
     said = (
-        f"{health.system or 'The plant'}{' (simulation)' * health.is_simulated}, "
+        f"{health.system or 'The plant'}{' (simulation)' if health.is_simulated else ''}, "
         f"{counted(len(diagnoser.aliases()), 'device')}."
     )
     if not diagnoser.plant.reader.is_live:
@@ -48,7 +48,7 @@ def plant(services: Services) -> Iterator[Check]:
         return
     yield Check("Add-on", Result.OK, said)
     is_adrift = gap > services.settings.plant.clock_seconds
-    remedy = "Set both clocks from the same time server." * is_adrift
+    remedy = "Set both clocks from the same time server." if is_adrift else ""
     yield Check(
         "Clock",
         Result.FAILED if is_adrift else Result.OK,
@@ -62,11 +62,12 @@ def language_model(services: Services) -> Iterator[Check]:
     if not (models.chat or models.vision):
         yield Check("Language model", Result.NOTE, "There is none. The exact answers need none.")
     for process in dict.fromkeys(filter(None, [models.chat, models.vision])):
-        process.complete(
-            Call([{"role": "user", "content": "Say yes."}], 2),
-            Leash(services.settings.model.seconds),
-        )
-        yield Check("Language model", Result.OK, f"{name_of(process.source)} answers.")
+        name, question = name_of(process.source), [{"role": "user", "content": "Say yes."}]
+        if process.complete(Call(question, 16), Leash(services.settings.model.seconds)).strip():
+            yield Check("Language model", Result.OK, f"{name} answers.")
+        else:
+            remedy = "Choose another model, or look at its server's log."
+            yield Check("Language model", Result.FAILED, f"{name} replies with no text.", remedy)
 
 
 def chat(services: Services) -> Iterator[Check]:
@@ -88,7 +89,9 @@ def logbook(services: Services) -> Iterator[Check]:
         _expect(book.server.ask("GET", f"/{quote(book.logbook, safe='')}/").status, 200, 302)
     elif isinstance(book, Olog):
         _expect(book.server.ask("GET", "/logbooks").status, 200)
-    tail = " It answers; only an entry can prove the login." * isinstance(book, Elog | Olog)
+    tail = (
+        " It answers; only an entry can prove the login." if isinstance(book, Elog | Olog) else ""
+    )
     yield Check("Logbook", Result.OK, f"Entries go to {book.name}.{tail}")
 
 
@@ -121,14 +124,14 @@ def machine(services: Services) -> Iterator[Check]:
 def addresses(settings: Settings, library_roots: tuple[str, ...]) -> Iterator[str]:
     """Only hosts: a path can be a secret."""
     try:
-        webhook = read_token(CHAT_WEBHOOK, settings.mattermost.webhook_file)
+        webhook = chat_webhook(settings.mattermost)
     except AssistantError:
         webhook = ""
     urls = [
         *((each, "the add-on") for each in settings.plant.sources),
         (settings.model.url, "the language model"),
-        ((settings.mattermost.url or webhook) * settings.mattermost.enabled, "Mattermost"),
-        (settings.logbook.url * (settings.logbook.kind != "built_in"), "the logbook"),
+        ((settings.mattermost.url or webhook) if settings.mattermost.enabled else "", "Mattermost"),
+        (settings.logbook.url if settings.logbook.kind != "built_in" else "", "the logbook"),
         *((each, "an indexed Olog") for each in library_roots),
     ]
     for url, purpose in urls:
