@@ -6,7 +6,11 @@ info:
     Read-only. The CTRL add-on and the simulator both serve this. A read that fails gives an error,
     never a default value. A request's body may hold 100 kB.
 servers:
+  - url: https://{host}:8472/assistant/v1
+    description: The add-on
+    variables: {host: {default: localhost}}
   - url: http://127.0.0.1:8471/assistant/v1
+    description: The simulator
 security:
   - token: []
 paths:
@@ -138,7 +142,9 @@ components:
     seconds: {name: seconds, in: query, schema: {$ref: "#/components/schemas/Seconds"}}
   responses:
     Refusal:
-      description: 400 a wrong request, 401 a wrong token, 404 no such alias, 500 or 502 a failed read
+      description: >-
+        400 a wrong request, 401 a wrong token, 404 no such alias or path, 426 plain HTTP from another
+        machine, 500 or 502 a failed read
       content:
         application/json:
           schema:
@@ -188,9 +194,11 @@ components:
           oneOf: [{type: boolean}, {$ref: "#/components/schemas/Names"}]
         elements:
           description: >-
-            Each leaf under ProcessInput, as pairs of source time and value, oldest first. The last is
-            the present value. A history begins with the value that held at its start, and covers at
-            least PosSt, ISt and the registers.
+            Each boolean or numeric leaf under ProcessInput, as pairs of source time and value, oldest
+            first. The last is the present value. A bit pattern is a number. Null is a value that is no
+            number, such as NaN. A history begins with the value that held at its start, and covers at
+            least the archived booleans, PosSt, PosRSt, MV, OutOVSt and the status registers. The
+            history of a status register is taken from its event register, which is not given itself.
           type: object
           additionalProperties:
             type: array
@@ -294,10 +302,14 @@ components:
             type: object
             required: [alias, since]
             properties: {alias: {type: string}, since: {$ref: "#/components/schemas/Time"}}
+        uncertain:
+          $ref: "#/components/schemas/Names"
+          description: >-
+            The alarms, active or not, whose value is invalid or whose front-end is not known to be healthy
     Scan:
       description: >-
-        The devices that fail a test, are masked or invalid, cannot be read, or have a StsReg01 that
-        no test covers. Those behind a faulty front-end are only counted.
+        The devices that fail a test, are masked or invalid, cannot be read, have a value that is no number,
+        or have a StsReg01 that no test covers. Those behind a faulty front-end are only counted.
       allOf: [{$ref: "#/components/schemas/Reply"}]
       required: [aliases, front_ends]
       properties:

@@ -44,7 +44,7 @@ def send(request, plant, library):
                 server.url + path,
                 params=query,
                 data=body,
-                headers={"Authorization": f"Bearer {token}"},
+                headers={"Authorization": f"Bearer {token}", "Connection": "close"},
             )
             return reply.status_code, reply.json()
 
@@ -121,6 +121,20 @@ def test_active_alarms(ask):
         "PT_201_AL",
         "FT_201_AL",
     }
+
+
+def test_alarms_behind_a_stalled_front_end_are_uncertain(ask, plant):
+    frozen = {
+        alias
+        for alias, device in plant.devices.items()
+        if device.front_end == "PLC_DIS" and "ISt" in device.elements
+    }
+    assert frozen
+    assert set(ask("active-alarms")["uncertain"]) == frozen
+
+
+def test_any_other_path_is_not_found(send):
+    assert send("/log/PVSS_II.log", token="") == (404, {"protocol": 1, "error": "no such endpoint"})
 
 
 def test_a_batch_with_history_for_some(ask):

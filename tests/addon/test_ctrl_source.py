@@ -44,6 +44,7 @@ def test_it_calls_nothing_that_writes_to_the_plant(library):
         "dpGetAllAliases",
         "dpNames",
         "dpExists",
+        "dpElementType",
         "dpSubStr",
         "dpTypeName",
     }
@@ -112,6 +113,7 @@ def test_ask_the_assistant(library, plant, hides, fails):
             seen.append([each for each in visible if visible[each]])
 
     project.settings["hideOthers"] = hides
+    project.settings["program"] = "/opt/Aide opérateur/unicos-assistant"
     project.builtins |= {
         **dict.fromkeys(("tmpnam", "myModuleName", "myPanelName"), lambda: "x"),
         "getShapes": lambda *_: list(visible),
@@ -127,7 +129,11 @@ def test_ask_the_assistant(library, plant, hides, fails):
         assert project.evaluator.call("unicosAssistant_ask", "P 1", "W1")
         assert seen[:2] == [
             ["W1.Body"] if hides else list(visible),
-            ["unicos-assistant", "show", "--picture=x.png", "--", "P 1"],
+            {
+                "program": "/opt/Aide opérateur/unicos-assistant",
+                "arguments": ["show", "--picture=x.png", "--", "P 1"],
+                "timeout": 30_000,
+            },
         ]
     assert all(visible.values())
     assert seen[-1] == "x.png"

@@ -10,6 +10,7 @@ from unicos_assistant.domain.plant import Snapshot, TroubleTest
 from unicos_assistant.plant.plant_format import parse_plant
 from unicos_assistant.plant.reader import HISTORY_SECONDS, Catalogue, Deadline
 from unicos_assistant.plant.transport import Transport
+from unicos_assistant.plant.wincc_values import numeric_elements
 
 BATCH = 500
 _ARCHIVE_BATCH = 25
@@ -84,6 +85,10 @@ class LivePlant:
             raise self._failure(str(error)) from error
 
     def _plant(self, reply: dict[str, Any]) -> Snapshot:
+        devices = reply.get("devices")
+        for device in devices if isinstance(devices, list) else ():
+            if isinstance(device, dict) and isinstance(device.get("elements"), dict):
+                device["elements"] = numeric_elements(device["elements"])
         try:
             return parse_plant(reply)
         except BadInputError as error:

@@ -44,9 +44,19 @@ class _One(BaseModel):
 
 def _device(plant: Snapshot, request: Reply) -> Device:
     alias = _One.model_validate(request).alias
+    if alias not in plant.devices and alias in plant.unread:
+        raise UnreadError(plant.unread[alias])
     if alias not in plant.devices:
         raise NotFoundError("no such alias")
     return plant.devices[alias]
+
+
+def _whole_device(plant: Snapshot, request: Reply) -> Device:
+    """The add-on refuses a request for one device if it could read only a part of it."""
+    device = _device(plant, request)
+    if device.alias in plant.unread:
+        raise UnreadError(plant.unread[device.alias])
+    return device
 
 
 def _since(history: History, start: datetime | None) -> History:
@@ -69,6 +79,8 @@ def _fragment(plant: Snapshot, devices: list[Device]) -> Reply:
 
 def _link(name: str, plant: Snapshot, request: Reply) -> Reply:
     device = _device(plant, request)
+    if name != "type" and not plant.has_hierarchy:
+        raise UnreadError("the hierarchy could not be read")
     return {"alias": device.alias, name: getattr(device, name)}
 
 
@@ -85,12 +97,12 @@ def _front_end_status(plant: Snapshot, request: Reply) -> Reply:
 
 
 def _device_status(plant: Snapshot, request: Reply) -> Reply:
-    return _fragment(plant, [_trimmed(_device(plant, request), None)])
+    return _fragment(plant, [_trimmed(_whole_device(plant, request), None)])
 
 
 def _history(plant: Snapshot, request: Reply) -> Reply:
     start = plant.taken_at - timedelta(seconds=_One.model_validate(request).seconds)
-    return _fragment(plant, [_trimmed(_device(plant, request), start)])
+    return _fragment(plant, [_trimmed(_whole_device(plant, request), start)])
 
 
 def _devices(plant: Snapshot, request: Reply) -> Reply:
@@ -112,7 +124,8 @@ def _devices(plant: Snapshot, request: Reply) -> Reply:
 
 def _aliases(plant: Snapshot, request: Reply) -> Reply:
     wanted = str(request.get("contains", "")).lower()
-    return {"aliases": [alias for alias in plant.devices if wanted in alias.lower()]}
+    aliases = dict.fromkeys([*plant.devices, *plant.unread])
+    return {"aliases": [alias for alias in aliases if wanted in alias.lower()]}
 
 
 def _active_alarms(plant: Snapshot, _request: Reply) -> Reply:
@@ -121,11 +134,23 @@ def _active_alarms(plant: Snapshot, _request: Reply) -> Reply:
         for alias, device in plant.devices.items()
         if (history := device.elements.get("ISt"))
     }
+    # A device that was not read at all may be an alarm.
+    if plant.unread.keys() - plant.devices.keys() or any(
+        value is None for _, value in latest.values()
+    ):
+        raise UnreadError("the alarms could not be read")
     return {
         "alarms": [
             {"alias": alias, "since": at} for alias, (at, is_active) in latest.items() if is_active
-        ]
+        ],
+        "uncertain": [alias for alias in latest if _is_uncertain(plant, plant.devices[alias])],
     }
+
+
+def _is_uncertain(plant: Snapshot, alarm: Device) -> bool:
+    front_end = plant.front_ends.get(alarm.front_end)
+    is_invalid = "ISt" in alarm.invalid if isinstance(alarm.invalid, tuple) else alarm.invalid
+    return is_invalid or front_end is None or front_end.status != 0
 
 
 def _scan(plant: Snapshot, request: Reply) -> Reply:

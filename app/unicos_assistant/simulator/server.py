@@ -1,13 +1,14 @@
 """Serves a simulated plant on loopback, as the add-on would serve a real one."""
 
 import hmac
+import socket
 import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Self
+from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from unicos_assistant.domain.errors import BadInputError
@@ -35,6 +36,9 @@ class PlantServer(ThreadingHTTPServer):
         self.plant, self.token = plant, token
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests: Counter[str] = Counter()
+        self.connections = 0
+        """How many were opened. Each costs the real server a look-up of the client's name."""
+        self._open: set[socket.socket] = set()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -42,22 +46,41 @@ class PlantServer(ThreadingHTTPServer):
 
     def __exit__(self, *_details: object) -> None:
         self.shutdown()
+        # A server that has stopped must not go on answering over the connections that it kept.
+        for connection in self._open.copy():
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
         self.server_close()
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        self.connections += 1
+        self._open.add(request)
+        super().process_request(request, client_address)
+
+    def close_request(self, request: Any) -> None:
+        self._open.discard(request)
+        super().close_request(request)
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: PlantServer
     timeout = 10
+    # WinCC OA keeps the connection of an HTTP/1.1 client open.
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # The client gave up waiting, or dropped its connection.
+            super().handle()
 
     def do_GET(self) -> None:
         status, reply = self._answer()
         content = to_json({"protocol": PROTOCOL, **reply})
-        with suppress(ConnectionError):  # The client gave up waiting.
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(content)))
-            self.end_headers()
-            self.wfile.write(content)
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
 
     def do_POST(self) -> None:
         self.do_GET()
@@ -68,14 +91,15 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self) -> tuple[HTTPStatus, Reply]:
         length = self.headers.get("Content-Length", "0")
         if not length.isdecimal() or int(length) > _MOST_BYTES:
+            self.close_connection = True  # Its unread body would pass for the next request.
             return HTTPStatus.BAD_REQUEST, {"error": f"the limit is {_MOST_BYTES} bytes"}
         body, address = self.rfile.read(int(length)), urlsplit(self.path)
-        offered, wanted = self.headers.get("Authorization", ""), f"Bearer {self.server.token}"
-        if self.server.token and not hmac.compare_digest(offered.encode(), wanted.encode()):
-            return HTTPStatus.UNAUTHORIZED, {"error": "wrong token"}
         name = address.path.removeprefix(PREFIX)
         if name not in ENDPOINTS:
             return HTTPStatus.NOT_FOUND, {"error": "no such endpoint"}
+        offered, wanted = self.headers.get("Authorization", ""), f"Bearer {self.server.token}"
+        if self.server.token and not hmac.compare_digest(offered.encode(), wanted.encode()):
+            return HTTPStatus.UNAUTHORIZED, {"error": "wrong token"}
         self.server.requests[name] += 1
         plant = self.server.plant()
         try:
@@ -92,5 +116,6 @@ class _Handler(BaseHTTPRequestHandler):
             "system": plant.system,
             "taken_at": plant.taken_at,
             "simulated": plant.is_simulated,
+            "hierarchy": plant.has_hierarchy,
             **reply,
         }

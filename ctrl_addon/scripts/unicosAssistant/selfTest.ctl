@@ -1,14 +1,22 @@
 // For the installer: tries the unverified UNICOS look-ups on this project, and writes nothing.
+// It exits with 1 if a check fails.
 //   WCCOActrl -proj <project> -log +stderr unicosAssistant/selfTest.ctl
 
 #uses "unicosAssistant/devices.ctl"
-#uses "unicosAssistant/settings.ctl"
+#uses "unicosAssistant/listener.ctl"
+
+const int HISTORY_SECONDS = 86400;
 
 int g_failures;
 
 main()
 {
   check(unicosAssistant_readToken() != "", "a token of 16 characters or more is in the config folder");
+  if (unicosAssistant_securePort() != 0)
+  {
+    string problem = unicosAssistant_certificateProblem();
+    check(problem == "", problem == "" ? "the project has a certificate of its own" : problem);
+  }
   check(unicosAssistant_refreshCatalogue() && mappinglen(g_unicosAssistant_devices) > 0, "devices are found by alias");
   for (int i = 1; i <= dynlen(g_unicosAssistant_frontEnds); i++)
   {
@@ -17,8 +25,11 @@ main()
   }
   check(unicosAssistant_knowsHierarchy(), UNICOSASSISTANT_HIERARCHY_FUNCTION + " is loaded");
   checkOneOfEachType();
-  DebugN(g_failures == 0 ? "Passed. Compare the devices above with their faceplates." : g_failures +
-      " failed. Correct libs/unicosAssistant/unicos.ctl, or give the assistant a table of links.");
+  if (g_failures == 0)
+    DebugN("Passed. Compare the devices above with their faceplates.");
+  else
+    DebugN(g_failures + " failed. The add-on's README says what to do about each check.");
+  exit(g_failures == 0 ? 0 : 1);
 }
 
 void checkOneOfEachType()
@@ -31,14 +42,47 @@ void checkOneOfEachType()
     if (dynContains(seen, type) > 0)
       continue;
     dynAppend(seen, type);
-    dyn_string one = makeDynString(aliases[i]);
-    mapping found = unicosAssistant_readDevices(one, one, 60);
-    check(mappinglen(found["unread"]) == 0 &&
-        dynlen(unicosAssistant_leavesOf(aliases[i])) > 0, type + " " + aliases[i] + " is read whole");
+    mapping found = unicosAssistant_readDevices(makeDynString(aliases[i]), makeDynString(), 0);
+    check(mappinglen(found["unread"]) == 0 && dynlen(unicosAssistant_leavesOf(aliases[i])) > 0,
+        type + " " + aliases[i] + " is read whole");
     DebugN(jsonEncode(found));
-    hasMaster = hasMaster || (dynlen(found["devices"]) > 0 && mappingHasKey(found["devices"][1], "master"));
+    checkLeaves(aliases[i]);
+    if (dynlen(found["devices"]) == 0)
+      continue;
+    checkHistory(aliases[i], found["devices"][1]["elements"]);
+    hasMaster = hasMaster || mappingHasKey(found["devices"][1], "master");
   }
   check(hasMaster, "some device has a master");
+}
+
+void checkLeaves(string alias)
+{
+  dyn_string leaves = mappingKeys(g_unicosAssistant_elementTypes[unicosAssistant_about(alias, "type")]);
+  for (int i = 1; i <= dynlen(leaves); i++)
+  {
+    if (unicosAssistant_isNumericType(unicosAssistant_elementTypeOf(alias, leaves[i])))
+      continue;
+    if (unicosAssistant_isStatusLeaf(leaves[i]))
+      check(false, alias + "." + leaves[i] + " is a boolean or a number");
+    else
+      DebugN("note    " + alias + "." + leaves[i] + " is no boolean or number, and is left out");
+  }
+}
+
+// Unlike a request, this asks the archive even for a leaf that has not changed lately. The archive
+// gives the value that held at the start, so an empty history means that the leaf is not archived.
+void checkHistory(string alias, mapping elements)
+{
+  dyn_string leaves = mappingKeys(elements), gaps;
+  for (int i = 1; i <= dynlen(leaves); i++)
+  {
+    dyn_mixed history;
+    string gap = unicosAssistant_readPast(alias, leaves[i], getCurrentTime() - HISTORY_SECONDS, elements[leaves[i]][1],
+        history);
+    if (gap != "")
+      dynAppend(gaps, gap);
+  }
+  check(dynlen(gaps) == 0, alias + " has a history" + (dynlen(gaps) == 0 ? "" : ": " + strjoin(gaps, "; ")));
 }
 
 void check(bool holds, string claim)

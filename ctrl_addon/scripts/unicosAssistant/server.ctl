@@ -2,40 +2,75 @@
 
 #uses "CtrlHTTP"
 #uses "unicosAssistant/endpoints.ctl"
-#uses "unicosAssistant/settings.ctl"
+#uses "unicosAssistant/listener.ctl"
 
 const int PROTOCOL = 1;
 const string PREFIX = "/assistant/v1/";
 
 string g_token;
+bool g_isSecure;
 
 main()
 {
+  string problem = start();
+  if (problem != "")
+  {
+    DebugN("unicosAssistant: not started: " + problem);
+    // Only the end of the manager closes a port that is already open.
+    exit(1);
+  }
+}
+
+// Why the service must not run, or "" once it does.
+string start()
+{
   g_token = unicosAssistant_readToken();
   if (g_token == "")
-  {
-    DebugN("unicosAssistant: not started. Put a token of 16 characters or more in config/unicosAssistant.token");
-    return;
-  }
-  // Without the third argument, the server would also ask for port 443.
-  if (httpServer(false, unicosAssistant_setting("port", 8471), unicosAssistant_setting("securePort", 0)) != 0)
-  {
-    DebugN("unicosAssistant: not started. Its port could not be opened");
-    return;
-  }
+    return "put a token of 16 characters or more in config/unicosAssistant.token";
+  g_isSecure = unicosAssistant_securePort() != 0;
+  string problem = g_isSecure ? unicosAssistant_certificateProblem() : "";
+  if (problem != "")
+    return problem;
+  bool isListed = unicosAssistant_refreshCatalogue();
+  if (httpServer(false, unicosAssistant_plainPort(), unicosAssistant_securePort()) != 0)
+    return "its port could not be opened";
+  hideBuiltInFolders();
+  problem = unicosAssistant_setting("checkFolders", 1) ? unicosAssistant_folderProblem() : "";
+  if (problem != "")
+    return problem + ". See checkFolders in the add-on's README";
   dyn_string queries = makeDynString("health", "aliases", "active-alarms", "master", "parents", "children", "alarms",
       "type", "front-end-status", "device-status", "history");
   for (int i = 1; i <= dynlen(queries); i++)
     httpConnect("onQuery", PREFIX + queries[i], "application/json");
   httpConnect("onDocument", PREFIX + "devices", "application/json");
   httpConnect("onDocument", PREFIX + "scan", "application/json");
+  startThread("unicosAssistant_keepCatalogueFresh", isListed);
+  return "";
+}
+
+// The manual has no switch for these folders, and does not say whether a route wins over a file, or
+// whether permissions hold without a login. So both are used, and start() then tries the result.
+void hideBuiltInFolders()
+{
+  // An exact route is matched before a pattern, so this one takes everything but the endpoints.
+  httpConnect("onAnythingElse", "*", "application/json");
+  httpConnect("onAnythingElse", "/", "application/json");
+  dyn_string folders = unicosAssistant_builtInFolders();
+  for (int i = 1; i <= dynlen(folders); i++)
+    httpSetPermission(folders[i], makeMapping("denyUsers", "*"));
+}
+
+dyn_string onAnythingElse()
+{
+  return reply(unicosAssistant_refusal("404 Not Found", "no such endpoint"));
 }
 
 dyn_string onQuery(dyn_string names, dyn_string values, string user, string ip, dyn_string headerNames,
     dyn_string headerValues, int connection)
 {
-  if (!isAllowed(headerNames, headerValues))
-    return reply(unicosAssistant_refusal("401 Unauthorized", "wrong token"));
+  mapping refusal = refusalOf(ip, headerNames, headerValues);
+  if (mappinglen(refusal) > 0)
+    return reply(refusal);
   mapping request;
   for (int i = 1; i <= dynlen(names); i++)
     request[names[i]] = values[i];
@@ -45,8 +80,9 @@ dyn_string onQuery(dyn_string names, dyn_string values, string user, string ip, 
 dyn_string onDocument(blob content, string user, string ip, dyn_string headerNames, dyn_string headerValues,
     int connection)
 {
-  if (!isAllowed(headerNames, headerValues))
-    return reply(unicosAssistant_refusal("401 Unauthorized", "wrong token"));
+  mapping refusal = refusalOf(ip, headerNames, headerValues);
+  if (mappinglen(refusal) > 0)
+    return reply(refusal);
   mapping request;
   try
   {
@@ -64,7 +100,17 @@ dyn_string onDocument(blob content, string user, string ip, dyn_string headerNam
   return reply(answer(connection, request));
 }
 
-bool isAllowed(dyn_string headerNames, dyn_string headerValues)
+// Empty if the client may be answered.
+mapping refusalOf(string ip, dyn_string headerNames, dyn_string headerValues)
+{
+  if (!g_isSecure && !unicosAssistant_isLoopback(ip))
+    return unicosAssistant_refusal("426 Upgrade Required", "other machines are answered over HTTPS only");
+  if (!hasToken(headerNames, headerValues))
+    return unicosAssistant_refusal("401 Unauthorized", "wrong token");
+  return makeMapping();
+}
+
+bool hasToken(dyn_string headerNames, dyn_string headerValues)
 {
   for (int i = 1; i <= dynlen(headerNames); i++)
   {
@@ -91,8 +137,9 @@ mapping answer(int connection, mapping request)
   {
     dyn_string address = strsplit(httpGetURI(connection), "?");
     dyn_string steps = strsplit(address[1], "/");
-    if (!unicosAssistant_refreshCatalogue())
-      return unicosAssistant_refusal("502 Bad Gateway", "the aliases could not be listed");
+    string problem = unicosAssistant_catalogueProblem();
+    if (problem != "")
+      return unicosAssistant_refusal("502 Bad Gateway", problem);
     return unicosAssistant_answer(steps[dynlen(steps)], request);
   }
   catch

@@ -1,6 +1,6 @@
 // Describes devices in the assistant's plant format: links, values, source times and history.
 
-#uses "unicosAssistant/reading.ctl"
+#uses "unicosAssistant/history.ctl"
 
 // False if a look-up failed.
 bool unicosAssistant_addLinks(string alias, mapping &device)
@@ -29,58 +29,38 @@ bool unicosAssistant_addLinks(string alias, mapping &device)
   return isRead;
 }
 
-dyn_mixed unicosAssistant_sample(string leaf, time at, anytype value)
-{
-  dyn_mixed sample;
-  sample[1] = at;
-  // A register may be a bit32, which is not a number in JSON.
-  if (strpos(leaf, "StsReg") == 0)
-    sample[2] = (uint)value;
-  else
-    sample[2] = value;
-  return sample;
-}
-
-// The archived values from before the present one, with the one that held at the start.
-bool unicosAssistant_readPast(string alias, string leaf, int seconds, time before, dyn_mixed &history)
-{
-  dyn_anytype values;
-  dyn_time times;
-  time now = getCurrentTime();
-  int outcome = dpGetPeriod(now - seconds, now, 1, unicosAssistant_element(unicosAssistant_about(alias, "dp"), leaf),
-      values, times);
-  if (dynlen(getLastError()) > 0 || outcome != 0)
-    return false;
-  for (int i = 1; i <= dynlen(times) && times[i] < before; i++)
-    history[i] = unicosAssistant_sample(leaf, times[i], values[i]);
-  return true;
-}
-
 // `values` holds value, time and invalid flag for each leaf. `problem` says what is missing.
 mapping unicosAssistant_describe(string alias, dyn_anytype values, int historySeconds, string &problem)
 {
   mapping elements;
-  dyn_string leaves = unicosAssistant_leavesOf(alias), invalid;
+  dyn_string leaves = unicosAssistant_leavesOf(alias), invalid, gaps;
   for (int i = 1; i <= dynlen(leaves); i++)
   {
     dyn_mixed history;
-    // Of the other flags only the last change matters, and each history is a query to the archive.
-    bool hasPast = historySeconds > 0 &&
-        (leaves[i] == "PosSt" || leaves[i] == "ISt" || strpos(leaves[i], "StsReg") == 0);
-    if (hasPast && !unicosAssistant_readPast(alias, leaves[i], historySeconds, values[3 * i - 1], history))
-      problem = "its history could not be read from the archive";
-    history[dynlen(history) + 1] = unicosAssistant_sample(leaves[i], values[3 * i - 1], values[3 * i - 2]);
+    dyn_mixed present = unicosAssistant_sample(values[3 * i - 1], values[3 * i - 2],
+        unicosAssistant_elementTypeOf(alias, leaves[i]));
+    // A value that has not changed since the start held throughout, and needs no archive query.
+    time start = getCurrentTime() - historySeconds;
+    if (historySeconds > 0 && present[1] > start)
+    {
+      string gap = unicosAssistant_readPast(alias, leaves[i], start, present, history);
+      if (gap != "")
+        dynAppend(gaps, gap);
+    }
+    history[dynlen(history) + 1] = present;
     elements[leaves[i]] = history;
     if (values[3 * i])
       dynAppend(invalid, leaves[i]);
   }
+  if (dynlen(gaps) > 0)
+    problem = "its history is incomplete: " + strjoin(gaps, "; ");
   mapping device = makeMapping("alias", alias, "type", unicosAssistant_about(alias, "type"), "front_end",
       unicosAssistant_about(alias, "frontEnd"));
   device["description"] = unicosAssistant_descriptionOf(unicosAssistant_about(alias, "dp"));
   device["elements"] = elements;
   device["invalid"] = invalid;
   if (unicosAssistant_knowsHierarchy() && !unicosAssistant_addLinks(alias, device))
-    problem = "its links could not be read";
+    problem += (problem == "" ? "" : "; ") + "its links could not be read";
   return device;
 }
 

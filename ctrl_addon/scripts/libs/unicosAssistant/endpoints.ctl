@@ -78,9 +78,10 @@ mapping unicosAssistant_answerAliases(string wanted)
 mapping unicosAssistant_answerActiveAlarms()
 {
   dyn_mixed active;
-  if (!unicosAssistant_readActiveAlarms(active))
+  dyn_string uncertain;
+  if (!unicosAssistant_readActiveAlarms(active, uncertain))
     return unicosAssistant_refusal("502 Bad Gateway", "the alarms could not be read");
-  return makeMapping("alarms", active);
+  return makeMapping("alarms", active, "uncertain", uncertain);
 }
 
 mapping unicosAssistant_answerDevices(mapping request)

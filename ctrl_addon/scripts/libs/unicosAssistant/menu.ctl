@@ -2,6 +2,9 @@
 
 #uses "unicosAssistant/settings.ctl"
 
+// After this time the command is ended, so that a side panel which hangs holds up no widget's script.
+const int UNICOSASSISTANT_COMMAND_MILLISECONDS = 30000;
+
 // For a widget's right-click script, where there is no menu to add an entry to.
 void unicosAssistant_popUp(string alias, string reference = "")
 {
@@ -20,13 +23,14 @@ bool unicosAssistant_ask(string alias, string reference = "")
   try
   {
     unicosAssistant_savePicture(picture, unicosAssistant_setting("hideOthers", 0) ? reference : "");
-    // A list, so that no shell ever reads the alias.
-    dyn_string command = makeDynString(unicosAssistant_setting("program", "unicos-assistant"), "show");
+    dyn_string arguments = makeDynString("show");
     if (getFileSize(picture) > 0)
-      dynAppend(command, "--picture=" + picture);
-    dynAppend(command, "--");
-    dynAppend(command, alias);
-    outcome = system(command);
+      dynAppend(arguments, "--picture=" + picture);
+    dynAppend(arguments, "--");
+    dynAppend(arguments, alias);
+    // Only this form of system() passes spaces and Unicode on unchanged. No shell reads the alias.
+    outcome = system(makeMapping("program", unicosAssistant_setting("program", "unicos-assistant"), "arguments",
+        arguments, "timeout", UNICOSASSISTANT_COMMAND_MILLISECONDS));
   }
   finally
   {

@@ -2,6 +2,9 @@
 
 #uses "unicosAssistant/catalogue.ctl"
 
+// The vendor says that the cost of a dpGet grows with the square of the number of its values.
+const int UNICOSASSISTANT_ADDRESSES_PER_GET = 200;
+
 bool unicosAssistant_get(dyn_string addresses, dyn_anytype &values)
 {
   if (dynlen(addresses) == 0)
@@ -12,11 +15,31 @@ bool unicosAssistant_get(dyn_string addresses, dyn_anytype &values)
 }
 
 // `wanted` maps each alias to its addresses, and the result to their values. An alias that could
-// not be read is left out. All go in one request, unless that fails.
-mapping unicosAssistant_getEach(mapping wanted)
+// not be read is left out. The addresses of one device always go in the same dpGet.
+mapping unicosAssistant_getEach(const mapping &wanted)
 {
   mapping found;
-  dyn_string aliases = mappingKeys(wanted), everything;
+  dyn_string aliases = mappingKeys(wanted), batch;
+  int size = 0;
+  for (int i = 1; i <= dynlen(aliases); i++)
+  {
+    if (size + dynlen(wanted[aliases[i]]) > UNICOSASSISTANT_ADDRESSES_PER_GET)
+    {
+      unicosAssistant_getBatch(batch, wanted, found);
+      dynClear(batch);
+      size = 0;
+    }
+    dynAppend(batch, aliases[i]);
+    size += dynlen(wanted[aliases[i]]);
+  }
+  unicosAssistant_getBatch(batch, wanted, found);
+  return found;
+}
+
+// Reads the devices in one dpGet. If that fails, each is read alone, to find which one is at fault.
+void unicosAssistant_getBatch(dyn_string aliases, const mapping &wanted, mapping &found)
+{
+  dyn_string everything;
   dyn_anytype values;
   for (int i = 1; i <= dynlen(aliases); i++)
     dynAppendConst(everything, wanted[aliases[i]]);
@@ -30,7 +53,6 @@ mapping unicosAssistant_getEach(mapping wanted)
     if (isWhole || unicosAssistant_get(wanted[aliases[i]], own))
       found[aliases[i]] = own;
   }
-  return found;
 }
 
 // For each leaf in turn, each of the attributes.
@@ -73,7 +95,14 @@ mapping unicosAssistant_readMasks(dyn_string aliases)
   return masks;
 }
 
-// With no `status` if the state of the link cannot be read.
+bool unicosAssistant_isCheckOn(string alarmElement)
+{
+  string element = unicosAssistant_integritySwitch(alarmElement);
+  dyn_anytype values;
+  return element == "" || (unicosAssistant_get(makeDynString(element + ":_online.._value"), values) && values[1]);
+}
+
+// With no `status` if the state of the link cannot be read, or if its check is switched off.
 mapping unicosAssistant_readFrontEnd(string name)
 {
   mapping frontEnd = makeMapping("name", name);
@@ -86,7 +115,8 @@ mapping unicosAssistant_readFrontEnd(string name)
       continue;
     dyn_string addresses = makeDynString(element + ":_online.._value", element + ":_online.._stime",
         element + ":_online.._invalid");
-    bool isRead = element != "" && unicosAssistant_get(addresses, values) && !values[3];
+    bool isRead = element != "" && unicosAssistant_get(addresses, values) && !values[3] &&
+        (values[1] != 0 || unicosAssistant_isCheckOn(element));
     if (checks[i] == "DS_Time")
       frontEnd["clock_ok"] = isRead && values[1] == 0;
     else if (i > 1 && frontEnd["status"] != 0)

@@ -25,12 +25,17 @@ mapping unicosAssistant_testsByType(dyn_mixed tests)
   return byType;
 }
 
-// A leaf with no test is read all the same, for its invalid flag.
-bool unicosAssistant_failsATest(dyn_string leaves, dyn_anytype values, mapping tests)
+// A leaf with no test is read all the same, for its invalid flag and for a value that is no number.
+bool unicosAssistant_failsATest(string alias, dyn_anytype values, const mapping &tests)
 {
+  dyn_string leaves = unicosAssistant_leavesOf(alias);
   for (int i = 1; i <= dynlen(leaves); i++)
   {
-    if (values[2 * i])
+    int elementType = unicosAssistant_elementTypeOf(alias, leaves[i]);
+    if (values[2 * i] || !unicosAssistant_isNumericType(elementType))
+      return true;
+    // Only NaN and the infinities fail this.
+    if (elementType == DPEL_FLOAT && !(values[2 * i - 1] - values[2 * i - 1] == 0))
       return true;
     if (!mappingHasKey(tests, leaves[i]))
     {
@@ -54,7 +59,7 @@ void unicosAssistant_scanBatch(dyn_string aliases, mapping testsByType, dyn_stri
   {
     string alias = aliases[i];
     bool isRead = mappingHasKey(values, alias) && mappingHasKey(masks, alias);
-    if (!isRead || masks[alias] || unicosAssistant_failsATest(unicosAssistant_leavesOf(alias), values[alias],
+    if (!isRead || masks[alias] || unicosAssistant_failsATest(alias, values[alias],
         testsByType[unicosAssistant_about(alias, "type")]))
       dynAppend(troubled, alias);
   }
@@ -86,25 +91,39 @@ mapping unicosAssistant_scan(dyn_mixed tests)
   return makeMapping("aliases", troubled, "front_ends", frontEnds);
 }
 
-// False if any alarm could not be read: a shorter list would look like good news.
-bool unicosAssistant_readActiveAlarms(dyn_mixed &active)
+// False if any alarm could not be read: a shorter list would look like good news. For the same
+// reason `uncertain` names the alarms whose value is invalid, or whose front-end is not known to be healthy.
+bool unicosAssistant_readActiveAlarms(dyn_mixed &active, dyn_string &uncertain)
 {
-  dyn_string aliases = mappingKeys(g_unicosAssistant_devices), alarms, addresses;
-  dyn_anytype values;
+  dyn_string aliases = mappingKeys(g_unicosAssistant_devices), healthy;
+  dyn_string attributes = makeDynString(":_online.._value", ":_online.._stime", ":_online.._invalid");
+  mapping wanted;
   for (int i = 1; i <= dynlen(aliases); i++)
   {
-    if (dynContains(unicosAssistant_leavesOf(aliases[i]), "ISt") < 1)
+    int elementType = unicosAssistant_elementTypeOf(aliases[i], "ISt");
+    if (elementType == -1)
       continue;
-    dynAppend(alarms, aliases[i]);
-    dynAppendConst(addresses, unicosAssistant_addresses(aliases[i], makeDynString("ISt"),
-        makeDynString(":_online.._value", ":_online.._stime")));
+    if (!unicosAssistant_isNumericType(elementType))
+      return false;
+    wanted[aliases[i]] = unicosAssistant_addresses(aliases[i], makeDynString("ISt"), attributes);
   }
-  if (!unicosAssistant_get(addresses, values))
+  mapping values = unicosAssistant_getEach(wanted);
+  if (mappinglen(values) < mappinglen(wanted))
     return false;
+  dyn_mixed frontEnds = unicosAssistant_readFrontEnds(g_unicosAssistant_frontEnds);
+  for (int i = 1; i <= dynlen(frontEnds); i++)
+  {
+    if (mappingHasKey(frontEnds[i], "status") && frontEnds[i]["status"] == 0)
+      dynAppend(healthy, frontEnds[i]["name"]);
+  }
+  dyn_string alarms = mappingKeys(values);
   for (int i = 1; i <= dynlen(alarms); i++)
   {
-    if (values[2 * i - 1])
-      active[dynlen(active) + 1] = makeMapping("alias", alarms[i], "since", values[2 * i]);
+    dyn_anytype own = values[alarms[i]];
+    if (own[1])
+      active[dynlen(active) + 1] = makeMapping("alias", alarms[i], "since", own[2]);
+    if (own[3] || dynContains(healthy, unicosAssistant_about(alarms[i], "frontEnd")) < 1)
+      dynAppend(uncertain, alarms[i]);
   }
   return true;
 }

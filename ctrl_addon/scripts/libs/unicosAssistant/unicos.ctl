@@ -3,14 +3,45 @@
 
 const string UNICOSASSISTANT_HIERARCHY_FUNCTION = "unGenericDpFunctions_getKeyDeviceConfiguration";
 
-bool unicosAssistant_isDeviceType(string type)
+// A device is a datapoint with an alias and with elements under ProcessInput. The name of its type
+// does not decide, because older applications have types such as AnalogInput, without CPC_.
+bool unicosAssistant_isDeviceType(string type, bool hasProcessInput)
 {
-  return strpos(type, "CPC_") == 0;
+  return strpos(type, "_") != 0 && (hasProcessInput || strpos(type, "CPC_") == 0);
 }
 
 bool unicosAssistant_isAlarmType(string type)
 {
-  return type == "CPC_DigitalAlarm" || type == "CPC_AnalogAlarm";
+  return patternMatch("*DigitalAlarm", type) || patternMatch("*AnalogAlarm", type);
+}
+
+bool unicosAssistant_isRegister(string leaf)
+{
+  return strpos(leaf, "StsReg") == 0;
+}
+
+bool unicosAssistant_isEventRegister(string leaf)
+{
+  return strpos(leaf, "evStsReg") == 0;
+}
+
+// The element under which a status register's changes are archived.
+string unicosAssistant_eventRegisterOf(string statusRegister)
+{
+  return "ev" + statusRegister;
+}
+
+// Whether a leaf is named like a status or a warning, so that a device cannot be judged without it.
+bool unicosAssistant_isStatusLeaf(string leaf)
+{
+  return unicosAssistant_isRegister(leaf) || patternMatch("*St", leaf) || patternMatch("*W", leaf) || leaf == "AlUnAck";
+}
+
+// The leaves whose past the assistant uses, and that the archive lists of two real plants hold.
+bool unicosAssistant_isUsuallyArchived(string leaf)
+{
+  return dynContains(makeDynString("OnSt", "OffSt", "StartISt", "TStopISt", "FuStopISt", "AlSt", "ISt", "WSt",
+      "HHAlSt", "HWSt", "LWSt", "LLAlSt", "PosSt", "PosRSt", "MV", "OutOVSt"), leaf) > 0;
 }
 
 string unicosAssistant_element(string dp, string leaf)
@@ -18,7 +49,8 @@ string unicosAssistant_element(string dp, string leaf)
   return dp + ".ProcessInput." + leaf;
 }
 
-// Devices are named <system>:un-<front-end>-<application>-<type>-<number>.
+// Devices are named <system>:<prefix>-<front-end>-<application>-<type>-<number>. The prefix is
+// usually "un"; an old gas system has "gcs".
 string unicosAssistant_frontEndOf(string dp)
 {
   dyn_string parts = strsplit(substr(dp, strpos(dp, ":") + 1), "-");
@@ -36,6 +68,13 @@ string unicosAssistant_integrityElement(string frontEnd, string check)
       return dp + ".alarm";
   }
   return "";
+}
+
+// The element that switches an integrity check on, or "". A check that is off stays at 0, healthy.
+string unicosAssistant_integritySwitch(string alarmElement)
+{
+  string element = dpSubStr(alarmElement, DPSUB_SYS_DP) + ".enabled";
+  return dpElementType(element) == DPEL_BOOL ? element : "";
 }
 
 string unicosAssistant_descriptionOf(string dp)
