@@ -113,21 +113,28 @@ def session_bus(tmp_path, monkeypatch):
         bus.terminate()
 
 
-def serve_one_screenshot(status, results):
-    bus = open_dbus_connection()
+def serve_screenshots(respond, count=1):
+    """A mock portal. `respond` gives the status and results for the value of `interactive`."""
+    bus, asked = open_dbus_connection(), []
     Proxy(message_bus, bus).RequestName("org.freedesktop.portal.Desktop")
 
     def answer():
         with bus:
-            while (call := bus.receive(timeout=20)).header.message_type != MessageType.method_call:
-                pass
-            sender = call.header.fields[HeaderFields.sender][1:].replace(".", "_")
-            path = f"/org/freedesktop/portal/desktop/request/{sender}/{call.body[1]['handle_token'][1]}"
-            request = DBusAddress(path, interface="org.freedesktop.portal.Request")
-            bus.send(new_signal(request, "Response", "ua{sv}", (status, results)))
-            bus.send(new_method_return(call, "o", (path,)))
+            while len(asked) < count:
+                call = bus.receive(timeout=20)
+                if call.header.message_type != MessageType.method_call:
+                    continue
+                options = {name: value for name, (_, value) in call.body[1].items()}
+                asked.append(options.get("interactive", False))
+                sender = call.header.fields[HeaderFields.sender][1:].replace(".", "_")
+                path = f"/org/freedesktop/portal/desktop/request/{sender}/{options['handle_token']}"
+                request = DBusAddress(path, interface="org.freedesktop.portal.Request")
+                if response := respond(asked[-1]):
+                    bus.send(new_signal(request, "Response", "ua{sv}", response))
+                bus.send(new_method_return(call, "o", (path,)))
 
     threading.Thread(target=answer).start()
+    return asked
 
 
 def test_on_wayland_the_portals_picture_is_selected_on_and_then_deleted(
@@ -135,7 +142,7 @@ def test_on_wayland_the_portals_picture_is_selected_on_and_then_deleted(
 ):
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
     shot = saved(panel(PAPER_VALVE), tmp_path / "Capture d'écran.png")
-    serve_one_screenshot(0, {"uri": ("s", shot.as_uri())})
+    serve_screenshots(lambda _: (0, {"uri": ("s", shot.as_uri())}))
     desk.capture()
     qtbot.waitUntil(lambda: bool(desk.selector.overlays))
     qtbot.keyClick(desk.selector.overlays[0], "\r")
@@ -143,10 +150,37 @@ def test_on_wayland_the_portals_picture_is_selected_on_and_then_deleted(
     assert not shot.exists()
 
 
-def test_a_portal_that_refuses_is_reported(session_bus):
-    serve_one_screenshot(1, {})
+def test_on_gnome_a_capture_without_the_focus_opens_the_desktops_dialog(
+    qtbot, window, desk, session_bus, tmp_path, monkeypatch
+):
+    """GNOME fails a request for consent from an application that lacks the focus, with status 2."""
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    for _ in range(2):
+        shot = saved(panel(PAPER_VALVE), tmp_path / "chosen area.png")
+        granted = (0, {"uri": ("s", shot.as_uri())})
+        asked = serve_screenshots({False: (2, {}), True: granted}.get, count=2)
+        cards = len(window.conversation.cards)
+        desk.capture()
+        qtbot.waitUntil(lambda cards=cards: len(window.conversation.cards) > cards)
+        wait_for_text(qtbot, window.conversation.cards[-1], "FSVE_013: old data")
+        assert (asked, desk.selector.overlays, shot.exists()) == ([False, True], [], False)
+
+
+@pytest.mark.parametrize(("status", "requests"), [(1, [False]), (2, [False, True])])
+def test_a_refusal_is_reported_and_a_user_who_cancels_is_not_asked_again(
+    session_bus, status, requests
+):
+    asked = serve_screenshots(lambda _: (status, {}), len(requests))
     with pytest.raises(CouldNotLookError, match="did not allow"):
         portal_screenshot(threading.Event())
+    assert asked == requests
+
+
+def test_a_dialog_that_nobody_answers_is_reported_as_that(session_bus):
+    stop = threading.Event()
+    serve_screenshots(lambda _: stop.set())
+    with pytest.raises(CouldNotLookError, match="Nobody answered"):
+        portal_screenshot(stop)
 
 
 def test_with_no_portal_the_card_says_what_to_do(qtbot, window, desk, session_bus, monkeypatch):

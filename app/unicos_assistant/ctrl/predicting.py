@@ -14,26 +14,44 @@ from unicos_assistant.domain.wording import listed
 
 
 def with_predictions(trace: Trace, drawing: Drawing, points: DevicePoints) -> Trace:
-    behind: dict[tuple[str, str], set[str]] = {}
-    for edge in trace.edges:
-        behind.setdefault((edge.shape, edge.property), set()).add(short_name(edge.dpe))
+    """Adds what the code drew. A part that depends on a DPE which the plant does not give is unknown."""
+    missing = _missing_by_part(trace.edges, points)
     predictions = [
         Prediction(
-            *part, drawn.value, drawn.place, assumed=tuple(sorted(behind[part] & points.assumed))
+            *part,
+            None if missing[part] else drawn.value,
+            drawn.place,
+            assumed=tuple(sorted(missing[part])),
         )
         for part, drawn in drawing.properties.items()
-        if part in behind
+        if part in missing
     ]
+    decided = tuple(edge for edge in trace.edges if not missing[edge.shape, edge.property])
     return replace(
         trace,
         predictions=tuple(predictions),
         live_values={name: _worded(name, value) for name, value in points.given.items()},
-        taken=_taken(trace.edges, drawing),
+        taken=_taken(decided, drawing),
         notes=(
             *trace.notes,
             *(f"The code could not be run to its end: {each}." for each in drawing.problems[:3]),
         ),
     )
+
+
+def _missing_by_part(
+    edges: tuple[Edge, ...], points: DevicePoints
+) -> dict[tuple[str, str], set[str]]:
+    """For each shape and property, the DPEs behind it that the plant does not give."""
+    missing: dict[tuple[str, str], set[str]] = {}
+    for edge in edges:
+        name, own = short_name(edge.dpe), missing.setdefault((edge.shape, edge.property), set())
+        if name in points.assumed:
+            own.add(name)
+        elif name not in points.given and ("{" in name or "$" in name):
+            # The trace does not know which leaf this is, so it may be any of the missing ones.
+            own |= points.assumed
+    return missing
 
 
 def _worded(name: str, value: object) -> str:
@@ -66,27 +84,34 @@ def beside_screen(trace: Trace, widget: Widget, profile: Profile, colours: Colou
     predictions = []
     for each in trace.predictions:
         part = parts.get(each.shape.rpartition(".")[2])
-        seen, colour = (
-            _seen(widget, part, each.property) if part else None,
-            colours.word_for(each.value),
-        )
-        predictions.append(
-            replace(
-                each,
-                on_screen=seen,
-                differs=seen is not None
-                and seen != (each.value if each.property == "text" else colour or seen),
-            )
-        )
+        seen = _seen(widget, part, each.property) if part else None
+        predictions.append(replace(each, on_screen=seen, differs=_differs(each, seen, colours)))
     differing = [f"{each.shape}.{each.property}" for each in predictions if each.differs]
-    if not differing:
-        return replace(trace, predictions=tuple(predictions))
+    unchecked = [each for each in predictions if each.value is None and each.on_screen is not None]
+    said = [trace.conclusion]
+    if differing:
+        said.append(f"The screen differs from the code on {listed(differing, 3)}.")
+    if unchecked:
+        names = [f"{each.shape}.{each.property}" for each in unchecked]
+        lacking = sorted({name for each in unchecked for name in each.assumed})
+        said.append(
+            f"Whether the screen matches the code on {listed(names, 3)} is not known: "
+            f"the plant does not give {listed(lacking, 3)}."
+        )
     return replace(
         trace,
         predictions=tuple(predictions),
-        severity=Severity.UNKNOWN,
-        conclusion=f"{trace.conclusion} The screen differs from the code on {listed(differing, 3)}.",
+        severity=Severity.UNKNOWN if differing or unchecked else trace.severity,
+        conclusion=" ".join(said),
     )
+
+
+def _differs(prediction: Prediction, seen: str | None, colours: Colours) -> bool:
+    if seen is None or prediction.value is None:
+        return False
+    if prediction.property == "text":
+        return seen != prediction.value
+    return seen != (colours.word_for(prediction.value) or seen)
 
 
 def _seen(widget: Widget, part: str, name: str) -> str | None:

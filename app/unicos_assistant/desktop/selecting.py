@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QScreen
@@ -16,6 +17,9 @@ from unicos_assistant.desktop.platform.screens import grab, split_desktop
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
+
+if TYPE_CHECKING:
+    from unicos_assistant.desktop.platform.portal import Screenshot
 
 _SURROUNDINGS = (200, 96)
 """Pixels kept around a selection, enough for a wide widget's letters and label at 200%."""
@@ -59,7 +63,7 @@ class Selector(QObject):
             from unicos_assistant.desktop.platform.portal import portal_screenshot  # noqa: PLC0415 - Linux only
 
             self._portal.run(
-                partial(portal_screenshot, self._portal.stopping), self._on_desktop, self._fail
+                partial(portal_screenshot, self._portal.stopping), self._on_screenshot, self._fail
             )
             return
         try:
@@ -75,10 +79,16 @@ class Selector(QObject):
         self._is_busy = False
         self.failed.emit(reason)
 
-    def _on_desktop(self, desktop: Picture) -> None:
-        self._open(
-            split_desktop(desktop, [screen.geometry() for screen in QGuiApplication.screens()])
-        )
+    def _on_screenshot(self, screenshot: "Screenshot") -> None:
+        picture = screenshot.picture
+        if screenshot.is_whole_desktop:
+            geometries = [screen.geometry() for screen in QGuiApplication.screens()]
+            self._open(split_desktop(picture, geometries))
+            return
+        # The user has already chosen the area, and its place on the screens is not known.
+        self._is_busy = False
+        whole = bounds(picture)
+        self.selected.emit(Selection(picture, whole, datetime.now().astimezone(), whole, None))
 
     def _open(self, pictures: Sequence[Picture]) -> None:
         self._taken_at, self._is_decided = datetime.now().astimezone(), False

@@ -87,13 +87,14 @@ class Prediction:
 
     shape: str
     property: str
-    value: str
+    value: str | None
+    """None if it is not known, because it depends on a DPE that the plant did not give."""
     place: Place
     on_screen: str | None = None
     """The letters or the colour word that a capture showed there."""
     differs: bool = False
     assumed: tuple[str, ...] = ()
-    """The DPEs behind it that the plant did not give, and that were taken as zero."""
+    """The DPEs behind it that the plant did not give."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

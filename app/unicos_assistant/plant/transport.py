@@ -1,6 +1,7 @@
 """HTTP to the add-on: bounded in time, in size and in the load that it puts on the data server."""
 
 import threading
+import weakref
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,11 @@ _AT_ONCE = 2
 
 
 class Transport:
-    """Every request makes a new connection, so a server that comes back is found again by itself."""
+    """Sends requests to one add-on, over connections that stay open.
+
+    WinCC OA looks up the client's name at each new connection, and answers nobody while a slow name
+    server keeps it waiting. A connection that the server has closed is replaced by a new one.
+    """
 
     def __init__(self, url: str, token: str, certificate: Path | None) -> None:
         if token:
@@ -27,6 +32,10 @@ class Transport:
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._certificate = certificate
         self._turns = threading.BoundedSemaphore(_AT_ONCE)
+        self._session = requests.Session()
+        self._session.trust_env = False  # A proxy variable would send the token to the proxy.
+        self._has_answered = False
+        weakref.finalize(self, self._session.close)
 
     def ask(
         self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None = None
@@ -71,28 +80,41 @@ class Transport:
     def _fetch(
         self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None
     ) -> tuple[int, bytes]:
-        with requests.Session() as session:
-            session.trust_env = False  # A proxy variable would send the token to the proxy.
-            with session.request(
-                "GET" if body is None else "POST",
-                self._url + endpoint,
-                json=body,
-                headers=self._headers,
-                timeout=deadline.left + 0.05,
-                allow_redirects=False,
-                stream=True,
-                verify=str(self._certificate) if self._certificate else True,
-            ) as response:
-                content = bytearray()
-                while piece := response.raw.read1(1 << 18, decode_content=True):
-                    content += piece
-                    if not deadline.left:
-                        raise TimeoutError
-                    if len(content) > _MOST_BYTES:
-                        raise CouldNotLookError(
-                            f"its reply is larger than {_MOST_BYTES // 10**6} MB"
-                        )
-                return response.status_code, bytes(content)
+        try:
+            response = self._send(endpoint, deadline, body)
+        except requests.ConnectionError as error:
+            # The server may close an idle connection just as it is used again. Every request only
+            # reads, so it is safe to send it a second time.
+            was_dropped = any(
+                isinstance(each, urllib3.exceptions.ProtocolError) for each in error.args
+            )
+            if not (was_dropped and self._has_answered and deadline.left):
+                raise
+            response = self._send(endpoint, deadline, body)
+        self._has_answered = True
+        with response:
+            content = bytearray()
+            while piece := response.raw.read1(1 << 18, decode_content=True):
+                content += piece
+                if not deadline.left:
+                    raise TimeoutError
+                if len(content) > _MOST_BYTES:
+                    raise CouldNotLookError(f"its reply is larger than {_MOST_BYTES // 10**6} MB")
+            return response.status_code, bytes(content)
+
+    def _send(
+        self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None
+    ) -> requests.Response:
+        return self._session.request(
+            "GET" if body is None else "POST",
+            self._url + endpoint,
+            json=body,
+            headers=self._headers,
+            timeout=deadline.left + 0.05,
+            allow_redirects=False,
+            stream=True,
+            verify=str(self._certificate) if self._certificate else True,
+        )
 
 
 def _understood(status: int, content: bytes) -> dict[str, Any]:

@@ -46,16 +46,15 @@ def _is_pair(sample: object) -> bool:
     return isinstance(sample, list) and len(sample) == 2
 
 
-def _holds_bit_string(sample: Any) -> bool:
-    return (
-        _is_pair(sample)
-        and isinstance(sample[1], str)
-        and _BIT_STRING.fullmatch(sample[1]) is not None
-    )
+def _holds_bit_string(sample: object) -> bool:
+    return _with_bit_string_read(sample) is not sample
 
 
-def _with_bit_string_read(sample: Any) -> Any:
-    return [sample[0], int(sample[1], 2)] if _holds_bit_string(sample) else sample
+def _with_bit_string_read(sample: object) -> object:
+    match sample:
+        case [at, str(text)] if _BIT_STRING.fullmatch(text):
+            return [at, int(text, 2)]
+    return sample
 
 
 def _is_value(value: object) -> bool:

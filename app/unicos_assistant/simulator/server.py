@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from typing import Self
 from urllib.parse import parse_qsl, urlsplit
 
 from unicos_assistant.domain.errors import BadInputError
@@ -38,7 +38,7 @@ class PlantServer(ThreadingHTTPServer):
         self.requests: Counter[str] = Counter()
         self.connections = 0
         """How many were opened. Each costs the real server a look-up of the client's name."""
-        self._open: set[socket.socket] = set()
+        self.open_connections: set[socket.socket] = set()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -47,19 +47,10 @@ class PlantServer(ThreadingHTTPServer):
     def __exit__(self, *_details: object) -> None:
         self.shutdown()
         # A server that has stopped must not go on answering over the connections that it kept.
-        for connection in self._open.copy():
+        for connection in self.open_connections.copy():
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
         self.server_close()
-
-    def process_request(self, request: Any, client_address: Any) -> None:
-        self.connections += 1
-        self._open.add(request)
-        super().process_request(request, client_address)
-
-    def close_request(self, request: Any) -> None:
-        self._open.discard(request)
-        super().close_request(request)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -70,8 +61,15 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self) -> None:
-        with suppress(ConnectionError):  # The client gave up waiting, or dropped its connection.
-            super().handle()
+        self.server.connections += 1
+        self.server.open_connections.add(self.connection)
+        try:
+            with suppress(
+                ConnectionError
+            ):  # The client gave up waiting, or dropped its connection.
+                super().handle()
+        finally:
+            self.server.open_connections.discard(self.connection)
 
     def do_GET(self) -> None:
         status, reply = self._answer()
@@ -79,6 +77,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
+        if self.close_connection:
+            self.send_header("Connection", "close")
         self.end_headers()
         self.wfile.write(content)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from unicos_assistant.domain.answer import Indexing
-from unicos_assistant.domain.code import Listing, Place, Proposal, Trace
+from unicos_assistant.domain.code import Edge, Listing, Place, Proposal, Trace
 
 
 def _place(place: Place) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def trace_fields(trace: Trace) -> dict[str, Any]:
                 **_place(edge.place),
                 "chosen_at": edge.chosen_at and _place(edge.chosen_at),
                 "chain": [{"function": step.function, **_place(step.place)} for step in edge.chain],
-                "taken": edge in trace.taken if trace.predictions else None,
+                "taken": _is_taken(edge, trace),
             }
             for edge in trace.edges
         ],
@@ -73,3 +73,12 @@ def proposal_fields(proposal: Proposal) -> dict[str, Any]:
         ],
         "doubts": list(proposal.doubts),
     }
+
+
+def _is_taken(edge: Edge, trace: Trace) -> bool | None:
+    """None if the code was not run, or if the plant does not give a DPE that decides the edge's part."""
+    is_unknown = any(
+        each.value is None and (each.shape, each.property) == (edge.shape, edge.property)
+        for each in trace.predictions
+    )
+    return edge in trace.taken if trace.predictions and not is_unknown else None

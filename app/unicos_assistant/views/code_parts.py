@@ -84,10 +84,10 @@ def _bits(groups: Iterable[tuple[int, ...]]) -> str:
 
 
 def predicted(prediction: Prediction) -> str:
-    assumed = f", taking {', '.join(prediction.assumed)} as zero" * bool(prediction.assumed)
-    screen = (
-        ""
-        if prediction.on_screen is None
-        else f"; the screen shows {prediction.on_screen or 'nothing'}{', which DIFFERS' * prediction.differs}"
-    )
-    return f"the code gives {prediction.value or 'nothing'}{assumed}{screen}"
+    if prediction.value is None:
+        text = f"the code's result is unknown, as the plant does not give {', '.join(prediction.assumed)}"
+    else:
+        text = f"the code gives {prediction.value or 'nothing'}"
+    if prediction.on_screen is not None:
+        text += f"; the screen shows {prediction.on_screen or 'nothing'}"
+    return f"{text}, which DIFFERS" if prediction.differs else text

@@ -16,7 +16,8 @@ class DevicePoints:
         self.given: dict[str, Any] = {}
         """What the code read, by the last part of its name."""
         self.assumed: set[str] = set()
-        """What it read that the plant does not give. Each was taken as zero."""
+        """What it read that the plant does not give. The run goes on with zero for each, and
+        whatever depends on one is reported as unknown."""
 
     def name_of(self, _alias: str) -> str:
         return self._datapoint + "."

@@ -86,12 +86,12 @@ class TracedParts(QWidget):
         live = [
             f"{name} = {value}" for name, value in self._trace.live_values.items() if name in leaves
         ]
-        live += [f"{name} not given, taken as 0" for name in prediction.assumed]
-        cells = {"Live": "\n".join(live), "The code gives": prediction.value or "nothing"}
+        live += [f"{name} not given" for name in prediction.assumed]
+        result = "unknown" if prediction.value is None else prediction.value or "nothing"
+        cells = {"Live": "\n".join(live), "The code gives": result}
         if prediction.on_screen is not None:
-            cells["The screen"] = (
-                prediction.on_screen or "nothing"
-            ) + " (differs)" * prediction.differs
+            seen = prediction.on_screen or "nothing"
+            cells["The screen"] = f"{seen} (differs)" if prediction.differs else seen
         grid = QGridLayout()
         grid.setSpacing(4)
         for place, (heading, text) in enumerate(cells.items()):

@@ -72,7 +72,7 @@ bool unicosAssistant_listDevices()
       dynAppend(frontEnds, frontEnd);
     g_unicosAssistant_system = substr(dp, 0, strpos(dp, ":"));
   }
-  // A request may run between these lines. It must never meet a device whose front-end is not listed.
+  // The tables are replaced only now, so that a request never sees half a list.
   g_unicosAssistant_frontEnds = frontEnds;
   g_unicosAssistant_devices = devices;
   g_unicosAssistant_listedAt = getCurrentTime();

@@ -1,5 +1,6 @@
-// UNVERIFIED. Everything that the add-on assumes about UNICOS is in this file, and none of it has
-// run on a real project. Run unicosAssistant/selfTest.ctl, and correct here what it reports.
+// UNVERIFIED. Apart from the event registers (history.ctl), everything that the add-on assumes about
+// UNICOS is in this file, and none of it has run on a real project. Run unicosAssistant/selfTest.ctl,
+// and correct what it reports in a copy of this file, in the project's own scripts/libs folder.
 
 const string UNICOSASSISTANT_HIERARCHY_FUNCTION = "unGenericDpFunctions_getKeyDeviceConfiguration";
 
