@@ -7,6 +7,7 @@ from hypothesis import settings
 from unicos_assistant.config.profiles import load_profile
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.services.assembly import build_services
+from unicos_assistant.simulator.server import CONNECTION_THREAD
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -36,11 +37,15 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _no_thread_outlives_its_test():
-    before = set(threading.enumerate())
+    def running():
+        # A simulator that several tests share keeps its clients' connections open between them.
+        return {each for each in threading.enumerate() if each.name != CONNECTION_THREAD}
+
+    before = running()
     yield
-    for thread in set(threading.enumerate()) - before:
+    for thread in running() - before:
         thread.join(2)
-    assert set(threading.enumerate()) <= before
+    assert running() <= before
 
 
 @pytest.fixture(scope="session")

@@ -44,7 +44,7 @@ def send(request, plant, library):
                 server.url + path,
                 params=query,
                 data=body,
-                headers={"Authorization": f"Bearer {token}", "Connection": "close"},
+                headers={"Authorization": f"Bearer {token}"},
             )
             return reply.status_code, reply.json()
 

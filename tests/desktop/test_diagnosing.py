@@ -127,7 +127,7 @@ def test_the_connection_state_is_shown(qtbot, window, server, asking):
     wait_for_text(qtbot, window, "Connected to COOLING (simulation)")
     server.token = "changed"
     asking.connection.check()
-    assert "refused the token" in wait_for_text(qtbot, window, "No link since")
+    assert "asks for a token" in wait_for_text(qtbot, window, "No link since")
     asking.why_all()
     wait_for_text(qtbot, window, "The state of the plant is not known")
     server.token = ""

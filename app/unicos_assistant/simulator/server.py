@@ -22,6 +22,8 @@ from unicos_assistant.simulator.endpoints import (
     UnreadError,
 )
 
+CONNECTION_THREAD = "plant connection"
+"""The name of the thread that serves one client. It ends with the connection or the server."""
 _MOST_BYTES = 100_000
 
 
@@ -61,6 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self) -> None:
+        threading.current_thread().name = CONNECTION_THREAD
         self.server.connections += 1
         self.server.open_connections.add(self.connection)
         try:
