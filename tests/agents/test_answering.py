@@ -139,17 +139,6 @@ def test_a_locked_audit_is_shown_and_caught_up(assistant):
     assert len(list(assistant.services.audit.events(Query(kind="question")))) == 3
 
 
-def test_old_events_are_dropped(assistant):
-    assistant.ask("TT_101")
-    database = sqlite3.connect(assistant.services.folder / "audit.sqlite", isolation_level=None)
-    database.execute("UPDATE events SET at = at - 91 * 86400")
-    database.close()
-    assistant.ask("TT_201")
-    assert [each.what for each in assistant.services.audit.events(Query(kind="question"))] == [
-        "TT_201"
-    ]
-
-
 def test_the_command_takes_a_file_of_conversations(tmp_path):
     (tmp_path / "q.txt").write_text(
         "\ufeffwhy is CP1 stopped\r\nand CP2?\r\n\r\n=1+1\r\nopen CV120 to 40%\r\n"

@@ -86,10 +86,11 @@ def index_code(
     if for_search:
         with watched() as watcher:
             services.library.refresh(Collection.CODE, watcher)
-    show(answer, as_json=as_json)
+    outcome = show(answer, as_json=as_json)
     for path, reason in answer.skipped.items() if strict else ():
         if reason != "encrypted":
             raise BadInputError(f"{path}: {reason}")
+    raise typer.Exit(outcome)
 
 
 def code(

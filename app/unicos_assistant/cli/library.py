@@ -1,16 +1,20 @@
 """The commands on the site's manuals and logbooks: `index docs`, `index logbook` and `search`."""
 
 import time
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
 import typer
 
-from unicos_assistant.cli.output import Exit, JsonOption, lines_of, show
+from unicos_assistant.cli.output import Exit, JsonOption, complain, lines_of, show
 from unicos_assistant.cli.progress import watched
+from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.knowledge import Collection, Filters
+from unicos_assistant.domain.knowledge import Collection, Filters, Retrieval
+from unicos_assistant.domain.severity import Severity
 
+_QUOTED_CHARACTERS = 80
 _Paths: TypeAlias = Annotated[
     list[str] | None,
     typer.Argument(metavar="[PATH]...", help="With none, the known ones are brought up to date."),
@@ -79,7 +83,9 @@ def search(
 
     if words and source:
         raise BadInputError("Give either a query or --from.")
-    queries = [each for each in lines_of(source) if each] if source else [" ".join(words or ())]
+    queries = {1: " ".join(words or ())}
+    if source:
+        queries = {line: text for line, text in enumerate(lines_of(source), 1) if text}
     services = build_services()
     period = site_calendar(services.settings).between(since, until)
     filters = Filters(period, author, device, file, method)
@@ -87,7 +93,27 @@ def search(
         with watched() as watcher:
             services.library.refresh(Collection.CODE, watcher)
     outcomes = [Exit.ANSWERED]
-    for query in queries:
-        answer = services.searcher.search(query, collections or (), top=top, filters=filters)
-        outcomes.append(show(answer, as_json=as_json))
-    raise typer.Exit(max(outcomes))
+    for line, query in queries.items():
+        try:
+            answer = services.searcher.search(query, collections or (), top=top, filters=filters)
+        except BadInputError as error:
+            if not source:
+                raise
+            complain(f"{source}, line {line}: {error}")
+            # Programs pair each query with a line of output, so a refused one has its line too.
+            show(_refusal(query, error, source), as_json=as_json)
+            outcomes.append(Exit.BAD_INPUT)
+        else:
+            outcomes.append(show(answer, as_json=as_json))
+    raise typer.Exit(Exit.BAD_INPUT if Exit.BAD_INPUT in outcomes else max(outcomes))
+
+
+def _refusal(query: str, error: BadInputError, source: Path) -> Retrieval:
+    return Retrieval(
+        conclusion=f"Not searched. {error}",
+        severity=Severity.UNKNOWN,
+        origin=Origin(str(source), datetime.now().astimezone()),
+        could_not_look=True,
+        query=query[:_QUOTED_CHARACTERS],
+        hits=(),
+    )

@@ -109,15 +109,19 @@ def with_scopes(settings: Settings, layers: Sequence[Document], locks: Sequence[
 
 
 def with_site_scopes(settings: Settings, configured: Settings, locks: Sequence[Lock]) -> Settings:
-    """A secret file that a lock put into a program's own settings stays with the site's servers."""
-    servers = {
-        secret.table: getattr(settings, secret.table).with_scope(
-            getattr(configured, secret.table).scope
-        )
-        for secret in _SECRETS
-        if lock_on(f"{secret.table}.{secret.file_key}", locks)
-        and getattr(getattr(configured, secret.table), secret.file_key)
-    }
+    """In settings that a program made, the site's secrets stay with the site's servers.
+
+    These are a secret in a variable, and a secret's file that a lock has put there.
+    """
+    servers = {}
+    for secret in _SECRETS:
+        own, site = getattr(settings, secret.table), getattr(configured, secret.table)
+        scope = own.scope
+        if getattr(site, secret.file_key) and lock_on(f"{secret.table}.{secret.file_key}", locks):
+            scope = SecretScope(site.scope.file or scope.file, site.scope.variable)
+        elif scope.variable is None:
+            scope = scope._replace(variable=site.scope.variable)
+        servers[secret.table] = own.with_scope(scope)
     return settings.model_copy(update=servers)
 
 

@@ -14,8 +14,6 @@ from unicos_assistant.domain.addresses import endpoint_of
 def held_to_locks(settings: Settings) -> Settings:
     """Gives locked keys the site's values. Raises `BadInputError` if one was set to another."""
     locks = read_locks()
-    if not locks:
-        return settings
     configured = load_site_settings(locks)
     settings = within_locks(settings, configured, locks)
     if lock_on("profile", locks):
@@ -40,7 +38,8 @@ def with_plant(settings: Settings, sources: Sequence[str], links: Path | None) -
     is_another_plant = sources and plant.sources and len(foreign) == len(sources)
     if links is None and not is_another_plant:
         links = plant.links
-    if plant.scope == SecretScope() and (own := endpoints_of(plant.sources)):
-        plant = plant.with_scope(SecretScope(own, own))
+    if own := endpoints_of(plant.sources):
+        scope = SecretScope(*(own if each is None else each for each in plant.scope))
+        plant = plant.with_scope(scope)
     changes = {"sources": tuple(sources) or plant.sources, "links": links}
     return settings.model_copy(update={"plant": plant.model_copy(update=changes)})

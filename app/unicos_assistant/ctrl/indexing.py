@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 from unicos_assistant.ctrl.language.panel import Passage
 from unicos_assistant.ctrl.language.sources import MOST_BYTES, Source, read_source
@@ -12,6 +13,7 @@ from unicos_assistant.ctrl.language.syntax import Script, Span
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.records.code_index import CodeIndex, IndexedFile
+from unicos_assistant.records.reachability import is_kept, out_of_reach
 from unicos_assistant.records.stamps import stamps_under
 
 PLACED = "placed:"
@@ -32,31 +34,47 @@ def _may_hold_code(name: str) -> bool:
     return name[name.rfind(".") :].lower() in _SUFFIXES
 
 
-def outdated(index: CodeIndex, root: Path) -> dict[Path, str | None]:
-    """The files that differ from the index, each with its new stamp, or None if it has gone."""
+class Changes(NamedTuple):
+    files: dict[Path, str | None]
+    """The files that differ from the index, each with its new stamp, or None if it was deleted."""
+    unreachable: dict[Path, str]
+    """The folders and files that cannot be read now, with the reason. The index keeps them."""
+
+
+def outdated(index: CodeIndex, root: Path) -> Changes:
     known, present = index.files_under(root), stamps_under(root, _may_hold_code)
-    changed = {
-        path: stamp
-        for path, stamp in present.items()
-        if path not in known or known[path].stamp != stamp
+    differing = {
+        path: present.get(path)
+        for path in [*known, *present]
+        if path not in known or known[path].stamp != present.get(path)
     }
-    return {**dict.fromkeys(known.keys() - present.keys()), **changed}
+    unreachable = out_of_reach(root, (path for path in differing if path in known))
+    if unreachable:
+        differing = {
+            path: stamp for path, stamp in differing.items() if not is_kept(path, unreachable)
+        }
+    return Changes(differing, unreachable)
 
 
-def refresh(index: CodeIndex, roots: Sequence[Path], stop: Event | None = None) -> int:
-    """How many files changed. It commits as it goes, so an interrupted run keeps its work."""
-    count, committed = 0, time.monotonic()
+def refresh(index: CodeIndex, roots: Sequence[Path], stop: Event | None = None) -> Changes:
+    """Returns what it changed. It commits as it goes, so an interrupted run keeps its work."""
+    done, committed = Changes({}, {}), time.monotonic()
     for root in roots:
-        for path, stamp in outdated(index, root).items():
+        changes = outdated(index, root)
+        done.unreachable.update(changes.unreachable)
+        for path, stamp in changes.files.items():
             if stop and stop.is_set():
                 break
-            count += 1
-            index.forget(path) if stamp is None else _store(index, path, stamp)
+            done.files[path] = stamp
+            if stamp is None:
+                index.forget(path)
+            else:
+                _store(index, path, stamp)
             if time.monotonic() - committed > _COMMIT_SECONDS:
                 index.commit()
                 committed = time.monotonic()
     index.commit()
-    return count
+    return done
 
 
 def _store(index: CodeIndex, path: Path, stamp: str) -> None:

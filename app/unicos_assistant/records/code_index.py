@@ -10,6 +10,7 @@ from pathlib import Path
 
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.private_files import make_private_file
 
 FORMAT = 1
 _SCHEMA = f"""
@@ -152,10 +153,12 @@ def _storable(text: str) -> str:
 
 
 @contextmanager
-def open_code_index(path: Path | None) -> Iterator[CodeIndex]:
+def open_code_index(path: Path | None, *, is_private: bool = False) -> Iterator[CodeIndex]:
     """None is an index that lasts only while it is open. What is not committed is not kept."""
     try:
-        if path:
+        if path and is_private:
+            make_private_file(path)
+        elif path:
             path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path or ":memory:", timeout=30)) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()

@@ -17,6 +17,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.private_files import make_private_folder, restrict_contents
 
 FORMAT = 1
 DATABASE = "passages.sqlite"
@@ -37,7 +38,10 @@ class Label(BaseModel, frozen=True):
 
 
 class Shelf:
-    def __init__(self, folder: Path) -> None:
+    """A private index can be read by its owner only. A shared one follows the indexer's umask."""
+
+    def __init__(self, folder: Path, *, is_private: bool = False) -> None:
+        self._is_private = is_private
         self.folder, self.draft = folder, folder / "draft.sqlite"
         self._label = folder / "label.json"
 
@@ -73,12 +77,18 @@ class Shelf:
         """For the one writer. The system releases it if that is killed."""
         import filelock  # noqa: PLC0415 - it brings asyncio, and readers take no lock
 
-        self.folder.mkdir(parents=True, exist_ok=True)
+        if self._is_private:
+            make_private_folder(self.folder)
+        else:
+            self.folder.mkdir(parents=True, exist_ok=True)
         try:
             with filelock.FileLock(self.folder / "writer.lock", timeout=_LOCK_SECONDS):
                 yield
         except filelock.Timeout as error:
             raise BadInputError(f"{self.folder}: another indexer is at work here") from error
+        finally:
+            if self._is_private:
+                restrict_contents(self.folder)
 
     def begin_draft(self, source: Label | None) -> None:
         """From a published version, or from nothing."""

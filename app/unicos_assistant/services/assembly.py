@@ -78,7 +78,7 @@ class Services:
         self._outbox = Outbox(self.folder / "outbox.sqlite")
         self._index = None if demo else settings.code_index or home() / "code.sqlite"
         if not is_fallback:
-            protect_records(settings, self.folder)
+            protect_records(settings, [demo] if demo else [home(), self.folder])
 
     @cached_property
     def profile(self) -> Profile:
@@ -244,7 +244,7 @@ class Services:
     def code(self) -> "CodeBase":
         from unicos_assistant.services.code import CodeBase
 
-        return CodeBase(self._index, self._folders)
+        return CodeBase(self._index, self._folders, is_private=self.settings.code_index is None)
 
     @cached_property
     def tracer(self) -> "CodeTracer":

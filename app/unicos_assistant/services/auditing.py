@@ -7,6 +7,7 @@ import statistics
 import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.records.audit import AuditFile, Event, Query
 from unicos_assistant.services.shift.carriers import scrubbed
 
-_MOST_WAITING, _LONGEST, _LAST_TRIES = 10_000, 4_000, 6
+_MOST_WAITING, _LONGEST = 10_000, 4_000
+_LAST_WAIT_SECONDS = 1
 _TYPED_SECRET = re.compile(
     r"(?i)(\b(?:password|passwd|pwd|token|secret|api[ _-]?key|mot de passe)\b ?(?:[:=]|is |est )\s*|\bbearer |://[^\s/:@]+:(?=\S+@))[^\s@]+"
 )
@@ -28,7 +30,10 @@ Entry = tuple[str, str, str, float]
 
 
 class Audit:
-    """Each method that records gives the reason if it could not; the events then wait for the next."""
+    """Each method that records returns the reason if it could not write to the database.
+
+    The events then wait in files beside it, and the next write or reading by any process adds them.
+    """
 
     def __init__(self, path: Path, settings: Settings) -> None:
         self._file, self._settings = AuditFile(path), settings
@@ -71,23 +76,36 @@ class Audit:
         with self._lock:
             self._waiting += events
             try:
-                self._file.add(self._waiting, now - timedelta(self._settings.assistant.audit_days))
+                self._file.add(self._waiting, timedelta(self._settings.assistant.audit_days))
             except CouldNotLookError as error:
-                return f"The audit log could not be written: {error}."
+                return f"The audit log could not be written: {error}.{self._set_aside()}"
             self._waiting.clear()
         return ""
 
     def flush(self) -> None:
-        """Before the program ends: another login may have held the lock for a moment."""
-        for _ in range(_LAST_TRIES):
+        """Tries once more before the program ends, in case the lock was held only for a moment."""
+        if self._waiting:
+            self.record("", [])
+        with suppress(CouldNotLookError):
+            self._file.catch_up(_LAST_WAIT_SECONDS)
+
+    def _set_aside(self) -> str:
+        """Moves the waiting events to disk. If even that fails, they stay in memory."""
+        try:
             if self._waiting:
-                self.record("", [])
+                self._file.set_aside(self._waiting)
+        except OSError:
+            return ""
+        self._waiting.clear()
+        return " The events are kept, and will be written later."
 
     def scrubbed(self, text: str) -> str:
         plain = text.encode(errors="replace").decode()
         return _TYPED_SECRET.sub(r"\1[secret]", scrubbed(plain, self._settings))
 
     def events(self, query: Query = Query()) -> Iterator[Event]:  # noqa: B008 - it is immutable
+        with suppress(CouldNotLookError):
+            self._file.catch_up(_LAST_WAIT_SECONDS)
         return self._file.events(query)
 
     def statistics(self, query: Query = Query()) -> dict[str, Any]:  # noqa: B008

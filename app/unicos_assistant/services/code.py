@@ -1,6 +1,6 @@
 """Indexes a site's CTRL code, and looks functions up in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -22,8 +22,10 @@ _LINES_AROUND = 600
 class CodeBase:
     """Every method blocks. `folders` are used, and kept up to date, instead of the indexed ones."""
 
-    def __init__(self, index_path: Path | None, folders: Sequence[Path] = ()) -> None:
-        self._index_path, self._folders = index_path, folders
+    def __init__(
+        self, index_path: Path | None, folders: Sequence[Path] = (), *, is_private: bool = False
+    ) -> None:
+        self._index_path, self._folders, self._is_private = index_path, folders, is_private
 
     @property
     def exists(self) -> bool:
@@ -38,7 +40,7 @@ class CodeBase:
     ) -> Indexing:
         """Adds folders, ahead of those already known. With none, it brings all up to date."""
         given = _existing(folders)
-        with open_code_index(self._index_path) as index:
+        with open_code_index(self._index_path, is_private=self._is_private) as index:
             known = index.roots()
             is_known = set(given) <= set(known) and len(given) < 2
             roots = (
@@ -51,29 +53,32 @@ class CodeBase:
             if not roots:
                 raise BadInputError(NO_CODE)
             index.set_roots(roots)
-            changed = indexing.refresh(index, given or roots, stop)
+            changes = indexing.refresh(index, given or roots, stop)
             files = {
                 path: file
                 for root in given or roots
                 for path, file in index.files_under(root).items()
             }
         skipped = {str(path): file.problem for path, file in files.items() if file.problem}
+        unreached = {str(path): reason for path, reason in changes.unreachable.items()}
+        skipped |= unreached
         whole = sum(bool(file.kind) and not file.problem for file in files.values())
         return Indexing(
             conclusion=f"{counted(whole, 'file')} indexed, {len(skipped):,} skipped in whole or in part. "
-            f"{changed:,} had changed.",
+            f"{len(changes.files):,} had changed.{kept_notice(unreached)}",
             severity=Severity.NOTICE if skipped or not whole else Severity.NORMAL,
             origin=origin_of(given or roots),
             advice="" if whole or skipped else "No CTRL script or panel was found there.",
             indexed=whole,
-            changed=changed,
+            changed=len(changes.files),
+            could_not_look=bool(unreached),
             skipped=skipped,
         )
 
     @contextmanager
     def opened(self, file: Path | None = None) -> Iterator[Library]:
         """A file outside the code brings its own project with it."""
-        with open_code_index(self._index_path) as index:
+        with open_code_index(self._index_path, is_private=self._is_private) as index:
             roots = _existing(self._folders) or index.roots()
             fresh = list(roots) if self._folders else []
             if file and not any(file.is_relative_to(root) for root in roots):
@@ -89,18 +94,16 @@ class CodeBase:
             yield Library(index, roots)
 
     def staleness(self, library: Library) -> list[str]:
-        changed = (
-            []
-            if self._folders
-            else [
-                path.name
-                for root in library.roots
-                for path in indexing.outdated(library.index, root)
-            ]
-        )
-        return [
-            f"The index is older than the code: {listed(changed, 3)} changed. Run `index code` again."
-        ] * bool(changed)
+        """Says, in one text or none, how the index differs from the code as it is now."""
+        changes = [indexing.outdated(library.index, root) for root in library.roots]
+        changed = [path.name for each in changes for path in each.files]
+        notice = kept_notice([str(path) for each in changes for path in each.unreachable])
+        if changed and not self._folders:
+            notice = (
+                f"The index is older than the code: {listed(changed, 3)} changed. "
+                f"Run `index code` again.{notice}"
+            )
+        return [notice.strip()] if notice else []
 
     def excerpt(self, place: Place) -> Excerpt:
         try:
@@ -191,6 +194,13 @@ class CodeBase:
             functions=tuple(found),
             shows_source=shows_source,
         )
+
+
+def kept_notice(unreached: Collection[str]) -> str:
+    """A sentence, with its leading space, on the places that an index could not look at."""
+    if not unreached:
+        return ""
+    return f" {listed(list(unreached), 3)} cannot be read now; what was indexed before is kept."
 
 
 def origin_of(roots: Sequence[Path]) -> Origin:

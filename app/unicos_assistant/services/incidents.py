@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
@@ -108,9 +107,15 @@ class Incidents:
             raise BadInputError(f"{path}: incident: it is not as it was saved") from error
 
     def _read_now(self, answer: Answer, subject: str | None) -> Snapshot:
-        with suppress(AssistantError):
-            reading = PlantReading(self._live, uses_archive=True)
-            snapshot = reading.everything()
-            names = [each for each in (subject, *subjects_of(answer)) if each]
-            return reading.with_history(snapshot, names, _HISTORY_SECONDS)
-        return Snapshot("", answer.origin.taken_at, is_simulated=answer.origin.is_simulated)
+        """If the plant cannot be read, the file says why, so that a replay does not look calm."""
+        names = [each for each in (subject, *subjects_of(answer)) if each]
+        unread = {}
+        try:
+            if self._live.has_plant:
+                reading = PlantReading(self._live, uses_archive=True)
+                return reading.with_history(reading.everything(), names, _HISTORY_SECONDS)
+        except AssistantError as error:
+            unread = dict.fromkeys(names or ["the plant"], f"when this was saved: {error}")
+        return Snapshot(
+            "", answer.origin.taken_at, unread=unread, is_simulated=answer.origin.is_simulated
+        )

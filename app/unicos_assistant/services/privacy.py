@@ -8,7 +8,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from unicos_assistant.config.locations import home, is_inside, models_folder, site
+from unicos_assistant.config.locations import is_inside, is_personal, models_folder, site
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.domain.private_files import restrict, restrict_contents
 
@@ -28,13 +28,22 @@ _RECORDS = (
 )
 
 
-def protect_records(settings: Settings, records: Path) -> None:
+def protect_records(settings: Settings, folders: list[Path]) -> None:
     """Never raises. What the settings share with other consoles stays within their reach."""
     named = (settings.knowledge.index, settings.code_index, settings.logbook.folder)
     shared = [site(), models_folder(), *filter(None, named)]
-    for folder in dict.fromkeys([home(), records]):
+    for folder in dict.fromkeys(folders):
         with suppress(OSError, RuntimeError):
             _protect(folder, shared)
+    for secret in (
+        settings.plant.token_file,
+        settings.model.token_file,
+        settings.mattermost.token_file,
+        settings.mattermost.webhook_file,
+        settings.logbook.password_file,
+    ):
+        if secret and is_personal(secret):
+            restrict(secret)
 
 
 def _protect(folder: Path, shared: list[Path]) -> None:

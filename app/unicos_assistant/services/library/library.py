@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -22,14 +22,15 @@ from unicos_assistant.knowledge.functions import function_passages
 from unicos_assistant.knowledge.guide import guide_text
 from unicos_assistant.knowledge.splitting import passages_of
 from unicos_assistant.records.passages import Known
-from unicos_assistant.services.code import CodeBase
+from unicos_assistant.records.reachability import GONE, is_kept, out_of_reach
+from unicos_assistant.records.shelf import Shelf
+from unicos_assistant.services.code import CodeBase, kept_notice
 from unicos_assistant.services.library.indexer import Indexer
 from unicos_assistant.services.library.stacks import Stack
 from unicos_assistant.services.models import Models
 
 GUIDE = "Built-in guide"
 KEYWORDS_ONLY = "No embedding model is installed, so this is by keyword only. Run `models fetch`."
-_GONE = "not there now; what was read of it before is kept"
 _UNWATCHED = Watcher()
 
 
@@ -48,13 +49,16 @@ class Library:
         if own.exists() and not os.access(own, os.W_OK):
             self._scratch = TemporaryDirectory()
             own = Path(self._scratch.name)
-        folders = {each: self.folder / each.value for each in Collection} | {
-            Collection.GUIDE: own / "guide",
-            Collection.MANUAL: own / "manual",
+        shelves = {
+            each: Shelf(self.folder / each.value, is_private=chosen.index is None)
+            for each in Collection
+        } | {
+            Collection.GUIDE: Shelf(own / "guide", is_private=True),
+            Collection.MANUAL: Shelf(own / "manual", is_private=True),
         }
         self.stacks = {
-            each: Stack(each, folder, self.embedders, chosen.store)
-            for each, folder in folders.items()
+            each: Stack(each, shelf, self.embedders, chosen.store)
+            for each, shelf in shelves.items()
         }
         self._guide_lock, self._has_guide = threading.Lock(), False
         self.has_manual = False
@@ -82,11 +86,17 @@ class Library:
             for location, each in self._sources(stack).items()
             if not roots or any(_is_under(location, root) for root in roots)
         }
+        unreached = {
+            location: reason
+            for location, reason in unreached.items()
+            if not roots or any(_is_under(location, root) for root in roots)
+        }
         holdings = _holdings(collection, known, unreached)
         noun = ("entry", "entries") if collection is Collection.LOGBOOK else ("file", "files")
         return Indexing(
             conclusion=f"{counted(holdings.indexed, *noun)} indexed; "
-            f"{counted(len(holdings.skipped), 'file')} skipped in whole or in part. {changed:,} had changed.",
+            f"{counted(len(holdings.skipped), 'file')} skipped in whole or in part. {changed:,} had changed."
+            + kept_notice(unreached),
             severity=Severity.NOTICE
             if holdings.skipped or not holdings.indexed
             else Severity.NORMAL,
@@ -94,7 +104,7 @@ class Library:
                 listed(roots or stack.shelf.label().roots, 3), datetime.now().astimezone()
             ),
             advice="" if self.embedders else KEYWORDS_ONLY,
-            could_not_look=any(root in unreached for root in roots or unreached),
+            could_not_look=bool(unreached),
             indexed=holdings.indexed,
             changed=changed,
             skipped=holdings.skipped,
@@ -137,10 +147,13 @@ class Library:
     def holdings(self, collection: Collection) -> Holdings:
         stack = self.stacks[collection]
         label = stack.shelf.label()
-        gone = {
-            root: _GONE for root in label.roots if "://" not in root and not Path(root).exists()
-        }
-        counts = _holdings(collection, self._sources(stack), gone)
+        known, unreached = self._sources(stack), {}
+        for root in label.roots:
+            missing = (each for each in known if _is_under(each, root) and not os.path.exists(each))  # noqa: PTH110 - it never raises
+            unreached |= {str(path): why for path, why in _unreachable(root, missing).items()}
+            if "://" not in root and not os.path.lexists(root):
+                unreached[root] = GONE
+        counts = _holdings(collection, known, unreached)
         return Holdings(label.roots, counts.indexed, counts.skipped, label.published)
 
     def _update(
@@ -163,11 +176,22 @@ class Library:
             for root in roots:
                 own = {each: stamp for each, stamp in known.items() if _is_under(each, root)}
                 try:
-                    _check_is_there(root, own)
-                    yield from list(under(root, own))
+                    present = {source.location: source for source in under(root, own)}
                 except CouldNotLookError as error:
                     unreached[root] = str(error)
                     yield from (Source(each, stamp, Content) for each, stamp in own.items())
+                    continue
+                differing = [
+                    each for each in own if each not in present or present[each].stamp != own[each]
+                ]
+                unreachable = _unreachable(root, differing)
+                unreached.update({str(path): reason for path, reason in unreachable.items()})
+                for path in unreachable:
+                    present.pop(str(path), None)
+                for each in differing:
+                    if is_kept(Path(each), unreachable):
+                        present[each] = Source(each, own[each], Content)
+                yield from present.values()
 
         with indexer.writing():
             label = stack.shelf.label()
@@ -198,10 +222,8 @@ class Library:
             return edition.index.sources() if edition else {}
 
 
-def _check_is_there(root: str, known: Mapping[str, str]) -> None:
-    """A file that has gone was deleted. A whole folder that has gone is more likely unmounted."""
-    if "://" not in root and not Path(root).exists() and known.keys() - {root}:
-        raise CouldNotLookError(_GONE)
+def _unreachable(root: str, locations: Iterable[str]) -> dict[Path, str]:
+    return {} if "://" in root else out_of_reach(Path(root), map(Path, locations))
 
 
 def _root(collection: Collection, given: str) -> str:

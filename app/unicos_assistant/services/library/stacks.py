@@ -28,9 +28,9 @@ class Edition:
 
 class Stack:
     def __init__(
-        self, collection: Collection, folder: Path, embedders: Sequence[Embedder], store_name: str
+        self, collection: Collection, shelf: Shelf, embedders: Sequence[Embedder], store_name: str
     ) -> None:
-        self.collection, self.shelf, self.store_name = collection, Shelf(folder), store_name
+        self.collection, self.shelf, self.store_name = collection, shelf, store_name
         # Code is in English, and there is a great deal of it.
         self.embedders = embedders[:1] if collection is Collection.CODE else embedders
         self._loaded: tuple[str, dict[str, VectorStore]] = "", {}
