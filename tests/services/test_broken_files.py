@@ -51,6 +51,8 @@ def test_a_records_folder_that_cannot_be_made_is_only_a_warning(home):
         'escalation.emergency = "022 767 4444"\npanel.them = "dark"',
         '[panel\ntheme = \n[escalation]\nemergency = "022 767 4444"  # the fire brigade',
         "[escalation]\nemergency = 022 767 4444",
+        "[escalation]\nemergency = 022 767 4444".encode("utf-16"),
+        b'escalation.emergency = "022 767 4444"\n' + bytes(4096),
         'format = 9\nescalation = { emergency = "022 767 4444" }',
         '\ufeff[escalation]\r\nemergency = "022 767 4444\r\n',
     ],

@@ -26,6 +26,7 @@ from unicos_assistant.config.settings_files import (
 )
 from unicos_assistant.config.toml_files import FORMAT, complaint, overlaid
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.tables.files import read_text
 
 
 class _Environment(BaseSettings, Settings):
@@ -88,7 +89,7 @@ def _edited(path: Path, changes: Mapping[str, str | bool]) -> tomlkit.TOMLDocume
     text = f"format = {FORMAT}\n"
     if path.exists():
         read_settings_file(path)  # A file with a mistake in it is left for its owner to mend.
-        text = path.read_text(encoding="utf-8-sig")
+        text = read_text(path)
     document = tomlkit.parse(text)
     for key, value in changes.items():
         table, name = key.split(".")

@@ -14,6 +14,7 @@ from unicos_assistant.config.settings import Settings
 from unicos_assistant.config.settings_files import PROFILE_NAME, read_settings_file, settings_files
 from unicos_assistant.config.toml_files import FORMAT, Document, overlaid, read_toml, validated
 from unicos_assistant.domain.profile import Change, Profile
+from unicos_assistant.tables.files import read_text
 
 BUILT_IN_PROFILE = RESOURCES / PROFILE_NAME
 
@@ -55,7 +56,7 @@ def user_layer(settings: Settings) -> ProfileLayer:
 def amend_profile(layer: ProfileLayer, changes: Iterable[Change]) -> Path:
     """Writes the changes into the file, keeping its comments, and its old text in a .bak file."""
     path = layer.path.resolve()
-    text = path.read_text(encoding="utf-8-sig") if path.exists() else f"format = {FORMAT}\n"
+    text = read_text(path) if path.exists() else f"format = {FORMAT}\n"
     document, lower = tomlkit.parse(text), _merged(layer.lower)
     for change in changes:
         _apply(change, document, lower)

@@ -11,8 +11,11 @@ from unicos_assistant.config.locks import locking_files
 from unicos_assistant.config.settings import EscalationSettings
 from unicos_assistant.config.settings_files import VARIABLE_PREFIX, settings_files
 from unicos_assistant.config.toml_files import LARGEST_FILE
+from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.tables.files import text_of
 
 _KEYS = ("emergency", "on_call")
+_MOST_DAMAGED_LINES = 1000
 _HEADING = re.compile(r"\s*\[+\s*([\w.]*)")
 _ASSIGNMENT = re.compile(r"\s*([\w.]+)\s*=(.*)")
 
@@ -47,7 +50,7 @@ def _values_in(path: Path) -> dict[str, Any]:
     """The file's values by dotted key. Invalid TOML is read line by line."""
     try:
         with path.open("rb") as file:
-            text = file.read(LARGEST_FILE).decode("utf-8-sig", "replace")
+            text = _readable_text(file.read(LARGEST_FILE))
     except OSError:
         return {}
     with suppress(ValueError, RecursionError):
@@ -60,6 +63,17 @@ def _values_in(path: Path) -> dict[str, Any]:
         elif assignment := _ASSIGNMENT.match(line):
             values |= _flattened({prefix + assignment[1].lower(): _value(assignment[2])})
     return values
+
+
+def _readable_text(content: bytes) -> str:
+    """Of a file that is partly binary, as after a crash, this is the lines that are still text."""
+    with suppress(BadInputError):
+        return text_of(content)
+    lines = []
+    for line in content.split(b"\n")[:_MOST_DAMAGED_LINES]:
+        with suppress(BadInputError):
+            lines.append(text_of(line))
+    return "\n".join(lines)
 
 
 def _value(text: str) -> object:

@@ -147,7 +147,8 @@ class Library:
     def holdings(self, collection: Collection) -> Holdings:
         stack = self.stacks[collection]
         label = stack.shelf.label()
-        known, unreached = self._sources(stack), {}
+        known = self._sources(stack)
+        unreached: dict[str, str] = {}
         for root in label.roots:
             missing = (each for each in known if _is_under(each, root) and not os.path.exists(each))  # noqa: PTH110 - it never raises
             unreached |= {str(path): why for path, why in _unreachable(root, missing).items()}
