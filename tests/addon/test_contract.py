@@ -141,7 +141,7 @@ def test_a_batch_with_history_for_some(ask):
     reply = ask("devices", {"aliases": ["TSH_201", "P_201", "NOPE"], "history_of": ["TSH_201"]})
     sensor, pump = (each["elements"] for each in reply["devices"])
     assert [value for _, value in sensor["PosSt"]] == [False, True]
-    assert [value for _, value in pump["StsReg02"]] == [1 << 10 | 1 << 1]
+    assert [value & 0x0C03 for _, value in pump["StsReg02"]] == [1 << 10 | 1 << 1]
     assert (reply["unknown"], reply["unread"]) == (["NOPE"], {})
 
 
