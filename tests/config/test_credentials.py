@@ -108,7 +108,7 @@ def test_no_secret_leaves_the_machine_unencrypted(site, name):
     assert refusal.endswith("is not sent unencrypted to another machine; use an https:// address")
 
 
-@pytest.mark.parametrize("name", ["Add-on"])
+@pytest.mark.parametrize("name", ["Add-on", "Language model"])
 def test_the_dialogs_test_sends_the_sites_token_to_the_sites_server_only(
     site, server, monkeypatch, name
 ):

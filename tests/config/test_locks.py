@@ -84,6 +84,13 @@ def test_moving_the_site_folder_lifts_no_lock(site, tmp_path, monkeypatch):
         api.build_services(plants=[OTHER])
 
 
+@pytest.mark.parametrize("name", ["../../elsewhere", ".."])
+def test_the_login_name_cannot_lead_out_of_the_records_folder(site, monkeypatch, name):
+    configure(site, 'locked = ["records"]\nrecords = "records/{user}"')
+    monkeypatch.setenv("LOGNAME", name)
+    assert api.build_services().folder.resolve().parent == site / "records"
+
+
 def test_no_variable_replaces_a_locked_webhook(site, monkeypatch):
     written(site, {"hook": f"{OWN}/hooks/site"})
     monkeypatch.setenv("UNICOS_ASSISTANT_MATTERMOST_WEBHOOK", f"{OTHER}/hooks/mine")

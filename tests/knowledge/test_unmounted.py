@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from tests.support.library import library_services, names, written
 from tests.support.outside import run
 from unicos_assistant.domain.knowledge import Collection
+from unicos_assistant.records import shelf
 
 CONTENTS = {
     Collection.DOCS: {"pump.md": "Prime the pump.", "old/fan.md": "Oil the fan."},
@@ -101,6 +103,22 @@ def test_code_that_has_gone_is_kept_and_each_answer_says_so(tmp_path):
     shutil.rmtree(index.share)
     assert run("index", "code").returncode == 3
     assert "cannot be read now" in index.services.code.find("pump").advice
+
+
+@pytest.mark.parametrize("days", [100, -100])
+def test_an_index_published_under_a_wrong_clock_stays_whole(tmp_path, monkeypatch, days):
+    index = Index(Collection.DOCS, tmp_path / "share", tmp_path / "share")
+
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + timedelta(days)
+
+    for clock, word in ((Clock, "valve"), (datetime, "dryer")):
+        monkeypatch.setattr(shelf, "datetime", clock)
+        written(index.share, {f"{word}.md": f"Check the {word}."})
+        index.update()
+    assert all(map(index.holds, ["pump", "valve", "dryer"]))
 
 
 def test_one_overlong_line_does_not_stop_a_file_of_queries(tmp_path, monkeypatch):

@@ -42,9 +42,9 @@ def home() -> Path:
 def records(pattern: Path | None) -> Path:
     if not pattern:
         return home()
-    return Path(
-        str(pattern).replace("{user}", getpass.getuser()).replace("{host}", socket.gethostname())
-    )
+    # The name comes from the environment, and must not lead out of a folder that the site locked.
+    user = re.sub(r"[/\\]|^\.+$", "_", getpass.getuser())
+    return Path(str(pattern).replace("{user}", user).replace("{host}", socket.gethostname()))
 
 
 def login() -> str:
