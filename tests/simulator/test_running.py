@@ -6,6 +6,7 @@ from tests.support.plants import NOW, causes, recorded
 from unicos_assistant.simulator.demo import SCENARIOS, demo_plant
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.generator import generate
+from unicos_assistant.simulator.on_off import Command
 
 
 def after(*faults):
@@ -54,3 +55,38 @@ def test_each_fault_of_the_menu_is_found_first(title):
 def test_a_seed_gives_one_plant():
     one, again, other = (generate(80, 2, seed).snapshot.devices for seed in (1, 1, 2))
     assert one == again != other
+
+
+def test_the_demo_opens_with_a_stalled_plc_and_a_tripped_pump():
+    plant = recorded(demo_plant(NOW).snapshot())
+    assert causes(plant.why_all()) == [("PLC_DIS", "front_end"), ("TSH_201", "signal")]
+    assert plant.why("P_201").conclusion.startswith("P_201: full stop interlock. The cause is TSH")
+
+
+def test_a_tripped_pump_needs_a_repair_an_acknowledgement_and_an_allow_restart():
+    plant = demo_plant(NOW)
+
+    def then(action, *arguments):
+        action(*arguments)
+        plant.run_until(plant.now + timedelta(minutes=1))
+        answer = recorded(plant.snapshot()).why("P_201")
+        return answer.conclusion, causes(answer)
+
+    words, found = then(plant.remove_fault, "TSH_201")
+    assert ("held until acknowledged" in words, found) == (True, [("TSH_201", "signal")])
+    assert then(plant.send, Command.ALLOW_RESTART, "P_201") == (words, found)
+    words, found = then(plant.send, Command.ACKNOWLEDGE, "P_201")
+    assert words.startswith("P_201: waiting for allow restart")
+    assert found == [("TSH_201", "signal")]
+    assert then(plant.send, Command.ALLOW_RESTART, "P_201")[1] == []
+    assert plant.reported("P_201")[0]["OnSt"]
+
+
+def test_the_three_steps_bring_the_whole_demo_back():
+    plant = demo_plant(NOW)
+    plant.remove_fault()
+    for command in (Command.ACKNOWLEDGE, Command.ALLOW_RESTART):
+        plant.run_until(plant.now + timedelta(minutes=1))
+        plant.send(command)
+    plant.run_until(plant.now + timedelta(minutes=1))
+    assert recorded(plant.snapshot()).why_all().verdict == "healthy"

@@ -13,6 +13,7 @@ from unicos_assistant.desktop.theme import app_icon
 from unicos_assistant.simulator.demo import SCENARIOS
 from unicos_assistant.simulator.faults import Fault, faults_for
 from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.on_off import Command
 from unicos_assistant.simulator.synoptic import SIZE, draw_synoptic, shown_aliases
 
 BANNER = "SIMULATION. No real plant is connected."
@@ -44,17 +45,30 @@ class Synoptic(QWidget):
         for title, (name, fault) in SCENARIOS.items():
             menu.addAction(title, partial(self._plant.inject, name, fault))
         menu.addSeparator()
+        menu.addAction("Repair all faults", partial(self._plant.remove_fault, None))
+        menu.addAction("Acknowledge all", partial(self._plant.send, Command.ACKNOWLEDGE, None))
+        menu.addAction("Allow all restarts", partial(self._plant.send, Command.ALLOW_RESTART, None))
+        menu.addSeparator()
         blueprint = self._plant.blueprint
         for plc in blueprint.clock_errors:
             devices = menu.addMenu(plc)
             self._add_faults(devices, plc, [Fault.STALL])
             for part in (blueprint.parts[alias] for alias in sorted(shown_aliases())):
                 if part.plc == plc and (faults := faults_for(part)):
-                    self._add_faults(devices.addMenu(part.alias), part.alias, faults)
+                    own = devices.addMenu(part.alias)
+                    self._add_faults(own, part.alias, faults)
+                    if part.has_interlocks:
+                        self._add_releases(own, part.alias)
 
     def _add_faults(self, menu: QMenu, name: str, faults: Iterable[Fault]) -> None:
         for fault in faults:
             menu.addAction(fault.value, partial(self._plant.inject, name, fault))
+        menu.addSeparator()
+        menu.addAction("Repair", partial(self._plant.remove_fault, name))
+
+    def _add_releases(self, menu: QMenu, alias: str) -> None:
+        for command in (Command.ACKNOWLEDGE, Command.ALLOW_RESTART):
+            menu.addAction(command.value, partial(self._plant.send, command, alias))
 
     def _draw(self) -> None:
         ratio = self.devicePixelRatioF()

@@ -15,6 +15,9 @@ def in_context(state: State, kind: Kind, meaning: str) -> str:
     """The profile's meaning of a trouble, with what the device's other signals add to it."""
     if kind in _INTERLOCKS:
         return _interlock(state, kind, meaning)
+    if state.troubles[kind] == "PosW" and state.device.type.casefold() == "cpc_local":
+        # A Local object has no order. Its warning compares its two switches with each other.
+        return "Its two position switches are both on or both off"
     if kind is Kind.LOCAL and _has_dropped_its_order(state):
         return f"{meaning}, in which the PLC has dropped its order to off"
     if kind in (Kind.MANUAL, Kind.FORCED, Kind.LOCAL) and _was_reset_by_a_full_stop(state):

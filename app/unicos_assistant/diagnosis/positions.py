@@ -35,10 +35,17 @@ def dropped_out(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]:
         return []
     inquiry.histories_used.add(state.alias)
     holds = [inquiry.start_of(each) for each in showing([state], *STOPS)]
-    rose = was_raised(state.history("PosW"), began, began + inquiry.slack(state, state))
-    if not rose or rose < began or any(start and start <= began for start in holds):
+    if any(start and start <= began for start in holds):
         return []
-    return [_mismatch(inquiry, state, Sign(rose, "Stopped while it was ordered to run", "PosW"))]
+    # PosW comes only after the block's own delay, and the stop that follows may come sooner.
+    slack, what = inquiry.slack(state, state), "Stopped while it was ordered to run"
+    rose = was_raised(state.history("PosW"), began, began + slack)
+    if rose and rose >= began:
+        return [_mismatch(inquiry, state, Sign(began, what, "PosW"))]
+    ordered = was_raised(state.history("OutOnOVSt"), began + slack, began + slack)
+    if ordered and ordered < began:
+        return [_mismatch(inquiry, state, Sign(began, what, "OutOnOVSt"))]
+    return []
 
 
 def _mismatch(inquiry: Inquiry, state: State, sign: Sign) -> Trouble:

@@ -93,6 +93,9 @@ class SignalDecoder:
         leaves = set(map(self.leaf, device.elements))
         if device.interlock or "ISt" in leaves:
             return Family.ALARM
+        if named := {leaf for leaf in leaves if not REGISTER.fullmatch(leaf)}:
+            # Sensors have a status register too, but only one.
+            leaves = named | (leaves & {"StsReg02", "evStsReg02"})
         return Family.SENSOR if leaves <= {"PosSt", "IOErrorW"} else Family.ACTUATOR
 
     def trouble_tests(self) -> Iterator[TroubleTest]:

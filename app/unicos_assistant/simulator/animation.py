@@ -27,6 +27,7 @@ _LETTERS = {
     Corner.BOTTOM_LEFT: (("IsRegulated", "AR", Colour.WHITE),),
     Corner.BOTTOM_RIGHT: (
         ("LDSt", "HL", Colour.WHITE),
+        ("SoftLDSt", "L", Colour.WHITE),
         ("FoMoSt", "F", Colour.YELLOW),
         ("MMoSt", "M", Colour.WHITE),
     ),
@@ -62,9 +63,8 @@ def _look(part: Part, reported: Signals, is_old: bool) -> Look:
         else Colour.GREEN
     )
     value = f"{signals['PosSt']:.1f} {part.scale.unit}" if part.role is Role.SENSOR else ""
-    return Look(
-        colour, _fill(part, signals), marks, value, is_blinking=bool(signals.get("FuStopISt"))
-    )
+    is_blinking = bool(signals.get("FuStopISt") and signals.get("AlUnAck"))
+    return Look(colour, _fill(part, signals), marks, value, is_blinking=is_blinking)
 
 
 def _fill(part: Part, signals: Signals) -> Fill:

@@ -1,6 +1,6 @@
 """How a simulated plant is built and wired. Nothing here moves."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from unicos_assistant.domain.plant import Interlock
@@ -53,6 +53,14 @@ class Part:
     scale: Scale = SWITCH
     is_spare: bool = False
     """Left off while its master runs."""
+    is_fail_safe_on: bool = False
+    """An interlock switches it on or opens it, as it would a vent valve."""
+    needs_allow_restart: bool = True
+    """After a full stop, an acknowledgement is not enough to release it."""
+
+    @property
+    def has_interlocks(self) -> bool:
+        return self.role in (Role.ACTUATOR, Role.UNIT) and self.type != "CPC_Local"
 
 
 @dataclass
@@ -66,6 +74,14 @@ class Blueprint:
         self.clock_errors.setdefault(part.plc, 0)
         self.parts[part.alias] = part
         return part
+
+    def configure(self, alias: str, *, is_fail_safe_on: bool, needs_allow_restart: bool) -> None:
+        """Set how a part that was already added answers an interlock."""
+        self.parts[alias] = replace(
+            self.parts[alias],
+            is_fail_safe_on=is_fail_safe_on,
+            needs_allow_restart=needs_allow_restart,
+        )
 
     def unit(self, alias: str, description: str, plc: str, master: Part | None = None) -> Part:
         return self.add(

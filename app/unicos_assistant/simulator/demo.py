@@ -10,6 +10,8 @@ from unicos_assistant.simulator.running import RunningPlant
 
 SCENARIOS = {
     "Pump P_101 overheats": ("TSH_101", Fault.EXCURSION),
+    "Pump P_101 overheats for ten seconds": ("TSH_101", Fault.SPIKE),
+    "The water at EH_101 is too hot for ten seconds": ("TT_101", Fault.SPIKE),
     "The primary tank runs dry": ("LT_101", Fault.EXCURSION),
     "A wire of PT_101 breaks": ("PT_101", Fault.BROKEN_WIRE),
     "Valve FSVE_001 sticks shut": ("FSVE_001", Fault.STUCK),
@@ -70,8 +72,9 @@ def _guard(
 ) -> Part:
     """A sensor, and its alarm on a target."""
     sensor = plant.sensor(alias, what, target.plc, scale, fed_by)
-    direction = (" high" if scale.bad > scale.usual else " low") * scale.is_analog
-    plant.alarm(f"{alias}_AL", what + direction, target, interlock, sensor)
+    if scale.is_analog:
+        what += " high" if scale.bad > scale.usual else " low"
+    plant.alarm(f"{alias}_AL", what, target, interlock, sensor)
     return sensor
 
 
@@ -114,6 +117,7 @@ def _circuit(plant: Blueprint, unit: Part, number: int, inlet_alias: str) -> Non
     )
     _guard(plant, f"PDT_{number}01", "Filter pressure drop", pumps[1], "SI", Scale(0.2, 1.1, "bar"))
     heater = _equipment(plant, f"EH_{number}01", "Heater", unit)
+    plant.configure(heater.alias, is_fail_safe_on=False, needs_allow_restart=False)
     _guard(plant, f"PT_{number}01", "Supply pressure", heater, "TS", _PRESSURE, pumps[0])
     _guard(plant, f"FT_{number}01", "Supply flow", unit, "AL", _FLOW, pumps[0])
     supply = _guard(plant, f"TT_{number}01", "Supply temperature", heater, "FS", _WATER)

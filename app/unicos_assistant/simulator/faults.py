@@ -48,5 +48,10 @@ _BY_ROLE = {
 
 
 def faults_for(part: Part) -> tuple[Fault, ...]:
-    """A hand valve has no modes and no interlocks."""
-    return (Fault.STUCK,) if part.type == "CPC_Local" else _BY_ROLE.get(part.role, ())
+    """The faults that a part can have. A hand valve has no modes and no interlocks."""
+    if part.type == "CPC_Local":
+        return (Fault.STUCK,)
+    faults = _BY_ROLE.get(part.role, ())
+    return tuple(
+        each for each in faults if each is not Fault.NO_RESTART or part.needs_allow_restart
+    )

@@ -75,7 +75,23 @@ class _Builder:
                 )
                 units.append((plant.unit(self._name(), "", plc, master), depth + 1))
                 self._equip(units[-1][0], running)
+        self._configure_blocks()
         return plant
+
+    def _configure_blocks(self) -> None:
+        """Half of the blocks need an allow restart, and some OnOffs are fail-safe on."""
+        parts = list(self._plant.parts.values())
+        # One that is switched on by the alarm of a sensor that it feeds would hunt for ever.
+        feeders = {alias for part in parts if part.role is Role.SENSOR for alias in part.inputs}
+        for part in parts:
+            if part.has_interlocks:
+                rng = random.Random(part.alias)
+                may_be_on = part.type == "CPC_OnOff" and part.alias not in feeders
+                self._plant.configure(
+                    part.alias,
+                    is_fail_safe_on=may_be_on and rng.random() < 0.25,
+                    needs_allow_restart=rng.random() < 0.5,
+                )
 
     def _name(self) -> str:
         while True:
@@ -95,7 +111,8 @@ class _Builder:
             actuator = plant.actuator(self._name(), "", unit, kind, is_spare=rng.random() < 0.12)
             plant.wire(actuator, None if kind == "Local" else self._name(), self._name())
             if kind != "Local":
-                running += [actuator] * (not actuator.is_spare)
+                if not actuator.is_spare:
+                    running.append(actuator)
                 sensors += [self._guard(actuator, running) for _ in range(rng.randint(0, 2))]
         if rng.random() < 0.4:
             plant.controller(self._name(), "", unit, rng.choice(sensors))
@@ -174,7 +191,7 @@ class _Planter:
         if part.alias in logic.faults or fault in (*_EVERYDAY, Fault.MASKED):
             return False
         if fault in _NEED_IT_RUNNING:
-            return not logic.signals[part.alias]["OffSt"]
+            return bool(logic.signals[part.alias]["IsRunning"])
         alarms = [each for each in logic.readers[part.alias] if each.role is Role.ALARM]
         if fault is Fault.SPIKE and not any(
             each.interlock == "FS" and each.alias not in self.planted for each in alarms

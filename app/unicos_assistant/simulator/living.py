@@ -6,6 +6,7 @@ from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.simulator.animation import looks_of
 from unicos_assistant.simulator.demo import creeping, demo_plant
 from unicos_assistant.simulator.faults import Fault
+from unicos_assistant.simulator.on_off import Command
 from unicos_assistant.simulator.running import RunningPlant
 from unicos_assistant.simulator.synoptic import Look
 
@@ -28,6 +29,12 @@ class LivingPlant:
 
     def inject(self, name: str, fault: Fault) -> None:
         self._present().inject(name, fault)
+
+    def remove_fault(self, name: str | None = None) -> None:
+        self._present().remove_fault(name)
+
+    def send(self, command: Command, alias: str | None = None) -> None:
+        self._present().send(command, alias)
 
     def repair(self) -> None:
         self._present().repair()

@@ -2,25 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
 from typing import TypeAlias
 
 from unicos_assistant.simulator.blueprint import Blueprint, Part, Role
 from unicos_assistant.simulator.faults import Fault
+from unicos_assistant.simulator.on_off import Command, Inputs, OnOffBlock, Parameters
 
 Signals: TypeAlias = dict[str, float | bool]
 
 _READS_BADLY = (Fault.EXCURSION, Fault.SPIKE, Fault.BROKEN_WIRE, Fault.FORCED_VALUE)
-_MODES = {
-    Fault.MANUAL_OFF: ("MMoSt", False),
-    Fault.MANUAL_ON: ("MMoSt", True),
-    Fault.FORCED_OFF: ("FoMoSt", False),
-    Fault.FORCED_ON: ("FoMoSt", True),
-    Fault.LOCAL_OFF: ("LDSt", False),
+_OVERRIDES = {
+    Fault.MANUAL_OFF: (Command.MANUAL, Command.OFF),
+    Fault.MANUAL_ON: (Command.MANUAL, Command.ON),
+    Fault.FORCED_OFF: (Command.FORCED, Command.OFF),
+    Fault.FORCED_ON: (Command.FORCED, Command.ON),
 }
+"""The faults that an operator makes, with the commands that make them."""
 
 
 class Logic:
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, blueprint: Blueprint, start: datetime) -> None:
         self.parts = blueprint.parts
         self.signals: dict[str, Signals] = {alias: {} for alias in self.parts}
         self.faults: dict[str, Fault] = {}
@@ -34,6 +37,10 @@ class Logic:
                 self.under[above].append(part)
             for alias in part.inputs:
                 self.readers[alias].append(part)
+        self._now = start
+        self._blocks: dict[str, OnOffBlock] = {}
+        self._commands: defaultdict[str, list[Command]] = defaultdict(list)
+        self._tripped_by_the_program: set[str] = set()
         self._programs: Mapping[Role, Callable[[Part], Signals]] = {
             Role.SENSOR: self._sensor,
             Role.FEEDBACK: lambda part: self._wired(part, "IsRunning"),
@@ -45,8 +52,38 @@ class Logic:
             Role.CONTROLLER: self._controller,
         }
 
-    def scan(self, part: Part) -> Signals:
+    def scan(self, part: Part, now: datetime) -> Signals:
+        self._now = now
         return self._programs[part.role](part)
+
+    def next_change(self, alias: str) -> datetime | None:
+        """When a part has to be scanned again because one of its timers runs out."""
+        block = self._blocks.get(alias)
+        return block.next_change if block else None
+
+    def send(self, alias: str, *commands: Command) -> None:
+        """Queue an operator's commands for the part's next scan."""
+        if alias in self._blocks:
+            self._commands[alias] += commands
+
+    def set_fault(self, alias: str, fault: Fault | None) -> None:
+        """Replace the part's fault, or with None remove it. Neither acknowledges anything."""
+        if self.faults.pop(alias, None) in _OVERRIDES:
+            self.send(alias, Command.AUTO)
+        if fault is None:
+            return
+        self.faults[alias] = fault
+        self.send(alias, *_OVERRIDES.get(fault, ()))
+        if fault is Fault.NO_RESTART:
+            # A short full stop from logic that no alarm shows, which somebody acknowledges.
+            self._tripped_by_the_program.add(alias)
+            self.send(alias, Command.ACKNOWLEDGE)
+
+    def reset(self) -> None:
+        """Forget every fault, latch and mode, as if the PLCs had just started."""
+        self.faults.clear()
+        self._blocks.clear()
+        self.signals = {alias: {} for alias in self.parts}
 
     def neighbours(self, part: Part) -> list[Part]:
         """Those whose signals may depend on this one's."""
@@ -110,62 +147,79 @@ class Logic:
             }
         return signals | self._inherited(part.inputs)
 
-    def _commanded(self, part: Part) -> tuple[bool, Signals]:
-        """Whether it is ordered to run, and the signals that actuators and units share."""
-        before, fault, under = (
-            self.signals[part.alias],
-            self.faults.get(part.alias),
-            self.under[part.alias],
-        )
+    def _block_inputs(self, part: Part) -> Inputs:
+        under = self.under[part.alias]
         alarms = [each for each in under if each.role is Role.ALARM]
         raised = {
             each.interlock
             for each in alarms
             if self._is(each.alias, "ISt") and not self._is(each.alias, "MAlBRSt")
         }
-        is_latched = "FS" in raised or bool(before.get("FuStopISt"))
         is_asked = self._is(part.master, "RunOSt", at_start=True) and not part.is_spare
-        mode, is_wanted = _MODES.get(fault, ("AuMoSt", is_asked)) if fault else ("AuMoSt", is_asked)
-        was_ordered = bool(before.get("OutOnOVSt", before.get("RunOSt", True)))
-        is_held = (
-            is_latched
-            or "TS" in raised
-            or fault is Fault.NO_RESTART
-            or ("SI" in raised and not was_ordered)
+        inherited = self._inherited(each.alias for each in under if each.role is not Role.UNIT)
+        return Inputs(
+            auto_on=is_asked,
+            auto_off=not is_asked,
+            full_stop="FS" in raised,
+            temporary_stop="TS" in raised,
+            start_interlock="SI" in raised,
+            alarm="AL" in raised,
+            alarm_blocked=any(self._is(each.alias, "MAlBRSt") for each in alarms),
+            io_error=bool(inherited["IOErrorW"]),
+            io_simulated=bool(inherited["IOSimuW"]),
+            hardware_local=self.faults.get(part.alias) is Fault.LOCAL_OFF,
         )
-        return is_wanted and not is_held, {
-            **dict.fromkeys(("AuMoSt", "MMoSt", "FoMoSt", "LDSt"), False),
-            mode: True,
-            "AuOnRSt": is_asked,
-            "AuMRW": is_wanted != is_asked,
-            "FuStopISt": is_latched,
-            "TStopISt": "TS" in raised,
-            "StartISt": "SI" in raised,
-            "AlSt": "AL" in raised,
-            "AlUnAck": is_latched,
-            "EnRstartSt": not is_latched and fault is not Fault.NO_RESTART,
-            "AlBW": any(self._is(each.alias, "MAlBRSt") for each in alarms),
-            **self._inherited(each.alias for each in under if each.role is not Role.UNIT),
+
+    def _run_block(self, part: Part) -> Signals:
+        """Units and analog actuators use the OnOff block too, for want of a source on their own."""
+        if part.alias not in self._blocks:
+            has_feedback = part.role is Role.ACTUATOR
+            self._blocks[part.alias] = OnOffBlock(
+                Parameters(
+                    is_fail_safe_on=part.is_fail_safe_on,
+                    needs_allow_restart=part.needs_allow_restart,
+                    has_on_feedback=has_feedback,
+                    infers_missing_feedback=has_feedback,
+                )
+            )
+        block, inputs = self._blocks[part.alias], self._block_inputs(part)
+        inputs = replace(inputs, on_feedback=self._is(part.alias, "IsRunning"))
+        commands = self._commands.pop(part.alias, [])
+        if part.alias in self._tripped_by_the_program:
+            self._tripped_by_the_program.remove(part.alias)
+            block.cycle(self._now, replace(inputs, full_stop=True))
+        for command in commands:
+            block.cycle(self._now, inputs, [command])
+        signals = block.cycle(self._now, inputs)
+        # The equipment follows its order at once, unless it is stuck.
+        is_running = block.is_ordered_on and self.faults.get(part.alias) is not Fault.STUCK
+        if is_running != inputs.on_feedback:
+            signals = block.cycle(self._now, replace(inputs, on_feedback=is_running))
+        return {**signals, "IsRunning": is_running}
+
+    def _hand_valve(self, part: Part) -> Signals:
+        """A Local object only reports two switches, and warns when they contradict each other."""
+        is_stuck = self.faults.get(part.alias) is Fault.STUCK
+        inherited = self._inherited(each.alias for each in self.under[part.alias])
+        return inherited | {
+            "IsRunning": not is_stuck,
+            "OnSt": not is_stuck,
+            "OffSt": False,
+            "PosW": is_stuck,
         }
 
     def _actuator(self, part: Part) -> Signals:
-        is_ordered, signals = self._commanded(part)
-        is_ordered = is_ordered or part.type == "CPC_Local"
-        is_running = is_ordered and self.faults.get(part.alias) is not Fault.STUCK
-        # A control valve works between its ends, where it is neither on nor off.
-        is_modulating = part.type in ("CPC_Analog", "CPC_AnaDig")
-        signals |= {
-            "OutOnOVSt": is_ordered,
-            "IsRunning": is_running,
-            "OnSt": is_running and not is_modulating,
-            "OffSt": not is_running,
-            "PosW": is_running != is_ordered,
-        }
-        return signals | {"PosSt": 45.0 * is_running} if is_modulating else signals
+        if part.type == "CPC_Local":
+            return self._hand_valve(part)
+        signals = self._run_block(part)
+        if part.type in ("CPC_Analog", "CPC_AnaDig"):
+            # A control valve works between its ends, where it is neither on nor off.
+            return signals | {"OnSt": False, "PosSt": 45.0 if signals["IsRunning"] else 0.0}
+        return signals
 
     def _unit(self, part: Part) -> Signals:
-        is_ordered, signals = self._commanded(part)
-        return signals | {"RunOSt": is_ordered, "OnSt": is_ordered, "OffSt": not is_ordered}
+        signals = self._run_block(part)
+        return signals | {"RunOSt": signals["OutOnOVSt"]}
 
     def _controller(self, part: Part) -> Signals:
         return {"AuMoSt": True, "MMoSt": False, "FoMoSt": False} | self._inherited(part.inputs)

@@ -18,13 +18,17 @@ class Style(Enum):
     BOTH = auto()
 
 
-_FIELD_1 = "OnSt OffSt AuMoSt MMoSt FoMoSt LDSt IOErrorW IOSimuW AuMRW PosW StartISt TStopISt AlUnAck - AlSt"
-_STOPS = "- - - - - - - - FuStopISt EnRstartSt - AlBW"
+_FIELD_1 = (
+    "OnSt OffSt AuMoSt MMoSt FoMoSt LDSt IOErrorW IOSimuW "
+    "AuMRW PosW StartISt TStopISt AlUnAck AuIhFoMo AlSt AuIhMMo"
+)
+_REQUESTS = "AuOnRSt MOnRSt AuOffRSt MOffRSt"
+_STOPS = "- - - FuStopISt EnRstartSt SoftLDSt AlBW"
 _IO = "AuMoSt - FoMoSt - IOErrorW IOSimuW"
 _WORDS = {
-    ("OnOff",): (_FIELD_1, f"OutOnOVSt AuOnRSt {_STOPS}"),
-    ("Analog", "AnaDig", "AnaDO"): (_FIELD_1, f"- - {_STOPS}"),
-    ("ProcessControlObject",): (_FIELD_1, f"RunOSt AuOnRSt {_STOPS}"),
+    ("OnOff",): (_FIELD_1, f"OutOnOVSt {_REQUESTS} HOnRSt HOffRSt {_STOPS} OutOffOVSt"),
+    ("Analog", "AnaDig", "AnaDO"): (_FIELD_1, f"- - - - - - - {_STOPS}"),
+    ("ProcessControlObject",): (_FIELD_1.replace("PosW", "-"), f"RunOSt {_REQUESTS} - - {_STOPS}"),
     ("AnalogInput", "AnalogOutput"): (f"- - {_IO}",),
     ("DigitalInput", "DigitalOutput"): (f"PosSt - {_IO}",),
     ("DigitalAlarm", "AnalogAlarm"): ("ISt - - - - - IOErrorW IOSimuW - - - - AlUnAck",),

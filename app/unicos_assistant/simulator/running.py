@@ -10,6 +10,7 @@ from unicos_assistant.domain.plant import Device, FrontEnd, Sample, Snapshot
 from unicos_assistant.simulator.blueprint import Blueprint, Part, Role
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.logic import Logic, Signals
+from unicos_assistant.simulator.on_off import Command
 from unicos_assistant.simulator.publishing import Style, elements_of
 
 COUNTER_STALLED = 10
@@ -26,7 +27,7 @@ class RunningPlant:
     def __init__(
         self, blueprint: Blueprint, start: datetime, rng: random.Random, style: Style = Style.BOTH
     ) -> None:
-        self.blueprint, self.logic, self.now = blueprint, Logic(blueprint), start
+        self.blueprint, self.logic, self.now = blueprint, Logic(blueprint, start), start
         self._rng, self._style = rng, style
         self._lock = threading.RLock()
         self._due: list[tuple[datetime, str]] = []
@@ -38,10 +39,8 @@ class RunningPlant:
             alias: {} for alias in blueprint.parts
         }
         self._devices: dict[str, Device] = {}
-        # A part is added after all that it follows, so one pass reaches the steady state.
-        for alias, part in blueprint.parts.items():
-            self.logic.signals[alias] = self.logic.scan(part)
-            self._report(part)
+        self._timers: dict[str, datetime] = {}
+        self._start_up()
 
     def run_until(self, moment: datetime) -> None:
         with self._lock:
@@ -59,27 +58,43 @@ class RunningPlant:
             if fault is Fault.STALL:
                 self._front_ends[name] = FrontEnd(name, COUNTER_STALLED, self.now)
                 return
-            self.logic.faults[name] = fault
+            self.logic.set_fault(name, fault)
             self._spikes.pop(name, None)
             if fault is Fault.SPIKE:
                 self._spikes[name] = self.now + _SPIKE
                 heapq.heappush(self._due, (self._spikes[name], name))
             self._scan(self.blueprint.parts[name])
 
-    def repair(self) -> None:
-        """Mend every fault, acknowledge every full stop, and allow the restart."""
+    def remove_fault(self, name: str | None = None) -> None:
+        """Remove the fault of one part or PLC, or of all. What a full stop holds stays held."""
         with self._lock:
-            self.logic.faults.clear()
+            for each in [name] if name else [*self._front_ends, *self.logic.faults]:
+                if each in self._front_ends:
+                    self._reconnect(each)
+                else:
+                    self.logic.set_fault(each, None)
+                    self._spikes.pop(each, None)
+                    self._scan(self.blueprint.parts[each])
+
+    def send(self, command: Command, alias: str | None = None) -> None:
+        """Send an operator's command to one part, or to all. None reaches a stalled PLC."""
+        with self._lock:
+            for part in [self.blueprint.parts[alias]] if alias else self.blueprint.parts.values():
+                if part.has_interlocks and not self._front_ends[part.plc].status:
+                    self.logic.send(part.alias, command)
+                    self._scan(part)
+
+    def repair(self) -> None:
+        """Mend every fault, acknowledge every full stop and allow every restart, all at once."""
+        with self._lock:
+            self.logic.reset()
             self._spikes.clear()
             self._front_ends |= {
                 name: FrontEnd(name, 0, self.now)
                 for name, each in self._front_ends.items()
                 if each.status
             }
-            self.logic.signals = {alias: {} for alias in self.blueprint.parts}
-            for alias, part in self.blueprint.parts.items():
-                self.logic.signals[alias] = self.logic.scan(part)
-                self._report(part)
+            self._start_up()
 
     def ripple(self, errors: Mapping[str, float] | None = None) -> None:
         """Every analog sensor reports again, with a little noise, and some with an error."""
@@ -105,8 +120,25 @@ class RunningPlant:
                 self.blueprint.system, self.now, dict(self._front_ends), devices, is_simulated=True
             )
 
+    def _start_up(self) -> None:
+        # A part is added after all that it follows, so one pass reaches the steady state.
+        for alias, part in self.blueprint.parts.items():
+            self.logic.signals[alias] = self.logic.scan(part, self.now)
+            self._report(part)
+
+    def _reconnect(self, plc: str) -> None:
+        if self._front_ends[plc].status:
+            self._front_ends[plc] = FrontEnd(plc, 0, self.now)
+            for part in self.blueprint.parts.values():
+                if part.plc == plc:
+                    self._report(part)
+
     def _scan(self, part: Part) -> None:
-        signals = self.logic.scan(part)
+        signals = self.logic.scan(part, self.now)
+        timer = self.logic.next_change(part.alias)
+        if timer and timer != self._timers.get(part.alias):
+            self._timers[part.alias] = timer
+            heapq.heappush(self._due, (timer, part.alias))
         if signals == self.logic.signals[part.alias]:
             return
         self.logic.signals[part.alias] = signals
