@@ -31,6 +31,7 @@ from tests.support.plants import (
     snapshot,
     steady,
 )
+from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.simulator.demo import demo_plant
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.on_off import Command, Parameters
@@ -158,8 +159,9 @@ def test_the_hidden_latch_is_never_missed_and_never_invented(seed, style):
         given = elements(steps, parameters, style)
         assert ("full_stop" in holds(pump(given))) is (is_latched or is_raised), steps
         state = state_of(pump(present(given)))
-        if hold := state.hold("full_stop"):
-            assert is_latched or is_raised or not hold.is_certain, steps
+        if state.hold(Kind.FULL_STOP):
+            # While it waits for a restart, present values cannot tell whose AlUnAck it is.
+            assert is_latched or is_raised or state.hold(Kind.WAITING_FOR_RESTART), steps
         elif is_latched and state.is_off:
             assert state.may_be_held, steps
 
@@ -193,6 +195,11 @@ def test_an_alarm_that_came_after_the_stop_had_cleared_is_not_its_cause():
     late = device("LATE", "DigitalAlarm", master="P", interlock="TS", ISt=rose(60))
     plant = diagnoser(pump(elements([ON, STOP, CLEAR, PAUSE])), late)
     assert sorted(causes(plant.why("P"))) == [("LATE", "alarm"), ("P", "full_stop")]
+
+
+def test_a_refused_order_outweighs_an_archive_that_missed_the_stop():
+    given = {"StsReg01": rose(60, 0x0005, 0x1006), "StsReg02": rose(60, 0x0847, 0x0846)}
+    assert diagnoser(pump(given)).why("P").conclusion.startswith(f"P: {HELD}.")
 
 
 def test_a_held_device_says_what_releases_it():

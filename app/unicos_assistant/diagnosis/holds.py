@@ -99,9 +99,7 @@ def _full_stop(state: "State") -> Hold | None:
         return Hold(Kind.FULL_STOP, began, LATCH, has_cleared=True)
     if state.flag("AlUnAck") is None:
         return _stopped_and_never_restarted(state)
-    if state.flag("AlUnAck") and not _history_excludes_a_latch(state):
-        return _latch_from_present_values(state)
-    return None
+    return _latch_from_present_values(state) if state.flag("AlUnAck") else None
 
 
 def _unacknowledged_stop(state: "State") -> datetime | None:
@@ -116,24 +114,29 @@ def _unacknowledged_stop(state: "State") -> datetime | None:
 
 
 def _history_excludes_a_latch(state: "State") -> bool:
-    """Whether `FuStopISt` is seen to be down for all the time that `AlUnAck` has been up."""
-    raised, stops = _rises(state, "AlUnAck"), state.history("FuStopISt")
-    if not (raised and stops) or state.flag("FuStopISt"):
+    """Whether the history shows `AlUnAck` rise, and that no full stop has begun since."""
+    raised, stops = _edges(state, "AlUnAck"), state.history("FuStopISt")
+    if not (raised and stops):
         return False
-    down_since = state.since("FuStopISt")
-    return down_since is not None and down_since < raised[-1] - _SAME_SCAN
+    limit = raised[-1] - _SAME_SCAN
+    return stops[0][0] < limit and all(at < limit for at in _rises(state, "FuStopISt"))
 
 
 def _latch_from_present_values(state: "State") -> Hold | None:
     """With `AlUnAck` up, a request that the output refuses and no other hold explains."""
     if restart := _restart(state):
-        # Only a full stop clears EnRstartSt, and the block accepts no allow restart before
-        # the acknowledgement.
+        if _history_excludes_a_latch(state):
+            return None
+        # Only a full stop clears EnRstartSt. AlUnAck could come from a later alarm, but the
+        # device is held either way, and acknowledging before the allow restart always works.
         return Hold(Kind.FULL_STOP, restart.since, LATCH, has_cleared=True)
     if state.flag("TStopISt") or state.flag("StartISt") or not _refuses_its_request(state):
         return None
-    # A held output does not change, so the stop is no older than the output's last change.
+    # A refused order outweighs the history, since an archive can miss a short full stop.
     signal = _order_signal(state)
+    if signal is None and _history_excludes_a_latch(state):
+        return None
+    # A held output does not change, so the stop is no older than the output's last change.
     moments = [state.since("AlUnAck"), *(_edges(state, signal)[-1:] if signal else ())]
     since = max(filter(None, moments), default=None)
     return Hold(Kind.FULL_STOP, since, LATCH, has_cleared=True, is_certain=signal is not None)

@@ -2,7 +2,8 @@
 
 It follows the published block that docs/profile.md cites, for a device with one steady output.
 Pulsed outputs and a separate off output are left out. `AuMRW` is raised when the operator's and
-the logic's requests differ, which the source does not confirm.
+the logic's requests differ, which the source does not confirm. `OnSt` without feedback, and `PosW`,
+come one cycle sooner than in the PLC.
 """
 
 from collections.abc import Collection
@@ -136,9 +137,13 @@ class OnOffBlock:
         order = self._order(inputs, is_local=is_local)
         if order != self.is_ordered_on:
             self._warning_due = None
+        # The manual request catches up with these edges only in the next cycle.
+        is_unsettled = self._rose(inputs, "full_stop", "switch_on", "switch_off")
         self.is_ordered_on, self._previous = order, inputs
         signals = self._position(now, inputs) | self._status(now, inputs, is_local=is_local)
         timers = [self._warning_due, *(bit.drops_at for bit in self._bits.values())]
+        if is_unsettled:
+            timers.append(now + _CYCLE)
         self.next_change = min((at for at in timers if at and at > now), default=None)
         return signals
 
