@@ -1,7 +1,7 @@
 """What a vision model is asked about a widget, and what is made of its reply."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
@@ -13,14 +13,7 @@ _Word = TypeVar("_Word", bound=StrEnum)
 AS_XML = "Describe this widget as XML: its body's colour and fill, and the coloured letter in each corner."
 LETTER = "Which letter is in this picture?"
 COLOUR = "What is the colour of the symbol in the middle?"
-COLOUR_GRAMMAR = 'root ::= " "? (' + " | ".join(f'"{each.capitalize()}"' for each in Colour) + ")"
 DESCRIPTION = "In one sentence, what does this picture show?"
-
-
-def letter_grammar(known: Iterable[str]) -> str:
-    """Left to begin by itself, a small model starts a sentence, and its "A" is taken for the letter."""
-    options = " | ".join(f'"{each}"' for each in (*known, "hidden"))
-    return f'root ::= " The letter in the picture is " ({options})'
 
 
 def examples(folder: Path) -> Iterator[tuple[Path, str]]:
