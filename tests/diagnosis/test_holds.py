@@ -31,6 +31,7 @@ from tests.support.plants import (
     snapshot,
     steady,
 )
+from unicos_assistant.diagnosis.hold_wording import remarks_on
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.simulator.demo import demo_plant
 from unicos_assistant.simulator.faults import Fault
@@ -311,3 +312,23 @@ def test_a_live_survey_finds_a_held_device_that_shows_no_interlock_bit():
         live = connected(server.url)
         assert causes(live.why_all()) == [("TT_201", "signal")]
         assert live.why("EH_201").conclusion.startswith(f"EH_201: {HELD}. The cause is TT_201")
+
+
+@pytest.mark.parametrize(
+    ("steps", "feedback", "expected"),
+    [
+        ([ON], True, []),
+        ([ON], False, ["only repeat the order"]),
+        ([ON, PAUSE, RESUME], True, ["not acknowledged, which does not stop it"]),
+        ([ON, STOP], True, ["When the cause has cleared, P still needs an acknowledgement."]),
+        ([ON, STOP, ACK], True, ["it may restart when the cause clears"]),
+        ([OFF, STOP, CLEAR], True, ["may be held by a full stop"]),
+    ],
+)
+def test_the_notes_say_what_the_bits_leave_open(steps, feedback, expected):
+    switch = device("FB", "DigitalInput", parents=["P"] if feedback else [], PosSt=steady(True))
+    plant = snapshot(pump(present(elements(steps))), switch)
+    inquiry = recorded(plant).inquiry(plant)
+    notes = list(remarks_on(inquiry, inquiry.state("P")))
+    assert len(notes) == len(expected)
+    assert all(words in note for words, note in zip(expected, notes, strict=True))
