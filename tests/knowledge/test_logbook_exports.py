@@ -8,9 +8,10 @@ import pytest
 from tests.support.library import library_services, written
 from tests.support.tables import CASES, console_zone, workbook
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.knowledge import Collection
+from unicos_assistant.domain.knowledge import Collection, Watcher
 from unicos_assistant.knowledge.logbooks.reading import read_logbook
 from unicos_assistant.services.library import sources
+from unicos_assistant.services.library.rereading import is_outdated, reread_outdated_logbook
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -205,9 +206,27 @@ def test_a_date_merged_over_several_entries_is_that_of_each(read):
     assert (times(content), content.problem) == ([AT, "2026-07-05 09:00"], "")
 
 
-def test_an_index_reads_its_files_again_when_the_readers_have_changed(monkeypatch):
+def test_the_keys_of_a_group_stay_with_its_entries(read):
+    document = [{"system": "Cooling", "entries": [{"date": AT, "text": "arc"}]}]
+    assert read(json.dumps(document), name="a.json").passages[0].text == "arc\nsystem: Cooling"
+
+
+def test_a_json_file_is_never_read_as_csv(read):
+    with pytest.raises(BadInputError, match="not valid JSON: line 1"):
+        read("// Export|" + json.dumps([{"date": AT, "text": "a"}]), name="a.json")
+
+
+def test_an_index_of_an_earlier_release_reads_its_files_again(monkeypatch):
     library = library_services().library
-    library.index(Collection.LOGBOOK, [CASES / "logbooks/utc.csv"])
+
+    def is_old():
+        with library.stacks[Collection.LOGBOOK].opened() as edition:
+            return is_outdated(edition)
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(sources, "READERS_MARK", "")
+        library.index(Collection.LOGBOOK, [CASES / "logbooks/utc.csv"])
+    assert is_old()
+    reread_outdated_logbook(library, Watcher())
+    assert not is_old()
     assert library.refresh(Collection.LOGBOOK) == 0
-    monkeypatch.setattr(sources, "READERS_VERSION", sources.READERS_VERSION + 1)
-    assert library.refresh(Collection.LOGBOOK) == 1

@@ -11,6 +11,7 @@ from tests.support.servers import Stub
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.knowledge.logbooks.reading import read_logbook
+from unicos_assistant.services.library import sources
 from unicos_assistant.tables.dates import parse_time
 from unicos_assistant.views.as_json import as_json
 
@@ -174,7 +175,7 @@ def test_the_ship_logbook_imports_whole():
     assert (report.indexed, report.skipped) == (6593, {})
 
 
-def test_olog_is_read_past_its_paging_limits_and_kept_when_it_is_down():
+def test_olog_is_read_past_its_paging_limits_and_kept_when_it_is_down(monkeypatch):
     start = datetime(2026, 1, 1, tzinfo=UTC)
     group = [{"name": "Log Entry Group", "attributes": [{"name": "id", "value": "g"}]}]
     logs = [
@@ -205,6 +206,9 @@ def test_olog_is_read_past_its_paging_limits_and_kept_when_it_is_down():
         logs[-1] |= {"title": "Corrected", "modifyDate": 1}
         assert services.library.refresh(Collection.LOGBOOK) == 1
         assert len(olog.requests) < 6
+        logs[0] |= {"title": "Corrected a year later", "modifyDate": 2}
+        monkeypatch.setattr(sources, "_WHOLE_OLOG_SECONDS", 0)
+        assert services.library.refresh(Collection.LOGBOOK) == 1
     report = services.library.index(Collection.LOGBOOK)
     assert (report.indexed, report.could_not_look) == (10_500, True)
     (hit,) = services.searcher.search("E5").hits

@@ -85,6 +85,8 @@ def read_link_file(path: Path) -> LinkFile:
         if not _FOR_PEOPLE.fullmatch(normal_heading(remark.subject))
     ]
     notes = [f"{path.name}: {each.text}." for each in (*on_columns, *read.remarks) if each.is_loss]
+    if not links:
+        notes.append(f"{path.name} holds no links.")
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"{path.name}: {len(notes) - _MAX_NOTES:,} more parts were not used."]
     return LinkFile(links, notes)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from dateutil import parser, tz
@@ -177,6 +178,7 @@ def _refuse_if_mixed(readings: _Readings) -> None:
         )
 
 
+@lru_cache(maxsize=8192)  # A table repeats its dates, and each is parsed several times.
 def _parsed(text: str, order: DateOrder, *, needs_day: bool) -> datetime:
     if compact := _COMPACT.fullmatch(text):
         return datetime.fromisoformat(f"{compact[1]}T{compact[2]}")

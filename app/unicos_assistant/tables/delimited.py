@@ -11,6 +11,7 @@ from unicos_assistant.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row, Sheet
 from unicos_assistant.tables.remarks import Kind, Remark
 
 _SEPARATORS = ",;\t|"
+_INVISIBLE = "\0\x1a\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
 _SAMPLE_ROWS = 80
 _MAX_CELL_CHARACTERS = 10**7
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
@@ -31,12 +32,17 @@ def csv_sheet(text: str, has_headings: Callable[[Sheet], bool] = lambda _: True)
 def _sheet(lines: Sequence[str], separator: str, max_rows: int | None = None) -> Sheet:
     sheet, count = Sheet("", []), 0
     for number, values in enumerate(islice(_rows(lines, separator, sheet.remarks), max_rows), 1):
-        if cells := {column: text for column, raw in enumerate(values) if (text := raw.strip())}:
+        if cells := {column: text for column, raw in enumerate(values) if (text := _trimmed(raw))}:
             sheet.rows.append(Row(number, cells, len(values)))
             count += len(cells)
         if count > MAX_CELLS:
             raise BadInputError(TOO_MANY_CELLS)
     return sheet
+
+
+def _trimmed(cell: str) -> str:
+    """Without the spaces and the invisible characters that exports and pasting leave around it."""
+    return cell.strip().strip(_INVISIBLE).strip()
 
 
 def _regularity(lines: Sequence[str], separator: str) -> tuple[int, int]:

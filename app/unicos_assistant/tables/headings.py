@@ -17,7 +17,7 @@ _ABOUT_FORMAT = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     """One meaning that a column can have. Patterns are matched against `normal_heading`."""
 
@@ -89,6 +89,7 @@ def match_headings(
     return matches
 
 
+@lru_cache(maxsize=16_384)
 def _rank(field: Field, heading: str, *, is_loose: bool) -> int | None:
     if is_loose:
         return 0 if field.loose and re.search(field.loose, heading) else None

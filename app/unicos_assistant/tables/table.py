@@ -15,6 +15,7 @@ from unicos_assistant.tables.zones import zone_in, zone_of_titles
 HEADING_WITHIN_ROWS = 50
 _SAMPLE_VALUES = 20
 _SAMPLE_ROWS = 2000
+_RULE = re.compile(r"[-=_`~:+]{3,}")
 _COMMENT = re.compile(r"#(?!\d|[A-Z/0]+[!?]|N/A|#)|##+ ")
 
 
@@ -135,7 +136,7 @@ def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]
     for position, body in _sections(sheet.rows, start, layout):
         rows = []
         for row in body:
-            if len(row.cells) == 1 and is_commented_out(row):
+            if _is_comment_or_rule(row):
                 remarks.append(Remark(Kind.COMMENT, f"{sheet.place(row)} is a comment", row.text))
             elif all(
                 re.fullmatch(rf"{re.escape(STRUCK)}[^]]*]", each) for each in row.cells.values()
@@ -187,6 +188,13 @@ def _matches(rows: Sequence[Row], position: int, layout: Layout) -> dict[int, Ma
 
 def _exact_count(matches: dict[int, Match]) -> int:
     return sum(not each.is_loose for each in matches.values())
+
+
+def _is_comment_or_rule(row: Row) -> bool:
+    """A comment alone in its row, or a line drawn with dashes or the like."""
+    if len(row.cells) == 1 and is_commented_out(row):
+        return True
+    return all(_RULE.fullmatch(each) for each in row.cells.values())
 
 
 def _is_label_and_value(row: Row) -> bool:

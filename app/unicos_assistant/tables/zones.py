@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from unicos_assistant.domain.errors import BadInputError
@@ -40,6 +41,7 @@ def without_zone(text: str) -> str:
     return _ZONE.sub(" ", text)
 
 
+@lru_cache(maxsize=256)
 def zone_in(text: str) -> tzinfo | None:
     """None if it names no zone. A zone that is unknown or ambiguous, such as CST, is an error."""
     if not (match := _ZONE.search(text)):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TypeAlias
 
 from unicos_assistant.domain.errors import BadInputError
@@ -26,7 +27,11 @@ def json_table(text: str) -> Table:
             documents.append(document)
     except json.JSONDecodeError as error:
         raise BadInputError(f"not valid JSON: line {error.lineno}: {error.msg}") from error
-    records = list(_records(documents, {}))
+    records = [
+        each
+        for document in documents
+        for each in _records(document, {}, is_whole_file=len(documents) == 1)
+    ]
     keys = list(dict.fromkeys(key for record in records for key in record))
     if len(keys) > _MAX_KEYS:
         raise BadInputError(f"more than the limit of {_MAX_KEYS:,} different keys")
@@ -38,7 +43,7 @@ def json_table(text: str) -> Table:
     matches = match_headings(
         dict(enumerate(keys)),
         LAYOUT.fields,
-        lambda index: [row.cells[index] for row in rows if index in row.cells][:20],
+        lambda index: list(islice((row.cells[index] for row in rows if index in row.cells), 20)),
     )
     if rows and not LAYOUT.is_complete({each.field for each in matches.values()}):
         raise BadInputError("no key that holds a readable date or time of each entry")
@@ -46,39 +51,34 @@ def json_table(text: str) -> Table:
     return Table(Sheet("", rows), columns, rows)
 
 
-def _records(value: object, inherited: _Record) -> Iterator[_Record]:
-    """`inherited` is the date of a group, such as a day, whose entries give only their time."""
+def _records(value: object, outer: _Record, *, is_whole_file: bool = False) -> Iterator[_Record]:
+    """`outer` holds the other keys of the group, such as a day or a thread, that it lies in."""
     if isinstance(value, list):
         for each in value:
-            yield from _records(each, inherited)
-    elif isinstance(value, dict) and (groups := _groups(value)):
+            yield from _records(each, outer)
+    elif isinstance(value, dict) and (groups := _groups(value, is_whole_file=is_whole_file)):
         own = _flattened({key: each for key, each in value.items() if key not in groups})
-        dates = {key: own[key] for key, field in _fields(own).items() if field == "date"}
-        yield from _records([value[key] for key in groups], dates or inherited)
+        if is_whole_file:  # Its keys describe the export, and only a date can be the entries' too.
+            own = {key: own[key] for key, field in _fields(own).items() if field == "date"}
+        yield from _records([value[key] for key in groups], outer | own)
     elif isinstance(value, dict) and (record := _flattened(value)):
-        has_only_time = inherited and {"time"} == {"date", "time"} & {*_fields(record).values()}
-        yield inherited | record if has_only_time else record
+        yield _with_outer(record, outer) if outer else record
 
 
-def _groups(value: dict[str, Any]) -> list[str]:
+def _with_outer(record: _Record, outer: _Record) -> _Record:
+    """The group's date counts only for an entry that gives a time of day and no date."""
+    has_only_time = {"time"} == {"date", "time"} & {*_fields(record).values()}
+    dates = [key for key, field in _fields(outer).items() if field == "date" and not has_only_time]
+    return record | {key: text for key, text in outer.items() if key not in (*dates, *record)}
+
+
+def _groups(value: dict[str, Any], *, is_whole_file: bool) -> list[str]:
     """The keys under which this object holds entries. There are none if it is an entry itself."""
-    nested = {key: each for key, each in value.items() if _holds_objects(each)}
-    if not nested:
-        return []
-    holding = [key for key, each in nested.items() if _holds_entries(each) or _is_dated(each)]
-    is_named_so = any(_LIST_OF_ENTRIES.fullmatch(key) for key in holding)
-    own = set(
-        _fields(_flattened({key: value[key] for key in value if key not in holding})).values()
-    )
-    if not is_named_so and "date" in own and own & {"subject", "body"}:
-        return []
-    return holding
-
-
-def _holds_objects(value: object) -> bool:
-    if isinstance(value, list):
-        return any(map(_holds_objects, value))
-    return isinstance(value, dict)
+    holding = [key for key, each in value.items() if _holds_entries(each) or _is_dated(each)]
+    if not holding or (is_whole_file and any(map(_LIST_OF_ENTRIES.fullmatch, holding))):
+        return holding
+    own = {*_fields(_flattened({key: value[key] for key in value if key not in holding})).values()}
+    return [] if "date" in own and own & {"subject", "body"} else holding
 
 
 def _holds_entries(value: object) -> bool:

@@ -30,8 +30,8 @@ def read_logbook(
     with isolated():
         if MARKER.encode() in content[:20]:
             entries, problems = elog_entries(path, content, read_picture)
-        elif not is_office_file(content) and _JSON.match(text := text_of(content)):
-            entries, problems = table_entries(json_table(text), str(path), order)
+        elif _is_json(path, content):
+            entries, problems = table_entries(json_table(text_of(content)), str(path), order)
         else:
             entries, problems = _spreadsheet_entries(path, content, order)
         passages = passages_of_entries(entries)
@@ -40,6 +40,12 @@ def read_logbook(
         if len(problems) > _MAX_PROBLEMS:
             problems[_MAX_PROBLEMS:] = [f"and {len(problems) - _MAX_PROBLEMS:,} more"]
         return Content(passages, "; ".join(problems), modified(path))
+
+
+def _is_json(path: Path, content: bytes) -> bool:
+    if "json" in path.suffix.lower():
+        return True
+    return not is_office_file(content) and bool(_JSON.match(text_of(content)))
 
 
 def _spreadsheet_entries(

@@ -1,6 +1,8 @@
 """Lists what lies under a collection's roots, each with its stamp and the way to read it."""
 
 import io
+import math
+import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,14 +21,16 @@ from unicos_assistant.knowledge.logbooks.reading import read_logbook
 from unicos_assistant.messaging import olog
 from unicos_assistant.messaging.http import Server
 from unicos_assistant.records.stamps import stamps_under
+from unicos_assistant.services.library.rereading import READERS_MARK
 from unicos_assistant.services.pictures import decode_picture, load_picture
 from unicos_assistant.tables.files import isolated
 
 Stamps: TypeAlias = Mapping[str, str]
-READERS_VERSION = 2
-"""Raise it whenever a reader gives other passages for the same file. Indexes then read all again."""
 _EDITED_WITHIN_MS = 7 * 86_400_000
 """Olog cannot list what was edited, so the last week is always asked for again."""
+_WHOLE_OLOG_SECONDS = 86_400
+_olog_listed_at: dict[str, float] = {}
+"""When this process last listed all of each Olog, which is how it finds edits to older entries."""
 
 
 class Sources:
@@ -62,19 +66,22 @@ class Sources:
     def _files(self, root: str) -> dict[Path, str]:
         """A stamp also holds all else that decides how a file is read, so a change rereads it."""
         found = stamps_under(Path(root), lambda name: not name.startswith((".", "~$")))
-        return {path: f"{stamp} {self._order} {READERS_VERSION}" for path, stamp in found.items()}
+        return {path: f"{READERS_MARK} {stamp} {self._order}" for path, stamp in found.items()}
 
     def _olog(self, root: str, known: Stamps) -> Iterator[Source]:
         server = Server(root, self._settings.certificate, timeout=30)
         created = {location: int(stamp.split()[0]) for location, stamp in known.items()}
         start = max(max(created.values(), default=0) - _EDITED_WITHIN_MS, 0)
         yield from (Source(each, known[each], Content) for each in known if created[each] < start)
-        for log in olog.logs_since(server, start):
+        is_whole = time.monotonic() - _olog_listed_at.get(root, -math.inf) > _WHOLE_OLOG_SECONDS
+        for log in olog.logs_since(server, 0 if is_whole else start):
             self._check()
             stamp = f"{log['createdDate']} {log.get('modifyDate')}"
             yield Source(
                 f"{root}/logs/{log['id']}", stamp, partial(self._olog_content, server, log)
             )
+        if is_whole:
+            _olog_listed_at[root] = time.monotonic()
 
     def _olog_content(self, server: Server, log: dict[str, Any]) -> Content:
         pictures, problems = [], []

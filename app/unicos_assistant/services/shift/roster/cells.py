@@ -5,6 +5,7 @@ Each parser raises `ValueError` with a clause that says how to write the cell.
 
 import re
 from datetime import time
+from functools import lru_cache
 from typing import NamedTuple
 
 from unicos_assistant.services.shift.roster.duties import Hours
@@ -115,6 +116,7 @@ def weeks(text: str) -> Weeks:
     return Weeks(frozenset(numbers), int(years[0]) if years else None)
 
 
+@lru_cache(maxsize=8192)
 def date_range(text: str) -> tuple[str, str] | None:
     """The two ends of `28/12/2026 - 03/01/2027`. A single date is both."""
     plain = re.sub(r"^(?:from|du) ", "", unaccented(text))

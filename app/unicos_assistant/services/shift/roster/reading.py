@@ -50,6 +50,8 @@ def read_roster(path: Path, order: DateOrder | None) -> Roster:
         if remark.is_loss:
             kept = roster.warnings if remark.kind is Kind.UNUSED_SHEET else roster.faults
             kept.append(f"{path.name}: {remark.text}.")
+    if not any(table.rows for table in read.tables):
+        roster.warnings.append(f"{path.name} has no rows under its headings.")
     has_several_sheets = len({table.sheet.name for table in read.tables}) > 1
     for table in read.tables:
         _TableReader(path.name, table, roster, has_several_sheets).read(order)

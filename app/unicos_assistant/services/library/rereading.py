@@ -1,0 +1,33 @@
+"""Finds the indexes that an earlier release's readers made, since their dates may be wrong."""
+
+from contextlib import suppress
+
+from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
+from unicos_assistant.domain.knowledge import Collection, Watcher
+from unicos_assistant.services.library.library import Library
+from unicos_assistant.services.library.stacks import Edition
+
+READERS_MARK = "readers 2:"
+"""Begins each file's stamp. Raise its number when a reader gives other passages for the same file."""
+OUTDATED = (
+    "Part of the logbook was indexed by an earlier release, so its dates may be wrong. "
+    "Run `index logbook`."
+)
+
+
+def is_outdated(edition: Edition) -> bool:
+    """Whether it is the logbook, and holds a file that today's readers have not read."""
+    return edition.collection is Collection.LOGBOOK and any(
+        "://" not in location and not known.stamp.startswith(READERS_MARK)
+        for location, known in edition.index.sources().items()
+    )
+
+
+def reread_outdated_logbook(library: Library, watcher: Watcher) -> None:
+    """For the terminal. The panel refreshes every collection anyway."""
+    # If the index is damaged or in use, the search that follows says so or says it is outdated.
+    with suppress(BadInputError, CouldNotLookError):
+        with library.stacks[Collection.LOGBOOK].opened() as edition:
+            is_needed = edition is not None and is_outdated(edition)
+        if is_needed and library.is_writable:
+            library.refresh(Collection.LOGBOOK, watcher)
