@@ -57,6 +57,10 @@ def test_an_entry_has_its_own_time_and_text(name, at, text):
     [
         "Date,Time (UTC),Text|2026-07-04,22:30,a",
         "Date,UTC,Text|2026-07-04,22:30,a",
+        "DATETIMEUTC,TEXT|2026-07-04 22:30,a",
+        "Date,Text|(UTC),|2026-07-04 22:30,a",
+        "Date,Text|2026-07-04 18:30 EDT,a",
+        "Date,Text|05.07.2026 00.30,a",
         "time_utc,text|2026-07-04 22:30,a",
         "timestampUTC,text|2026-07-04 22:30,a",
         "Heure TU;Texte|04.07.2026 22h30;a",
@@ -122,6 +126,8 @@ def test_a_file_whose_dates_are_unclear_is_refused(read, table, words):
             "no readable time of day in row 3",
         ),
         ("Date,Author,Text|2026-07-05,A,a|2026-07-05,B,", "no text in row 3"),
+        ("Time (Pacific),Text|2026-07-05 10:00,a|2026-07-05 11:00,b", "names no known time zone"),
+        ("Date,Trip time,Text|2026-07-05,10:00,a|2026-07-05,11:00,b", 'if it is under "Trip time"'),
         ("Date,Text,Author|2026-07-05,a,A|2026-07-05,b, c,B", "more cells than headings"),
         (
             "Trip date,Repair date,Text|2026-07-05,2026-07-06,a|2026-07-07,,b",

@@ -139,6 +139,27 @@ def test_every_usual_heading_of_a_period_is_read(ask, headings):
         ("name,phone,Mardi,Mercredi|Wrong,1,,22h-6h|Right,2,22h-6h,", NIGHT),
         ("name,phone,2026-12-29,2026-12-30|Wrong,1,x,|Right,2,,x", NIGHT),
         ("name,phone,W52,W53|Wrong,1,x,|Right,2,,x", NIGHT),
+        (
+            "name,phone,Effective,Expires|Wrong,1,2026-12-14,2026-12-20|Right,2,2026-12-28,2027-01-03",
+            NIGHT,
+        ),
+        (
+            "Name,Phone,Period,|,,From,To|Wrong,1,2026-12-14,2026-12-20|Right,2,2026-12-28,2027-01-03",
+            NIGHT,
+        ),
+        (
+            "name,phone,from,until,hours|Wrong,1,2026-12-30 00:00,2027-01-05 23:59,22-06|Right,2,2026-12-23 00:00,2026-12-29 23:59,22-06",
+            NIGHT,
+        ),
+        (
+            "name,phone,from,until|Wrong,1,2026-12-23 00:00,2026-12-30 00:00|Right,2,2026-12-30 00:00,2027-01-06 00:00",
+            NIGHT,
+        ),
+        (
+            "name,phone,from,until|Right,2,2026-12-29,2026-12-31|Replaced,1,2026-12-01,2027-01-31",
+            NIGHT,
+        ),
+        ("name,phone,days|Right,2,Mon|idem,idem,Wed", NIGHT),
         ("name,phone,active|Wrong,1,no|Right,2,yes", NIGHT),
         ("name,phone,role|Wrong,1,Backup|Right,2,Primary", NIGHT),
         ("name,phone,e-mail|# Wrong,1,a@example.org|Right,2,b@example.org", NIGHT),
@@ -185,6 +206,12 @@ def test_a_list_as_sites_keep_it_names_the_right_person(ask, table, at):
             "may hold for each day",
         ),
         ("subsystem,name,phone|Cooling,A,1|Gas,B,2", "names nobody for this"),
+        (
+            "name,phone,from,until|A,1,2026-12-01,2027-01-31|B,2,2026-12-29,2026-12-31",
+            "periods overlap",
+        ),
+        ("date,day,name,phone|2026-12-30,Thu,A,1", "2026-12-30 is not a Thu"),
+        ("name,phone,notes|A,1,do not call|B,2,", "do not call"),
         ("subsystem,Mon,Tue,Wed|Gas,A 1,B 2,C 3", "no heading row with name and phone"),
     ],
 )
@@ -202,6 +229,21 @@ def test_an_unknown_column_is_said_even_if_the_dates_leave_one_person(ask):
         'list.csv: the column "Grade" is not understood, and may limit who is on duty.',
         'B has "senior" under "Grade".',
     )
+
+
+def test_the_number_of_a_backup_is_not_given_as_that_of_the_first_person(ask):
+    found = ask("Primary,Phone,Mobile,Backup,Phone|A,1,11,B,2")
+    assert found.whom == "A: 1 / 11."
+    assert found.notes == ('A has "B" under "Backup".', 'A has "2" under "Phone".')
+
+
+def test_a_title_that_names_a_period_is_said_if_the_rows_have_no_dates(ask):
+    assert "Valid until 2026-06-30" in ask("Valid until 2026-06-30|name,phone|A,1").notes[0]
+
+
+@pytest.mark.parametrize("subsystem", ["Cooling / Gas", "Gas and cooling", "Gas system"])
+def test_a_subsystem_is_found_among_others_in_its_cell(ask, subsystem):
+    assert ask(f"subsystem,name,phone|{subsystem},A,1|*,B,2", request="gas is down").whom == "A: 1."
 
 
 def test_dates_merged_over_several_subsystems_reach_each_of_their_rows(ask):

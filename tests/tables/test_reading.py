@@ -10,6 +10,7 @@ from openpyxl.cell.text import InlineFont
 
 from tests.support.tables import CASES, workbook
 from unicos_assistant.config.toml_files import read_toml
+from unicos_assistant.ctrl.language.sources import read_source
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.knowledge.documents.reading import read_document
 from unicos_assistant.tables.files import text_of
@@ -190,3 +191,13 @@ def test_memory_follows_the_filled_cells():
 def test_a_bad_file_gives_its_reason(content, words):
     with pytest.raises(BadInputError, match=words):
         read_tables(content, LAYOUT)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_label_of_a_text_panel_is_skipped_by_its_length_in_bytes(encoding):
+    label = 'é°µéé "'
+    panel = (
+        f'V 14\n1\nLANG:1 {len(label.encode(encoding))} {label}\n"main() {{ x = \\"é\\"; }}" 0\n'
+    )
+    ((passage, _),) = read_source(panel.encode(encoding)).scripts
+    assert passage.text == 'main() { x = "é"; }'

@@ -19,6 +19,10 @@ _FRENCH_MONTHS = (
     "novembre,decembre"
 )
 _OFFSETS = {"CET": 3600, "CEST": 7200, "BST": 3600, "UTC": 0, "GMT": 0, "Z": 0}
+_OFFSETS |= {
+    name: hours * 3600
+    for name, hours in {"EET": 2, "EEST": 3, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7}.items()
+}
 _NUMERIC = re.compile(r"(?<![\d:.\-/])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)[ _-]?([0-2]\d[0-5]\d(?:[0-5]\d)?)")
 _FORMATS: dict[DateOrder, str] = {
@@ -108,15 +112,6 @@ def is_date(text: str) -> bool:
     return any(map(str.isdigit, text)) and parse_time(text, needs_day=True) is not None
 
 
-def has_clock_time(text: str) -> bool:
-    """Whether a date is written with a time of day."""
-    return bool(
-        re.search(
-            r"\d:\d\d|\d ?h(?:\d|\b)|\d ?[ap]\.?m\b|\dt\d|\d{9}|^\d{5}[.,]\d*[1-9]", text.lower()
-        )
-    )
-
-
 def _readings(match: re.Match[str]) -> dict[DateOrder, date]:
     first, second, third = match[1], match[3], match[4]
     parts: dict[DateOrder, tuple[str, str, str]] = {
@@ -203,6 +198,7 @@ def _parsed_loosely(text: str, order: DateOrder, *, needs_day: bool) -> datetime
         plain = f"{plain[: match.start()]} {day} {plain[match.end() :]}"
     elif not re.search(rf"(?<!\d)\d{{4}}(?:\d{{4}})?(?!\d)|{MONTH_NAME}", plain):
         raise ValueError(text)  # In 260304 nothing tells the year from the day.
+    plain = re.sub(r"(?<=\d) +(\d\d?)\.(\d\d)$", r" \1:\2", plain)
     plain = re.sub(r"(\d) ?h ?(\d\d)\b", r"\1:\2", plain).upper()
     # dateutil takes UTC+1 as POSIX does, for an hour behind.
     plain = re.sub(r"(?:UTC|GMT) ?(?=[+-])", " ", plain).replace(" A ", " ")

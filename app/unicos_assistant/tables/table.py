@@ -10,11 +10,12 @@ from itertools import islice
 from unicos_assistant.tables.grid import STRUCK, Row, Sheet, column_letters
 from unicos_assistant.tables.headings import Layout, Match, match_headings
 from unicos_assistant.tables.remarks import Kind, Remark, quoted
-from unicos_assistant.tables.zones import zone_in, zone_of_titles
+from unicos_assistant.tables.zones import without_zone, zone_in, zone_of_titles
 
 HEADING_WITHIN_ROWS = 50
 _SAMPLE_VALUES = 20
 _SAMPLE_ROWS = 2000
+_UNIT = re.compile(r"\([^()]{1,20}\)|\[[^][]{1,20}]")
 _RULE = re.compile(r"[-=_`~:+]{3,}")
 _COMMENT = re.compile(r"#(?!\d|[A-Z/0]+[!?]|N/A|#)|##+ ")
 
@@ -145,11 +146,35 @@ def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]
                 remarks.append(Remark(Kind.UNUSED_ROW, text, row.text))
             else:
                 rows.append(row)
-        heading, matches = sheet.rows[position], _matches([sheet.rows[position], *rows], 0, layout)
+        heading = sheet.rows[position]
+        if rows and (joined := _joined_headings(heading, rows[0], layout)):
+            heading, rows = joined, rows[1:]
+        matches = _matches([heading, *rows], 0, layout)
         indexes = sorted({*heading.cells, *(column for row in rows for column in row.cells)})
         columns = [Column(each, heading.at(each), matches.get(each)) for each in indexes]
         tables.append(Table(sheet, columns, rows, titles, heading.width))
     return [each for each in tables if each.rows] or tables[-1:], remarks
+
+
+def _joined_headings(heading: Row, below: Row, layout: Layout) -> Row | None:
+    """One heading row from two, where the second gives units or zones, or divides a heading."""
+    if all(
+        _UNIT.fullmatch(each) or not without_zone(each).strip() for each in below.cells.values()
+    ):
+        cells = {
+            column: f"{heading.at(column)} {text}".strip() for column, text in below.cells.items()
+        }
+    else:
+        matches = match_headings(below.cells, layout.fields, lambda _: [])
+        is_partial = len(below.cells) > 1 and not below.cells.keys() <= heading.cells.keys()
+        if not is_partial or _exact_count(matches) < len(below.cells):
+            return None
+        cells = below.cells
+    return Row(
+        heading.number,
+        dict(sorted((heading.cells | cells).items())),
+        max(heading.width, below.width),
+    )
 
 
 def _sections(rows: Sequence[Row], start: int, layout: Layout) -> Iterator[tuple[int, list[Row]]]:

@@ -32,8 +32,9 @@ _ZONE = re.compile(
     r"(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?(?!\d)"
     r"|(?P<universal>(?i:utc|gmt|zulu)|(?<![a-z])(?:UT|TU|Z))"
     rf"|(?P<civil>{'|'.join(_REGIONS)}|(?i:ces?t))(?:/[A-Z]{{3,4}})?"
-    r"|(?P<unknown>[A-Z]{1,2}[SD]T(?=[)\]])(?<!\(LAST)|[CIM]ST)"
+    r"|(?P<unknown>[A-Z]{1,2}[SD]T(?=[)\]])(?<!\(LAST)|(?<=[(\[])[ECMP]T|[CIM]ST)"
     r")(?![A-Za-z])"
+    r"|(?P<joined>(?i:(?:(?<=time)|(?<=date)|(?<=stamp))(?:utc|gmt)\b|\b(?:utc|gmt)(?=time|date)))"
 )
 
 
@@ -46,7 +47,7 @@ def zone_in(text: str) -> tzinfo | None:
     """None if it names no zone. A zone that is unknown or ambiguous, such as CST, is an error."""
     if not (match := _ZONE.search(text)):
         return None
-    if match["universal"]:
+    if match["universal"] or match["joined"]:
         return UTC
     if match["sign"]:
         offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))

@@ -1,6 +1,7 @@
 """Turns a logbook that was exported as a table into entries. Columns are known by their headings."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime, time, timedelta, tzinfo
 
 from unicos_assistant.domain.errors import BadInputError
@@ -9,7 +10,7 @@ from unicos_assistant.knowledge.documents.web import html_text
 from unicos_assistant.knowledge.logbooks.entries import Entry, is_blank
 from unicos_assistant.tables.dates import DateOrder, is_date, order_shown_by, parse_time
 from unicos_assistant.tables.grid import Row, column_letters
-from unicos_assistant.tables.headings import Field, Layout
+from unicos_assistant.tables.headings import Field, Layout, normal_heading
 from unicos_assistant.tables.table import Table
 from unicos_assistant.tables.zones import zone_in
 
@@ -24,6 +25,7 @@ _ANOTHER_DATE = (
     r"modif|updat|edit|chang|\bmaj\b|mise a jour|\bdue\b|deadline|echeance|limite|next|prochain"
     r"|expir|plan|prevu|schedul|target|clos|resol|\bend\b|\bfin\b|until|export|review|follow|calib"
 )
+_MAY_BE_TIME = re.compile(r"^(?!.*\b(?:down|up|lost|repair|run|elapsed)\b).*\b(?:time|heure)\b")
 _TEXT = r"(?:text|texte|body|message|content|contenu)"
 
 
@@ -97,13 +99,27 @@ def table_entries(
     reader = _Reader(table, book, order_shown_by(texts, order, table.headings("date")))
     entries = [reader.entry(row) for row in table.rows]
     problems = [f"{fault} {listed(rows, 10)}" for fault, rows in reader.faults.items()]
+    return entries, [*problems, *_doubts_about_columns(table, entries)]
+
+
+def _doubts_about_columns(table: Table, entries: list[Entry]) -> Iterator[str]:
     for column in table.columns_of("date"):
         if column.match and column.match.has_rival:
-            problems.append(
+            yield (
                 f"several columns could hold the entry's date, and {column.label} was used; "
                 "head the right one Date"
             )
-    return entries, problems
+        aside = re.search(r"[(\[](.+)[)\]]", column.heading)
+        if aside and normal_heading(aside[0]) and not table.zone("date"):
+            yield (
+                f"the heading {column.label} names no known time zone, so the console's was used; "
+                "write one as UTC or Europe/Zurich"
+            )
+    if all(each.at is None or each.at.time() == time() for each in entries):
+        for column in table.unused_columns:
+            has_clocks = any(_CLOCK.fullmatch(row.at(column.index)) for row in table.rows[:20])
+            if has_clocks and _MAY_BE_TIME.search(normal_heading(column.heading)):
+                yield f"the entries have no time of day; if it is under {column.label}, head that Time"
 
 
 class _Reader:

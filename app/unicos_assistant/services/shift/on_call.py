@@ -41,6 +41,8 @@ def who_to_call(
     present = _in_order(doubts)
     duties = _responsible(present, names, request)
     rivals, notes = _rivals(duties, doubts), []
+    if any(rivals[0].is_overlapped_by(each) and not doubts[each] for each in rivals[1:]):
+        notes.append("Their periods overlap. If one replaces the other, put its row first.")
     if present and not duties:
         duties = present
         rivals = list({duty.contact: duty for duty in present}.values())
@@ -102,7 +104,15 @@ def _responsible(duties: Sequence[Duty], names: Iterable[str], request: str) -> 
 
 def _patterns(contact: Contact) -> list[str]:
     """The subsystems and devices of a contact. There are none for one who covers everything."""
-    parts = (each.strip() for each in re.split("[,;|\n]", folded(contact.subsystem)))
+    listed = re.split("[,;|\n]", folded(contact.subsystem))
+    # "Gas and cooling systems" is also each of its two parts. "I/O" is not.
+    split = (
+        part for each in listed for part in re.split(r" (?:and|et|[/&+]) |(?<=\w\w)/(?=\w\w)", each)
+    )
+    bare = (re.sub(r"^systemes? (?:de )?| systems?$", "", each.strip()) for each in split)
+    parts = dict.fromkeys(
+        each.strip() for each in (*listed, *(() if is_any(contact.subsystem) else bare))
+    )
     return [each for each in parts if each and not is_any(each)]
 
 
@@ -116,8 +126,11 @@ def _rivals(duties: Sequence[Duty], doubts: dict[Duty, str]) -> list[Duty]:
             rivals += (
                 other
                 for other in duties
-                if (other.contact.subsystem, other.rank) == (duty.contact.subsystem, duty.rank)
-                and other.unknown_cells != duty.unknown_cells
+                if duty.is_overlapped_by(other)
+                or (
+                    (other.contact.subsystem, other.rank) == (duty.contact.subsystem, duty.rank)
+                    and other.unknown_cells != duty.unknown_cells
+                )
             )
             break
     # Within the nearest subsystem, whoever is certainly on duty is named first.

@@ -41,7 +41,8 @@ _ABOUT_TIME = re.compile(
     rf"|\b(?:{MONTH_NAME}(?<!may)|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:days?)?"
     r"|(?:lun|mar|mercre|jeu|vendre|same)dis?|dimanches?|(?:week|day|night|hour|month|holiday)\w*"
     r"|(?:semaine|jour|nuit|heure|matin|soir|ferie|conge|vacance|date|period|morning|evening)\w*"
-    r"|mois|afternoons?|until|jusqu|except|sauf|only|absent|away|leave|valid\w*|rota\w*|odd|even)\b"
+    r"|mois|afternoons?|until|jusqu|except|sauf|only|absent|away|leave|valid\w*|rota\w*|odd|even"
+    r"|not|pas|left|retired|sick|malade|replac\w+|remplace\w*|swap\w*|unavailable|indisponible)\b"
 )
 
 

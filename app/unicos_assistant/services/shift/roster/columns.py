@@ -6,8 +6,10 @@ from unicos_assistant.services.shift.roster import cells
 from unicos_assistant.tables.dates import is_date
 from unicos_assistant.tables.headings import Field, Layout
 
-_START = r"(?:start(?:s|ing)?|begin(?:s|ning)?|from|since|debut|du|de|depuis|a partir d[ue])"
-_END = r"(?:end(?:s|ing)?|finish|until|till|to|through|thru|fin|au|a|jusqu (?:au|a))"
+_START = (
+    r"(?:start(?:s|ing)?|begin(?:s|ning)?|from|since|effective|debut|du|de|depuis|a partir d[ue])"
+)
+_END = r"(?:end(?:s|ing)?|finish|stop|expir\w+|until|till|to|through|thru|fin|au|a|jusqu (?:au|a))"
 _OF_DUTY = r"(?:on call|on duty|duty|shift|valid|piquet|astreinte)"
 _WEEK = r"(?:week|semaine)"
 _PHONE = r"(?:(?:tele)?phone|tel|mobile|portable|natel|gsm|cell(?: ?phone)?|pager|ext(?:ension)?)"
@@ -60,7 +62,7 @@ LAYOUT = Layout(
                 r"(?:full |last |family |sur|expert |contact )?name",
                 r"nom(?: complet| de famille| et prenom| prenom)?",
                 r"who|expert|person(?:ne)?|contact|on ?call(?: person| expert)?|piquet|responsable",
-                r"team|equipe",
+                r"primary|titulaire|team|equipe",
             ),
             r"\b(?:name|nom)\b",
         ),
@@ -110,6 +112,8 @@ IRRELEVANT = re.compile(
     r"e ?mail|mail|courriel|office|bureau|room|building|batiment|add?resse?|id|#"
 )
 """Headings of columns that cannot limit who is on duty, and that the card has no use for."""
+ANOTHER_PERSON = re.compile(r"\b(?:name|nom|back ?up|second\w*|deputy|suppleant|remplacant)\b")
+"""Finds the heading of a second person in a row. The phone columns after it are theirs."""
 FREE_TEXT = re.compile(
     r"notes?|comments?|commentaires?|remarks?|remarques?|description|role|function|fonction"
     r"|(?:back ?up|deputy|suppleant|remplacant)(?: \w+)?"

@@ -1,11 +1,12 @@
 """A row of the on-call list, and whether it applies at a given moment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple, TypeAlias
 
 from unicos_assistant.domain.messages import Contact
+from unicos_assistant.domain.times import Period
 
 
 class Hours(NamedTuple):
@@ -64,6 +65,18 @@ class Duty:
     unknown_cells: tuple[str, ...] = ()
     """Its cells in the columns that were not understood."""
 
+    scope: tuple[str, ...] = ()
+    """Rows with the same scope take turns at one duty."""
+    period: Period = field(default_factory=Period)
+
+    def is_overlapped_by(self, other: "Duty") -> bool:
+        """Whether a row that applies at the same moment may be meant to replace this one."""
+        return (
+            other.scope == self.scope
+            and other.period != self.period
+            and _length(other.period) <= _length(self.period)
+        )
+
     def verdict(self, now: datetime) -> Verdict:
         best = Verdict(False)
         for turn in self.turns:
@@ -78,3 +91,7 @@ class Duty:
     def holds(self, now: datetime) -> bool:
         """Whether this contact is certainly on duty."""
         return self.verdict(now) == Verdict(True)
+
+
+def _length(period: Period) -> timedelta:
+    return period.end - period.start if period.start and period.end else timedelta.max

@@ -1,5 +1,6 @@
 """Reads the rows of the on-call list into duties, and says what it could not use."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,20 +12,32 @@ from unicos_assistant.domain.messages import Contact
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.services.shift.roster import cells
 from unicos_assistant.services.shift.roster.blanks import DATE_FIELDS, Record, readings
-from unicos_assistant.services.shift.roster.columns import FREE_TEXT, IRRELEVANT, LAYOUT, rank_of
+from unicos_assistant.services.shift.roster.columns import (
+    ANOTHER_PERSON,
+    FREE_TEXT,
+    IRRELEVANT,
+    LAYOUT,
+    rank_of,
+)
 from unicos_assistant.services.shift.roster.duties import Duty
-from unicos_assistant.services.shift.roster.schedules import Schedules
-from unicos_assistant.tables.dates import DateOrder
+from unicos_assistant.services.shift.roster.schedules import Schedules, scope_of
+from unicos_assistant.tables.dates import MONTH_NAME, DateOrder
 from unicos_assistant.tables.files import bytes_of
 from unicos_assistant.tables.grid import STRUCK, Row
 from unicos_assistant.tables.headings import normal_heading
 from unicos_assistant.tables.reading import read_tables
 from unicos_assistant.tables.remarks import Kind, quoted
+from unicos_assistant.tables.spelling import unaccented
 from unicos_assistant.tables.table import Column, Table, is_commented_out
 
 MAX_BYTES = 10 * 10**6
 MAX_ROWS = 20_000
 NO_NUMBER = "no number listed"
+_NAMES_A_PERIOD = re.compile(
+    r"^(?!.*(?:export|generat|print|updat|mis a jour|version))"
+    rf".*\b(?:valid|valable|until|jusqu|(?:week|semaine) \d+|{MONTH_NAME} 20\d\d)\b"
+)
+_DITTO = re.compile(r"(?i)idem|ditto|id\.|''|[\"\u3003\u201d]")
 _UNNAMED_SHEET = re.compile(r"(?i)(?:sheet|feuil(?:le)?|tabelle) ?\d*")
 
 
@@ -66,6 +79,17 @@ class _TableReader:
     ) -> None:
         self._file_name, self._table, self._roster = file_name, table, roster
         self._has_several_sheets = has_several_sheets
+        phones = table.columns_of("phone")
+        others = (
+            each.index
+            for each in table.columns
+            if each.index > phones[0].index
+            and not each.match
+            and ANOTHER_PERSON.search(normal_heading(each.heading))
+        )
+        limit = next(others, math.inf)
+        self._own_phones = [each for each in phones if each.index < limit]
+        self._other_phones = [each for each in phones if each.index > limit]
         self._phones = {
             table.value(row, "name"): phone for row in table.rows if (phone := self._phone(row))
         }
@@ -83,24 +107,33 @@ class _TableReader:
         ]
         unknown = [each for each in others if not FREE_TEXT.fullmatch(normal_heading(each.heading))]
         self._warn_of_columns(unknown)
+        if not any(record.part(DATE_FIELDS) for record in records):
+            self._roster.warnings.extend(
+                f"{self._file_name}: the title {quoted(title)} may limit when the list applies."
+                for title in self._table.titles
+                if _NAMES_A_PERIOD.search(unaccented(title))
+            )
         for record in records:
-            self._roster.duties.append(self._duty(record, schedules, others, unknown))
+            self._roster.duties.append(
+                self._duty(record, schedules, [*others, *self._other_phones], unknown)
+            )
         self._roster.faults.extend(schedules.faults)
 
     def _records(self) -> Iterator[Record]:
         table, under = self._table, ""
         starts_with_chat = any(column.index == 0 for column in table.columns_of("chat"))
+        above: dict[str, str] = {}
         for row in table.rows:
             if is_commented_out(row) and not starts_with_chat:
                 continue
-            record = Record(
-                row,
-                {
-                    each.name: text
-                    for each in LAYOUT.fields
-                    if (text := table.value(row, each.name))
-                },
-            )
+            written = {
+                each.name: text for each in LAYOUT.fields if (text := table.value(row, each.name))
+            }
+            above = {
+                name: above.get(name, text) if _DITTO.fullmatch(text) else text
+                for name, text in written.items()
+            }
+            record = Record(row, above)
             if fault := self._fault(record):
                 self._roster.faults.append(
                     self._sentence(record, f"{fault}, so the row was not used")
@@ -160,6 +193,8 @@ class _TableReader:
     ) -> Duty:
         name = " ".join(f"{record['first name']} {record['name']}".split())
         phone = self._phone(record.row) or self._phones.get(record["name"], NO_NUMBER)
+        if _DITTO.fullmatch(phone):
+            phone = record["phone"]
         notes, doubts = [self._sentence(record, each) for each in record.notes], []
         for column in others:
             text = record.row.at(column.index)
@@ -183,10 +218,13 @@ class _TableReader:
             rank_of(record["rank"]) or 1,
             tuple(notes),
             tuple(record.row.at(column.index) for column in unknown),
+            scope_of(record),
+            schedules.period(record),
         )
 
     def _phone(self, row: Row) -> str:
-        return " / ".join(dict.fromkeys(self._table.values(row, "phone")))
+        numbers = (row.at(column.index) for column in self._own_phones)
+        return " / ".join(dict.fromkeys(filter(None, numbers)))
 
     def _sentence(self, record: Record, clause: str) -> str:
         return f"{self._file_name}, {self._table.sheet.place(record.row)}: {clause}."

@@ -14,6 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.times import Period
 from unicos_assistant.services.shift.roster import cells
 from unicos_assistant.services.shift.roster.blanks import DATE_FIELDS, Record
 from unicos_assistant.services.shift.roster.duties import (
@@ -24,7 +25,7 @@ from unicos_assistant.services.shift.roster.duties import (
     doubtful,
     on_days,
 )
-from unicos_assistant.tables.dates import DateOrder, has_clock_time, order_shown_by, parse_time
+from unicos_assistant.tables.dates import DateOrder, order_shown_by, parse_time
 from unicos_assistant.tables.remarks import quoted
 from unicos_assistant.tables.table import Column, Table
 from unicos_assistant.tables.zones import without_zone, zone_in
@@ -62,6 +63,7 @@ class Schedules:
         """Sentences on the cells that could not be read."""
         self._order: DateOrder = "day_first"
         self._order_fault = ""
+        self._start_texts = {record["from"] for record in records}
         texts = [each for record in records for each in _date_texts(record)]
         try:
             self._order = order_shown_by(
@@ -83,7 +85,7 @@ class Schedules:
                     (self._starts, self._ends), self._period(record), strict=True
                 ):
                     if bound:
-                        bounds[_scope(record)].append(bound)
+                        bounds[scope_of(record)].append(bound)
         for each in (*self._starts.values(), *self._ends.values()):
             each[:] = sorted(set(each))
         self._weeks_recur = _weeks_recur(records)
@@ -104,6 +106,14 @@ class Schedules:
         if self.day_columns:
             turns = list(self._marked_turns(record, turns))
         return tuple(Turn(each.hours, (*limits, *each.limits)) for each in turns)
+
+    def period(self, record: Record) -> Period:
+        """Its first and last date, if it has both and they can be read."""
+        with suppress(ValueError, BadInputError):
+            start, end = self._period(record)
+            if start and end:
+                return Period(start.at, end.at)
+        return Period()
 
     def _guarded(self, record: Record, read: Callable[[], Iterator[Limit]]) -> list[Limit]:
         try:
@@ -204,7 +214,16 @@ class Schedules:
 
     def _period(self, record: Record) -> tuple[_Bound | None, _Bound | None]:
         if record["from"] or record["until"]:
-            return self._bound(record, record["from"]), self._bound(record, record["until"])
+            start, end = (self._bound(record, record[name]) for name in ("from", "until"))
+            is_midnight = (
+                end
+                and end.at.time() == time()
+                and re.search(r"\b0?0[:h]00(?::00)?$", record["until"])
+            )
+            # An end at 00:00 may be that moment or a bare date. A row that starts then shows which.
+            if end and is_midnight and not end.has_time and record["until"] in self._start_texts:
+                end = end._replace(at=end.at - timedelta(1))
+            return start, end
         text = record["date"] or record["week start"] or record["week end"]
         if not text or cells.is_any(text):
             return None, None
@@ -229,8 +248,10 @@ class Schedules:
             raise ValueError(f"{text} is not a date")
         if self._order_fault and not re.search(r"(?i)^\d{4}|[a-z]{3}\.? \d{4}", text):
             raise ValueError(self._order_fault)
-        # Some programs write a bare date with 00:00:00, so that is not taken for a time.
-        return _Bound(at, has_clock_time(text) and not text.endswith("00:00:00"))
+        # Programs write whole days as from 00:00 until 23:59, so those are not taken for times.
+        if at.time() == time() or at.time() >= time(23, 59):
+            return _Bound(at.replace(hour=0, minute=0, second=0, microsecond=0), has_time=False)
+        return _Bound(at, has_time=True)
 
     def _date_limits(self, record: Record) -> Iterator[Limit]:
         start, end = self._period(record)
@@ -243,7 +264,7 @@ class Schedules:
         if start and not end:
             yield self._until_successor(record, start)
         elif end and not start:
-            ends = self._ends[_scope(record)]
+            ends = self._ends[scope_of(record)]
             if (position := bisect_left(ends, end)) and not self._table.columns_of("from"):
                 yield lambda now, day: Verdict(ends[position - 1].is_passed(now, day))
         elif start and end and start != end:
@@ -251,7 +272,7 @@ class Schedules:
 
     def _until_successor(self, record: Record, start: _Bound) -> Limit:
         """With no end, a row lasts until the next one for the same duty starts."""
-        starts = self._starts[_scope(record)]
+        starts = self._starts[scope_of(record)]
         position = bisect_right(starts, start)
         has_end_column = bool(self._table.columns_of("until"))
         if position < len(starts):
@@ -278,7 +299,7 @@ class Schedules:
         shared = {
             bound.at.date()
             for bound, others in ((start, self._ends), (end, self._starts))
-            if not bound.has_time and bound in others[_scope(record)]
+            if not bound.has_time and bound in others[scope_of(record)]
         }
         if shared:
             doubt = self._name_place(
@@ -314,7 +335,9 @@ class Schedules:
 
     def _weekday_limits(self, record: Record) -> Iterator[Limit]:
         if record["days"] and not cells.is_any(record["days"]):
-            days = cells.weekdays(record["days"])
+            days, (first, last) = cells.weekdays(record["days"]), self.period(record)
+            if first and first == last and len(days) == 1 and first.weekday() not in days:
+                raise ValueError(f"{first:%Y-%m-%d} is not a {record['days']}")
             yield on_days(lambda day: day.weekday() in days)
 
     def _active_limits(self, record: Record) -> Iterator[Limit]:
@@ -332,7 +355,7 @@ def _date_texts(record: Record) -> Iterator[str]:
             yield from cells.date_range(record[name]) or [record[name]]
 
 
-def _scope(record: Record) -> tuple[str, ...]:
+def scope_of(record: Record) -> tuple[str, ...]:
     """Rows with the same scope take turns at one duty."""
     return tuple(
         record[name].lower() for name in ("subsystem", "days", "hours", "start time", "rank")
@@ -367,6 +390,6 @@ def _weeks_recur(records: list[Record]) -> bool:
     """Whether one duty's list of week numbers goes round the year and meets itself."""
     by_scope: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for record in records:
-        if record["week"] and record["week"] not in by_scope[_scope(record)][-1:]:
-            by_scope[_scope(record)].append(record["week"])
+        if record["week"] and record["week"] not in by_scope[scope_of(record)][-1:]:
+            by_scope[scope_of(record)].append(record["week"])
     return any(len(set(each)) < len(each) for each in by_scope.values())
