@@ -10,12 +10,12 @@ import platformdirs
 
 APPLICATION = "unicos-assistant"
 
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
 
 
 def _shipped(name: str) -> Path:
     """A wheel carries these folders inside the package; a checkout has them at its top."""
-    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parents[1] / name
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parents[1] / name
 
 
 RESOURCES = _shipped("resources")
@@ -60,7 +60,7 @@ def models_folder() -> Path:
     """A checkout keeps its models beside the manifest; an installed package cannot."""
     if chosen := os.environ.get("UNICOS_ASSISTANT_MODELS"):
         return Path(chosen).expanduser()
-    is_installed = MANIFEST.is_relative_to(_PACKAGE)
+    is_installed = MANIFEST.is_relative_to(PACKAGE)
     return (
         platformdirs.user_data_path(APPLICATION, False) / "models"
         if is_installed

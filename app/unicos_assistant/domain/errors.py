@@ -6,6 +6,11 @@ from collections.abc import Sequence
 class AssistantError(Exception):
     """A failure to show as it is, with no traceback."""
 
+    def __str__(self) -> str:
+        """Returns the message itself and no copy of it, so that it can still be translated."""
+        has_message = len(self.args) == 1 and isinstance(self.args[0], str)
+        return self.args[0] if has_message else super().__str__()
+
 
 class BadInputError(AssistantError):
     """A file, value or setting that the user must correct."""
@@ -22,6 +27,8 @@ class StoppedError(AssistantError):
 class UnclearNameError(BadInputError):
     """A name that fits no device, or more than one."""
 
-    def __init__(self, message: str, candidates: Sequence[str]) -> None:
+    def __init__(self, message: str, candidates: Sequence[str], typed: str = "") -> None:
         super().__init__(message)
         self.candidates = tuple(candidates)
+        self.typed = typed
+        """The words that one of the candidates would replace."""

@@ -3,18 +3,26 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from unicos_assistant.domain.text import Message, joined, msg, msg_plural, transformed
+
 
 def counted(count: int, one: str, many: str = "") -> str:
+    """Counts in English, for text that is not translated. Answers use `msg_plural`."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def lower_first(phrase: str) -> str:
-    """For the middle of a sentence. `I/O error` and `PLC fault` keep their capitals."""
-    return (
-        phrase[0].lower() + phrase[1:]
-        if phrase[1:2].islower() or phrase.startswith("A ")
-        else phrase
-    )
+def lower_first(phrase: str) -> Message:
+    """Prepares a phrase for the middle of a sentence. `I/O error` and `PLC fault` keep their capitals."""
+
+    def lowered(text: str) -> str:
+        is_word = text[1:2].islower() or text.startswith(("A ", "À ", "L'", "D'"))
+        return text[0].lower() + text[1:] if is_word else text
+
+    return transformed(phrase, lowered)
+
+
+def upper_first(phrase: str) -> Message:
+    return transformed(phrase, lambda text: text[:1].upper() + text[1:])
 
 
 def local_time(moment: datetime) -> str:
@@ -28,9 +36,12 @@ def clock_time(moment: datetime, now: datetime) -> str:
     return f"{local:%H:%M:%S.%f}"[:-3] if is_today else f"{local:%Y-%m-%d %H:%M}"
 
 
-def listed(names: Sequence[str], most: int = 5) -> str:
-    rest = len(names) - most
-    return ", ".join(names[:most]) + f" and {rest:,} more" * (rest > 0)
+def listed(names: Sequence[str], limit: int = 5) -> Message:
+    """Lists the first few names, and counts the rest."""
+    first = joined(", ", names[:limit])
+    if len(names) <= limit:
+        return first
+    return msg("{names} and {count:,} more", names=first, count=len(names) - limit)
 
 
 def shortened(name: str, most: int) -> str:
@@ -38,16 +49,25 @@ def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else f"{name[: most // 3]}…{name[most // 3 - most + 1 :]}"
 
 
-def age(elapsed: timedelta) -> str:
-    for unit, seconds in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
-        if (count := int(elapsed.total_seconds() // seconds)) > 0:
-            return f"{counted(count, unit)} ago"
-    return "just now"
+def age(elapsed: timedelta) -> Message:
+    minutes = int(elapsed.total_seconds() // 60)
+    if minutes >= 24 * 60:
+        return msg_plural("{count:,} day ago", "{count:,} days ago", minutes // (24 * 60))
+    if minutes >= 60:
+        return msg_plural("{count} hour ago", "{count} hours ago", minutes // 60)
+    if minutes >= 1:
+        return msg_plural("{count} minute ago", "{count} minutes ago", minutes)
+    return msg("just now")
 
 
-def duration(seconds: float) -> str:
-    for unit, length, least in (("day", 86_400, 2), ("hour", 3_600, 1), ("minute", 60, 1)):
-        if seconds >= least * length:
-            amount = f"{seconds / length:.1f}".removesuffix(".0")
-            return f"{amount} {unit}{'s' * (amount != '1')}"
-    return f"{seconds:.2g} s"
+def duration(seconds: float) -> Message:
+    """Gives a length of time in its largest fitting unit, to one decimal."""
+    if seconds >= 2 * 86_400:
+        return msg("{amount:g} days", amount=round(seconds / 86_400, 1))
+    if seconds >= 3_600:
+        hours = round(seconds / 3_600, 1)
+        return msg("1 hour") if hours == 1 else msg("{amount:g} hours", amount=hours)
+    if seconds >= 60:
+        minutes = round(seconds / 60, 1)
+        return msg("1 minute") if minutes == 1 else msg("{amount:g} minutes", amount=minutes)
+    return msg("{amount:.2g} s", amount=seconds)
