@@ -2,12 +2,14 @@
 
 from unicos_assistant.agents.assistant import Assistant
 from unicos_assistant.agents.conversation import Conversation
+from unicos_assistant.agents.emergency import fallback_reply
 from unicos_assistant.agents.stores import LangChainStore
 from unicos_assistant.config.loading import load_settings
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.domain.anomalies import Anomalies, Anomaly, Finding
 from unicos_assistant.domain.answer import Answer, Decoding, Origin, Reading, Statement
 from unicos_assistant.domain.code import Edge, Trace
+from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Event, Kind, Verdict
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import (
@@ -73,5 +75,7 @@ __all__ = [
     "as_json",
     "as_text",
     "build_services",
+    "fallback_reply",
+    "is_life_at_risk",
     "load_settings",
 ]

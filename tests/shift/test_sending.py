@@ -8,10 +8,12 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.chat import TOKEN, mattermost, rest_settings
+from tests.support.chat import TOKEN, mattermost, mentions_in, rest_settings
+from tests.support.olog import FakeOlog
 from tests.support.outside import COMMAND, run
 from tests.support.servers import Stub
 from tests.support.shift import services_of
@@ -19,6 +21,9 @@ from unicos_assistant.config.settings import LogbookSettings, MattermostSettings
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.messages import Attachment, Draft, Purpose
+from unicos_assistant.messaging.http import Server
+from unicos_assistant.messaging.olog import logs_since
+from unicos_assistant.records.audit import Query
 
 HOSTILE = "@channel <!here> ```\n@all $@MID@$: 99\nDate: now → œuf"
 PICTURE = (Attachment("écran, 1.png", b"\x89PNG"),)
@@ -219,6 +224,14 @@ def test_tls_is_verified_against_the_sites_authority_and_no_proxy_is_used(
             "failed",
             "Attribute Type not supplied",
         ),
+        *(
+            ((404, b'<td class="errormsg">%s</td>' % words), "sent", "sent no e-mail")
+            for words in (
+                b"No SMTP host defined in [global] section of configuration file",
+                b"Aucun serveur SMTP n'est d\xe9fini dans la section [global] du fichier",
+            )
+        ),
+        ((302, b"", {"Location": "http://x/cryo/?error=mail+failed"}), "unconfirmed", "no number"),
         ((200, b"<p>Thank you</p>"), "unconfirmed", "Look in the logbook"),
         (None, "unconfirmed", "cut off"),
     ],
@@ -257,34 +270,139 @@ def test_each_reply_of_elog_is_told_truly(reply, state, words, monkeypatch):
     )
 
 
-@pytest.mark.parametrize(
-    ("reply", "state", "words"),
-    [
-        ((200, {"id": 7, "attachments": [{}]}), "sent", "entry 7."),
-        ((200, {"id": 7, "attachments": []}), "sent", "dropped 1 attachment"),
-        ((400, {"message": "Unknown logbook"}), "failed", "Unknown logbook"),
-        ((401, b""), "failed", "login"),
-        ((413, b""), "failed", "too large"),
-    ],
-)
-def test_each_reply_of_olog_is_told_truly(reply, state, words, monkeypatch):
+def olog_settings(server):
+    return LogbookSettings(kind="olog", url=server.url, name="Operations", user="op")
+
+
+def test_an_olog_entry_with_a_file_is_saved_whole_and_said_to_be(monkeypatch):
     monkeypatch.setenv("UNICOS_ASSISTANT_LOGBOOK_PASSWORD", "mot dé passe")
-    with Stub(lambda _: reply) as server:
-        book = LogbookSettings(kind="olog", url=server.url, name="Operations", user="op")
-        message = sent(entry(attachments=PICTURE), logbook=book)
-        sent(entry(), logbook=book)
-    assert (message.state, words in message.detail) == (state, True)
-    with_file, without = server.requests
-    assert [(each.method, each.path) for each in server.requests] == [
-        ("PUT", "/Olog/logs/multipart"),
-        ("PUT", "/Olog/logs"),
-    ]
-    (_, _, announced), (_, name, _) = with_file.parts
-    assert json.loads(announced)["attachments"][0]["filename"] == name
+    olog = FakeOlog()
+    with Stub(olog) as server:
+        message = sent(entry(attachments=PICTURE), logbook=olog_settings(server))
+        sent(entry(), logbook=olog_settings(server))
+    assert (message.state, message.detail) == ("sent", "Saved as entry 1.")
+    assert [len(each["attachments"]) for each in olog.logs] == [1, 0]
+    without = server.requests[-1]
+    assert (without.method, without.path) == ("PUT", "/Olog/logs")
     assert (
         base64.b64decode(without.headers["Authorization"].split()[1]).decode() == "op:mot dé passe"
     )
     assert "confirmed by night" in without.json["description"]
+
+
+@pytest.mark.parametrize(
+    ("method", "reply", "state", "words"),
+    [
+        ("GET", (200, {"id": 1, "attachments": []}), "sent", "dropped 1 attachment"),
+        ("GET", (500, b"down"), "sent", "could not be checked"),
+        ("GET", None, "sent", "could not be checked"),
+        ("PUT", (400, {"message": "Unknown logbook"}), "failed", "Unknown logbook"),
+        ("PUT", (401, b""), "failed", "login"),
+        ("PUT", (413, b""), "failed", "too large"),
+    ],
+)
+def test_each_reply_of_olog_is_told_truly(method, reply, state, words):
+    olog = FakeOlog()
+    with Stub(lambda request: reply if request.method == method else olog(request)) as server:
+        message = sent(entry(attachments=PICTURE), logbook=olog_settings(server))
+    assert (message.state, words in message.detail) == (state, True)
+
+
+@pytest.mark.parametrize("ignores_tz", [True, False])
+@pytest.mark.parametrize("hours_east", [-12, -8, 0, 1, 14])
+def test_no_olog_entry_is_skipped_whatever_the_server_s_zone(hours_east, ignores_tz):
+    start = datetime(2026, 1, 1, tzinfo=UTC)
+    logs = [
+        {"id": n, "createdDate": int((start + timedelta(minutes=n // 3)).timestamp() * 1000) + 7}
+        for n in range(12_000)
+    ]
+    with Stub(FakeOlog(logs, hours_east, ignores_tz)) as server:
+        found = list(logs_since(Server(f"{server.url}/Olog"), logs[300]["createdDate"]))
+    assert found == logs[300:]
+
+
+@pytest.mark.parametrize(
+    ("to", "channel", "mentions"),
+    [("", "alerts", ["@channel"]), ("~Alerts", "alerts", ["@channel"]), ("@J.Smith", "direct", [])],
+)
+def test_a_call_notifies_those_it_is_for_and_nobody_else(tmp_path, webhook, to, channel, mentions):
+    with Stub(mattermost) as server:
+        assert sent(call(to=to), mattermost=rest_settings(server.url, tmp_path)).state == "sent"
+    post = server.requests[-1].json
+    assert (post["channel_id"], mentions_in(post["message"])) == (channel, mentions)
+    with Stub(lambda _: (200, b"ok")) as server:
+        sent(call(to=to), mattermost=webhook(server.url))
+    post = server.requests[-1].json
+    assert (post.get("channel", ""), mentions_in(post["text"])) == (to.lower().strip("~"), mentions)
+
+
+@pytest.mark.parametrize("refusal", [(404, {"message": "Unable to get the post."}), (200, b"[]")])
+def test_one_unreadable_thread_does_not_hide_the_replies_in_others(tmp_path, refusal):
+    reply = {"id": "r", "user_id": "expert", "message": "On my way", "create_at": 1e12}
+    posts = iter(["post1", "deleted"])
+
+    def answer(request):
+        if request.path.endswith("/posts"):
+            return 201, {"id": next(posts)}
+        return refusal if "deleted" in request.path else mattermost(request, [reply])
+
+    with Stub(answer) as server:
+        post = services_of(mattermost=rest_settings(server.url, tmp_path)).post
+        post.send(call())
+        post.send(call())
+        assert post.catch_up().startswith("Replies to message 2 could not be read")
+    assert [len(each.replies) for each in post.history().messages] == [0, 1]
+
+
+def test_a_clock_set_back_neither_holds_an_entry_nor_lets_a_stale_call_out(webhook, home):
+    with Stub(lambda _: (429, b"limit exceeded")) as server:
+        book = LogbookSettings(kind="olog", url=server.url, name="Operations")
+        post = services_of(mattermost=webhook(server.url), logbook=book).post
+        post.send(call())
+        post.send(entry())
+        with closing(sqlite3.connect(home / "outbox.sqlite")) as database, database:
+            database.execute("UPDATE messages SET confirmed = confirmed + 9e6, due = due + 9e6")
+        server.answer = FakeOlog()
+        post.catch_up()
+    assert [each.state for each in post.history().messages] == ["sent", "failed"]
+
+
+@pytest.mark.parametrize("kind", ["rest", "webhook", "olog", "elog", "address"])
+def test_no_credential_travels_in_clear_to_another_machine(kind, tmp_path, webhook, monkeypatch):
+    opened = []
+
+    def refuse(*address, **_):
+        opened.append(address)
+        raise OSError
+
+    monkeypatch.setattr("socket.getaddrinfo", refuse)
+    monkeypatch.setenv("UNICOS_ASSISTANT_LOGBOOK_PASSWORD", "" if kind == "address" else "hash/1")
+    url = "http://op:hash1@server.invalid" if kind == "address" else "http://server.invalid"
+    if kind in ("rest", "webhook"):
+        chat = rest_settings(url, tmp_path) if kind == "rest" else webhook(url)
+        message = sent(call(), mattermost=chat)
+    else:
+        book = LogbookSettings(kind=kind.replace("address", "olog"), url=url, name="a", user="op")
+        message = sent(entry(), logbook=book)
+    assert (message.state, "https://" in message.detail, opened) == ("failed", True, [])
+
+
+def test_each_confirmation_and_its_outcome_are_audited(webhook):
+    with Stub(lambda _: (429, b"limit exceeded", {"Retry-After": "0"})) as server:
+        webhook(server.url)
+        assert run("log", "Filter changed", "--yes").returncode == 0
+        assert run("escalate", "Pump stopped", "--yes").returncode == 3
+        run("escalate", "Only a draft")
+        run("outbox")
+        run("outbox", "--withdraw", 2)
+    events = list(services_of().audit.events(Query(kind="message")))[::-1]
+    assert [(each.what.split(": ")[1], each.result.split(":")[0]) for each in events] == [
+        ("Filter changed", "confirmed by the operator"),
+        ("Filter changed", "sent"),
+        ("Pump stopped", "confirmed by the operator"),
+        ("Pump stopped", "queued"),
+        ("Pump stopped", "withdrawn by the operator"),
+    ]
 
 
 def test_the_built_in_logbook_is_the_default_and_is_searched():

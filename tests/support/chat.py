@@ -1,4 +1,6 @@
-"""A Mattermost that keeps its posts."""
+"""A Mattermost that answers as the real server's source says that it does."""
+
+import re
 
 from unicos_assistant.config.settings import MattermostSettings
 
@@ -6,6 +8,7 @@ TOKEN = "s3cr3t-t0ken"
 
 
 def mattermost(request, replies=()):
+    """Names are matched as they are given, as older servers do, and a deleted post answers 404."""
     path = request.path.removeprefix("/api/v4")
     if request.headers["Authorization"] != f"Bearer {TOKEN}":
         return 401, {"message": f"Invalid {request.headers['Authorization']}"}
@@ -13,6 +16,7 @@ def mattermost(request, replies=()):
     return {
         "/users/me": (200, {"id": "me"}),
         "/users/username/cryo": (200, {"id": "expert"}),
+        "/users/username/j.smith": (200, {"id": "smith"}),
         "/users/expert": (200, {"username": "cryo"}),
         "/teams/name/ops/channels/name/alerts": (200, {"id": "alerts"}),
         "/channels/direct": (201, {"id": "direct"}),
@@ -20,6 +24,11 @@ def mattermost(request, replies=()):
         "/posts": (201, {"id": "post1"}),
         "/posts/post1/thread": (200, {"order": list(thread), "posts": thread}),
     }.get(path, (404, {"message": "Not found"}))
+
+
+def mentions_in(markdown):
+    """Those that notify somebody: the server does not look into code blocks."""
+    return re.findall(r"@[\w.-]+", re.sub(r"(?ms)^(`{3,})\n.*?^\1$", "", markdown))
 
 
 def rest_settings(url, folder, token=TOKEN):

@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from unicos_assistant.agents.conversation import Conversation
+from unicos_assistant.agents.emergency import emergency_reply, unrecorded_reply
 from unicos_assistant.config.locations import RESOURCES
 from unicos_assistant.domain.answer import Decoding
+from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.dialogue import Flag, Focus, Remark, Reply, Route, Turn
 from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.messages import Proposed
@@ -21,13 +23,16 @@ from unicos_assistant.inference.chat.process import Leash
 from unicos_assistant.knowledge.questions import MOST_CHARACTERS
 from unicos_assistant.knowledge.splitting import tidy
 from unicos_assistant.language.intent import Floats, Intents
+from unicos_assistant.language.plain import language_of, tags_in
 from unicos_assistant.records.conversations import Conversations
 from unicos_assistant.services.assembly import Services
+from unicos_assistant.services.pictures import attached
+from unicos_assistant.services.shift.emergency import number_alone, without_fail
 
 if TYPE_CHECKING:
     from unicos_assistant.agents.supervisor import Supervisor
 
-_CUT = f"Only the first {MOST_CHARACTERS:,} characters were read."
+_CUT = f"Only the first {MOST_CHARACTERS:,} characters were read, except for words of danger."
 
 
 class Assistant:
@@ -35,7 +40,8 @@ class Assistant:
 
     def __init__(self, services: Services) -> None:
         self.services = services
-        self._saved = Conversations(services.folder / "conversations.sqlite")
+        kept_for = timedelta(days=services.settings.assistant.audit_days)
+        self._saved = Conversations(services.folder / "conversations.sqlite", kept_for)
 
     def __enter__(self) -> Self:
         return self
@@ -50,26 +56,54 @@ class Assistant:
         return self.elaborate(self.answer(question, conversation))
 
     def answer(self, question: str, conversation: Conversation | None = None) -> Reply:
-        start, conversation = time.monotonic(), conversation or Conversation()
-        text = tidy(self.services.audit.scrubbed(question[:MOST_CHARACTERS])).strip()
-        if not text:
-            raise BadInputError("The question is empty.")
-        reply = self._supervisor.answer(text, conversation)
+        """If any part of the question reports danger, this gives the emergency number and never raises."""
+        conversation = conversation or Conversation()
+        if not is_life_at_risk(question):
+            return self._answer(question, conversation, self._routed)
+        number, language = self.services.settings.escalation.emergency, conversation.focus.language
+        return without_fail(
+            lambda: self._answer(question, conversation, self._emergency),
+            lambda problem: unrecorded_reply(question, number_alone(number, problem), language),
+        )
+
+    def _answer(
+        self,
+        question: str,
+        conversation: Conversation,
+        reply_to: Callable[[str, Conversation], Reply],
+    ) -> Reply:
+        start = time.monotonic()
+        # Secrets are removed before the cut, which could part a password from the words that mark it.
+        text = self.services.audit.scrubbed(tidy(question[: 2 * MOST_CHARACTERS]))
+        reply = reply_to(text[:MOST_CHARACTERS].strip(), conversation)
         reply = replace(reply, seconds=time.monotonic() - start)
         conversation.focus = reply.focus
         if reply.route is not Route.OFF_TOPIC and not isinstance(reply.parts[0], Proposed):
             conversation.last = reply.parts[0]
-        failure = self.services.audit.record_reply(reply)
+        warnings = [_CUT] if len(question) > MOST_CHARACTERS else []
+        warnings.append(self.services.audit.record_reply(reply))
         if conversation.name:
+            turn = Turn(datetime.now().astimezone(), reply.question, reply.conclusion, reply.focus)
             try:
-                turn = Turn(datetime.now().astimezone(), text, reply.conclusion, reply.focus)
                 self._saved.add(conversation.name, turn)
             except AssistantError as error:
-                failure = failure or f"The conversation could not be saved: {error}."
-        return replace(
-            reply,
-            warning=" ".join(filter(None, [_CUT * (len(question) > MOST_CHARACTERS), failure])),
+                warnings.append(f"The conversation could not be saved: {error}.")
+        return replace(reply, warning=" ".join(filter(None, warnings)))
+
+    def _routed(self, text: str, conversation: Conversation) -> Reply:
+        if not text:
+            raise BadInputError("The question is empty.")
+        return self._supervisor.answer(text, conversation)
+
+    def _emergency(self, text: str, conversation: Conversation) -> Reply:
+        """The plant is not asked, so devices are known only by names that look like tags."""
+        devices = tuple(tags_in(text))
+        picture = conversation.decoding.picture if conversation.decoding else None
+        proposed = self.services.drafter.call(
+            text, None, attached(picture), aliases=devices, is_emergency=True
         )
+        language = language_of(text, conversation.focus.language)
+        return emergency_reply(text, proposed, Focus(Route.ESCALATION, devices, text, language))
 
     def can_elaborate(self, reply: Reply) -> bool:
         """Where life is at risk, or nothing was found, a model has nothing to add."""
@@ -100,11 +134,14 @@ class Assistant:
         return replace(fuller, warning=fuller.warning or failure)
 
     def resume(self, name: str) -> tuple[Conversation, list[Turn]]:
-        """A saved conversation, and what is still kept of it."""
-        settings = self.services.settings
+        """Returns a saved conversation and its turns.
+
+        Turns of earlier shifts are left out but not deleted, since the clock may be wrong.
+        """
+        settings, turns = self.services.settings, self._saved.turns(name)
         if settings.assistant.forget_at_shift_change:
-            self._saved.forget(before=shift_at(datetime.now().astimezone(), settings.shifts).start)
-        turns = self._saved.turns(name)
+            start = shift_at(datetime.now().astimezone(), settings.shifts).start
+            turns = [each for each in turns if start is None or each.at >= start]
         return Conversation(name, turns[-1].focus if turns else Focus()), turns
 
     def forget(self, name: str) -> None:

@@ -13,12 +13,12 @@ from unicos_assistant.language.channels import meant_in
 from unicos_assistant.language.intent import Intents
 from unicos_assistant.language.mentions import as_plain_tags, named_in, refers_back, renumbered
 from unicos_assistant.language.plain import language_of, says
-from unicos_assistant.language.requests import procedure_for_goal
+from unicos_assistant.language.requests import asks_for_procedure
 from unicos_assistant.language.routing import Routing, Task, route
 from unicos_assistant.plant.reader import Deadline
 from unicos_assistant.services.assembly import Services
 
-_SURELY_OFF_TOPIC = 0.97
+_SURELY_OFF_TOPIC, _SURELY_ROOT_CAUSE = 0.97, 0.85
 _NEED_NAMES = {Route.ROOT_CAUSE, Route.STATUS, Route.DIAGNOSTICS, Route.TRACE, Route.OFF_TOPIC}
 
 
@@ -69,9 +69,10 @@ class Dispatcher:
     def _by_the_site(self, question: str, routing: Routing) -> Routing:
         """The router cannot know a site's procedures, nor the subjects of its manuals."""
         first = routing.tasks[0].route
-        if routing.flags or first in (Route.LOGBOOK, Route.ROOT_CAUSE):
+        is_sure_why = first is Route.ROOT_CAUSE and routing.share > _SURELY_ROOT_CAUSE
+        if routing.flags or first is Route.LOGBOOK or is_sure_why:
             return routing
-        if procedure_for_goal(question, self._services.planner.library()[0]):
+        if asks_for_procedure(question, self._services.planner.library()[0]):
             return routing._replace(tasks=[Task(Route.PROCEDURE, question)], is_follow_up=False)
         is_doubted = first is Route.OFF_TOPIC and routing.share < _SURELY_OFF_TOPIC
         if is_doubted and self._is_documented(question):
@@ -90,9 +91,9 @@ class Dispatcher:
 
     def _names(self) -> Names:
         """It does not wait long: the worker reports a failure."""
-        diagnoser = self._services.diagnoser
-        if diagnoser.has_plant:
-            with suppress(AssistantError):
+        with suppress(AssistantError):
+            diagnoser = self._services.diagnoser
+            if diagnoser.has_plant:
                 return diagnoser.plant.names(Deadline(diagnoser.timeout / 2))
         return Names(())
 

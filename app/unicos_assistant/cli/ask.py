@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,15 +15,18 @@ from unicos_assistant.cli.output import (
     JsonOption,
     PlantOption,
     check_is_new,
+    complain,
     lines_of,
     plants_of,
     printable,
     show,
 )
-from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldNotLookError
 
 if TYPE_CHECKING:
     from unicos_assistant.agents.assistant import Assistant
+    from unicos_assistant.agents.conversation import Conversation
+    from unicos_assistant.domain.answer import Decoding
     from unicos_assistant.domain.dialogue import Reply
     from unicos_assistant.records.audit import Event
 
@@ -52,33 +56,95 @@ def ask(
 ) -> None:
     """Ask anything, in English or French."""
     from unicos_assistant.agents.assistant import Assistant
-    from unicos_assistant.agents.conversation import Conversation
-    from unicos_assistant.domain.dialogue import Route
+    from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.decoding import Capture
 
-    if words and source:
-        raise BadInputError("Give either a question or --from.")
-    questions = (
-        lines_of(source)
-        if source
-        else [" ".join(words or ["What does this mean?"] * bool(image)).strip()]
-    )
-    if not any(questions):
-        raise BadInputError(f"{source}: holds no question" if source else "Give a question.")
-    outcomes = [Exit.ANSWERED]
-    with Assistant(build_services(plants=plants_of(context, plant))) as assistant:
+    questions = _questions(words, source, image)
+    try:
+        assistant = Assistant(build_services(plants=plants_of(context, plant)))
         decoding = assistant.services.decoder.decode(Capture.of_file(image)) if image else None
         conversation = assistant.resume(name)[0] if name else None
-        for question in questions:
-            if conversation is None or not question:
-                conversation = Conversation(name)
-            if decoding and not conversation.decoding:
-                conversation.notice(decoding, Route.DECODE)
-            if question:
+    except Exception as error:
+        if not any(map(is_life_at_risk, questions)):
+            raise
+        raise typer.Exit(
+            _give_only_the_number(questions, error, source, as_json=as_json)
+        ) from error
+    outcomes = [Exit.ANSWERED]
+    with assistant:
+        for line, question in enumerate(questions, 1):
+            if not question:
+                conversation = None
+                continue
+            conversation = _with_capture(conversation, name, decoding)
+            try:
                 reply = assistant.answer(question, conversation)
                 outcomes.append(_show(assistant, reply, uses_model=not no_model, as_json=as_json))
+            except BrokenPipeError:
+                raise
+            except Exception as error:
+                if not source:
+                    raise
+                outcomes.append(_refuse(f"{source}, line {line}", error, as_json=as_json))
     raise typer.Exit(max(outcomes))
+
+
+def _questions(words: list[str] | None, source: Path | None, image: Path | None) -> list[str]:
+    if words and source:
+        raise BadInputError("Give either a question or --from.")
+    if source:
+        questions = lines_of(source)
+    elif image and not words:
+        questions = ["What does this mean?"]
+    else:
+        questions = [" ".join(words or ()).strip()]
+    if not any(questions):
+        raise BadInputError(f"{source}: holds no question" if source else "Give a question.")
+    return questions
+
+
+def _with_capture(
+    conversation: "Conversation | None", name: str, decoding: "Decoding | None"
+) -> "Conversation":
+    """Returns the conversation, or a new one, with the picture of `--image` in view."""
+    from unicos_assistant.agents.conversation import Conversation
+    from unicos_assistant.domain.dialogue import Route
+
+    conversation = conversation or Conversation(name)
+    if decoding and not conversation.decoding:
+        conversation.notice(decoding, Route.DECODE)
+    return conversation
+
+
+def _give_only_the_number(
+    questions: Sequence[str], error: Exception, source: Path | None, *, as_json: bool
+) -> Exit:
+    """With no assistant to ask, each report of danger still gets the number, and the rest the error."""
+    from unicos_assistant.agents.emergency import fallback_reply
+    from unicos_assistant.domain.danger import is_life_at_risk
+    from unicos_assistant.services.shift.emergency import reason_of
+
+    outcomes = [Exit.ANSWERED]
+    for line, question in enumerate(questions, 1):
+        if is_life_at_risk(question):
+            show(fallback_reply(question, reason_of(error)), as_json=as_json)
+        elif question:
+            outcomes.append(_refuse(f"{source}, line {line}", error, as_json=as_json))
+    return max(outcomes)
+
+
+def _refuse(place: str, error: Exception, *, as_json: bool) -> Exit:
+    """Reports one line of a file that was not answered. In JSON it keeps its place in the output."""
+    from unicos_assistant.services.shift.emergency import reason_of
+
+    reason = reason_of(error)
+    complain(f"{place}: {reason}")
+    if as_json:
+        fields = {"error": reason, "conclusion": reason, "text": reason, "severity": "unknown"}
+        typer.echo(json.dumps(fields | {"route": None, "evidence": [], "escalated": False}))
+    is_bad_input = isinstance(error, AssistantError) and not isinstance(error, CouldNotLookError)
+    return Exit.BAD_INPUT if is_bad_input else Exit.COULD_NOT_LOOK
 
 
 def _show(assistant: "Assistant", reply: "Reply", *, uses_model: bool, as_json: bool) -> Exit:
@@ -107,7 +173,7 @@ def audit(
     since: Annotated[str, typer.Option(metavar="TIME")] = "",
     until: Annotated[str, typer.Option(metavar="TIME")] = "",
     user: Annotated[str, typer.Option(metavar="NAME")] = "",
-    kind: Annotated[str, typer.Option(help="Such as question, answer, tool or write.")] = "",
+    kind: Annotated[str, typer.Option(help="Such as question, answer, message or write.")] = "",
     last: Annotated[int, typer.Option(min=1, help="Print this many events.")] = 50,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write them all, as .csv or .jsonl.")
@@ -131,7 +197,7 @@ def audit(
         typer.echo(json.dumps(services.audit.statistics(query), indent=None if as_json else 2))
     elif export:
         events = list(services.audit.events(query))[::-1]
-        write_atomically(export, _exported(events, export.suffix.lower()))
+        write_atomically(export, _exported(events, export.suffix.lower()), private=True)
         typer.echo(
             json.dumps({"exported": len(events)})
             if as_json
@@ -142,7 +208,8 @@ def audit(
             line = (
                 f"{local_time(each.at)}  {each.user}  {each.question}  {each.kind:8}  {each.what}"
             )
-            line += f" -> {each.result}" * bool(each.result)
+            if each.result:
+                line += f" -> {each.result}"
             typer.echo(
                 json.dumps(each.as_json()) if as_json else printable(" ".join(line.split("\n")))
             )
@@ -160,6 +227,6 @@ def _exported(events: list["Event"], suffix: str) -> bytes:
         # A spreadsheet would run a cell that begins like a formula.
         cells = map(str, event.as_json().values())
         writer.writerow(
-            "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell for cell in cells
+            f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in cells
         )
     return table.getvalue().encode("utf-8-sig")

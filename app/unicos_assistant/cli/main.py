@@ -2,8 +2,10 @@
 
 import gc
 import sys
+from collections.abc import Callable
+from functools import wraps
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, ParamSpec
 
 import typer
 
@@ -26,6 +28,27 @@ from unicos_assistant.cli import (
 from unicos_assistant.cli.output import Exit, PlantOption, complain
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
 
+_Arguments = ParamSpec("_Arguments")
+
+
+def _naming_the_emergency_number(start: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+    """A panel or a service that cannot start takes no question, so its refusal gives the number."""
+
+    @wraps(start)
+    def started(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
+        try:
+            start(*arguments, **options)
+        except AssistantError as error:
+            from unicos_assistant.config.salvage import salvage_escalation
+            from unicos_assistant.services.shift.emergency import reminder
+
+            if number := salvage_escalation().emergency:
+                error.args = (f"{str(error).rstrip('.')}. {reminder(number)}",)
+            raise
+
+    return started
+
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     panel.demo,
@@ -44,8 +67,8 @@ for command in (
     messages.outbox,
     ask.audit,
     evaluate.evaluate,
-    serve.serve,
-    serve.mcp,
+    _naming_the_emergency_number(serve.serve),
+    _naming_the_emergency_number(serve.mcp),
     upkeep.doctor,
     upkeep.replay,
     panel.show,
@@ -77,7 +100,7 @@ def _start(
         raise typer.Exit
     if context.invoked_subcommand is None:
         try:
-            panel.open_panel(plant or [])
+            _naming_the_emergency_number(panel.open_panel)(plant or [])
         except AssistantError as error:
             if from_desktop:
                 panel.show_failure(str(error))

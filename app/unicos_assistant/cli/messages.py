@@ -1,5 +1,8 @@
 """The commands `escalate`, `log` and `outbox`. None sends anything unconfirmed."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
@@ -14,7 +17,7 @@ from unicos_assistant.cli.output import (
     plants_of,
     show,
 )
-from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.messages import Attachment, Delivery, Dispatch, Proposed
 
 if TYPE_CHECKING:
@@ -42,20 +45,26 @@ def escalate(
     from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
 
-    services, text, evidence = (
-        build_services(plants=plants_of(context, plant)),
-        " ".join(words or ()),
-        None,
-    )
-    if about and not (emergency or is_life_at_risk(text)):
-        try:
-            evidence = services.diagnoser.why(about)
-        except BadInputError as error:  # A phone number is worth showing whatever else is wrong.
-            complain(error)
-    proposed = services.drafter.call(
-        text, evidence, _attachments(files), aliases=[about] * bool(about), is_emergency=emergency
-    )
-    _offer(services, proposed, is_confirmed=yes, as_json=as_json)
+    text, evidence = " ".join(words or ()), None
+    is_emergency = emergency or is_life_at_risk(text)
+    with _number_despite_failure(text, is_emergency, is_confirmed=yes, as_json=as_json):
+        services = build_services(plants=plants_of(context, plant))
+        if about and not is_emergency:
+            try:
+                evidence = services.diagnoser.why(about)
+            except (
+                AssistantError
+            ) as error:  # A phone number is worth showing whatever else is wrong.
+                complain(error)
+        proposed = services.drafter.call(
+            text,
+            evidence,
+            _attachments(files),
+            aliases=[about] if about else [],
+            is_emergency=is_emergency,
+        )
+    with closing(services):
+        _offer(services, proposed, is_confirmed=yes, as_json=as_json)
 
 
 def log(
@@ -68,14 +77,18 @@ def log(
     as_json: JsonOption = False,
 ) -> None:
     """Draft a logbook entry."""
+    from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
 
     if not (words or about):
         raise BadInputError("Give the entry's text, or --about.")
-    services = build_services(plants=plants_of(context, plant))
-    evidence = services.diagnoser.why(about) if about else None
-    proposed = services.drafter.entry(" ".join(words or ()), evidence, _attachments(files))
-    _offer(services, proposed, is_confirmed=yes, as_json=as_json)
+    text = " ".join(words or ())
+    with _number_despite_failure(text, is_life_at_risk(text), is_confirmed=yes, as_json=as_json):
+        services = build_services(plants=plants_of(context, plant))
+        evidence = services.diagnoser.why(about) if about else None
+        proposed = services.drafter.entry(text, evidence, _attachments(files))
+    with closing(services):
+        _offer(services, proposed, is_confirmed=yes, as_json=as_json)
 
 
 def outbox(
@@ -91,29 +104,64 @@ def outbox(
     """Try what is queued, fetch replies, and list every call and entry."""
     from unicos_assistant.services.assembly import build_services
 
-    post = build_services().post
-    if withdraw:
-        show(post.withdraw(withdraw), as_json=as_json)
-    elif again:
-        if post.dispatch(again).messages[0].state is Delivery.UNCONFIRMED:
-            complain("It may have arrived already, and would then arrive twice.")
-            if not (yes or agrees("Send it again?", as_json=as_json)):
-                raise BadInputError("Nothing was sent. Add --yes to send it again.")
-        _report(post.send_again(again), as_json=as_json)
-    else:
-        if failure := post.catch_up():
-            complain(failure)
-        show(post.history(), as_json=as_json)
+    with closing(build_services()) as services:
+        post = services.post
+        if withdraw:
+            show(post.withdraw(withdraw), as_json=as_json)
+        elif again:
+            if post.dispatch(again).messages[0].state is Delivery.UNCONFIRMED:
+                complain("It may have arrived already, and would then arrive twice.")
+                if not (yes or agrees("Send it again?", as_json=as_json)):
+                    raise BadInputError("Nothing was sent. Add --yes to send it again.")
+            _report(post.send_again(again), as_json=as_json)
+        else:
+            if failure := post.catch_up():
+                complain(failure)
+            show(post.history(), as_json=as_json)
+
+
+@contextmanager
+def _number_despite_failure(
+    text: str, is_emergency: bool, *, is_confirmed: bool, as_json: bool
+) -> Iterator[None]:
+    """In an emergency, a failure to prepare the draft still prints the number, and then its cause."""
+    from unicos_assistant.services.assembly import fallback_services
+    from unicos_assistant.services.shift.emergency import reason_of
+
+    try:
+        yield
+    except Exception as error:
+        if not is_emergency:
+            raise
+        show(
+            fallback_services().drafter.number_and_contacts(text, reason_of(error)), as_json=as_json
+        )
+        complain(reason_of(error))
+        raise typer.Exit(Exit.BAD_INPUT if is_confirmed else Exit.ANSWERED) from error
 
 
 def _offer(services: "Services", proposed: Proposed, *, is_confirmed: bool, as_json: bool) -> None:
-    if not (as_json and is_confirmed and proposed.draft):
+    """`--json` prints one object, so with `--yes` the outcome stands in for the draft."""
+    is_draft_shown = not (as_json and is_confirmed and proposed.draft)
+    if is_draft_shown:
         show(proposed, as_json=as_json)
     if proposed.draft is None:
         raise typer.Exit(Exit.COULD_NOT_LOOK if is_confirmed else Exit.ANSWERED)
-    if is_confirmed or agrees("Send this?", as_json=as_json):
-        _report(services.post.send(proposed.draft), as_json=as_json)
-    complain("Nothing was sent. Add --yes to confirm it.")
+    if not (is_confirmed or agrees("Send this?", as_json=as_json)):
+        complain("Nothing was sent. Add --yes to confirm it.")
+        return
+    try:
+        dispatch = services.post.send(proposed.draft)
+    except Exception:
+        if not is_draft_shown and (proposed.emergency or proposed.contacts):
+            show(proposed, as_json=as_json)
+        raise
+    if not is_draft_shown:
+        advice = " ".join([dispatch.advice, *proposed.notes]).strip()
+        dispatch = replace(
+            dispatch, advice=advice, contacts=proposed.contacts, notes=proposed.notes
+        )
+    _report(dispatch, as_json=as_json)
 
 
 def _report(dispatch: Dispatch, *, as_json: bool) -> None:
@@ -123,8 +171,8 @@ def _report(dispatch: Dispatch, *, as_json: bool) -> None:
 
 
 def _attachments(paths: list[Path] | None) -> list[Attachment]:
-    from unicos_assistant.knowledge.files import bytes_of
     from unicos_assistant.services.shift.post import MOST_ATTACHED
+    from unicos_assistant.tables.files import bytes_of
 
     found = []
     for path in paths or ():

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.tables.files import read_text
 
 ADDON_TOKEN = "UNICOS_ASSISTANT_ADDON_TOKEN"  # noqa: S105 - these are the variables' names
 MODEL_TOKEN = "UNICOS_ASSISTANT_MODEL_TOKEN"  # noqa: S105
@@ -15,13 +16,8 @@ LOGBOOK_PASSWORD = "UNICOS_ASSISTANT_LOGBOOK_PASSWORD"  # noqa: S105
 
 
 def read_secret(variable: str, path: Path | None) -> str:
-    try:
-        secret = os.environ.get(variable) or (
-            path.read_text("utf-8-sig", "replace") if path else ""
-        )
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}") from error
-    return secret.strip()
+    """Returns the variable's value or else the file's text; an empty text if there is neither."""
+    return (os.environ.get(variable) or (read_text(path) if path else "")).strip()
 
 
 def read_token(variable: str, path: Path | None) -> str:

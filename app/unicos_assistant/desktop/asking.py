@@ -23,12 +23,15 @@ from unicos_assistant.desktop.panel import Panel
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer, Decoding, Origin
 from unicos_assistant.domain.code import Trace
+from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.dialogue import Remark, Reply, Route, Turn
+from unicos_assistant.domain.passwords import without_passwords
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, shortened
 from unicos_assistant.services.assembly import Services
+from unicos_assistant.services.shift.emergency import number_alone
 
 _WARM_UP_MS = 1_500
 _LOADED_AHEAD = (
@@ -60,6 +63,8 @@ class AskingDesk(Desk):
         super().__init__(panel, aliases, "ask")
         self.assistant, self._conversation = Assistant(services), Conversation(login())
         self._thinking, self._open = Lane("model"), list[_Asked]()
+        # The emergency number must not queue behind a question that waits for the plant.
+        self._emergencies = Lane("emergency")
         self._is_warm = False
         self.box = AskBox(aliases)
         self.box.asked.connect(self.ask)
@@ -84,7 +89,8 @@ class AskingDesk(Desk):
             if each.assurance:
                 each.stop.set()
         asked = _Asked(self.panel.conversation.add_card("Looking…"))
-        asked.card.show_question(shortened(" ".join(question[:2000].split()), 200))
+        typed = " ".join(without_passwords(question[:2000]).split())
+        asked.card.show_question(shortened(typed, 200))
         self._open.append(asked)
         self.panel.reveal()
 
@@ -94,7 +100,13 @@ class AskingDesk(Desk):
             reply = self.assistant.answer(question, self._conversation)
             return reply, self.assistant.can_elaborate(reply)
 
-        self.lane.run(
+        lane = self.lane
+        if is_life_at_risk(question):
+            # The number shows at once. The on-call list and the draft replace it when they are ready.
+            number = self.assistant.services.settings.escalation.emergency
+            asked.card.show_answer(number_alone(number))
+            lane = self._emergencies
+        lane.run(
             work,
             lambda found: self._on_answered(asked, *found) if found else None,
             partial(self._fail, asked),
@@ -111,6 +123,7 @@ class AskingDesk(Desk):
             asked.stop.set()
         super().stop()
         self._thinking.stop()
+        self._emergencies.stop()
         self.assistant.close()
 
     def _on_answered(self, asked: _Asked, reply: Reply, can_elaborate: bool) -> None:

@@ -7,17 +7,20 @@ from pathlib import Path
 
 from PySide6.QtCore import QStringListModel, QTimer
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.cards.card import Card
 from unicos_assistant.desktop.cards.messages import Composer, contact_list, message_list
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.parts import column, panelled
+from unicos_assistant.desktop.parts import column, label, panelled
 from unicos_assistant.desktop.printing import save_report
+from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Proposed
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.pictures import attached
+from unicos_assistant.services.shift.emergency import call_now
 
 _FIRST_LOOK_MS, _LOOK_MS = 2_000, 20_000
 _FOLLOWED = timedelta(hours=24)
@@ -83,10 +86,26 @@ class CorrespondingDesk(Desk):
                 proposed.destination,
                 lambda draft: self._send(card, composer, draft),
             )
+            if not proposed.emergency:
+                details.addWidget(self._danger_warning(composer))
             details.addWidget(composer)
         card.show_answer(proposed, panelled(details))
         if proposed.contacts:
             card.show_extra(contact_list(proposed.contacts))
+
+    def _danger_warning(self, composer: Composer) -> QWidget:
+        """Returns a line that shows the emergency number once the operator types words of danger."""
+        warning = label(call_now(self._services.settings.escalation.emergency), "strong")
+        warning.hide()
+
+        def check(typed: str) -> None:
+            if warning.isHidden() and is_life_at_risk(typed):
+                warning.show()
+
+        composer.subject.textEdited.connect(check)
+        # Only the line being edited is read: the evidence below it can be very long.
+        composer.text.textChanged.connect(lambda: check(composer.text.textCursor().block().text()))
+        return warning
 
     def _send(self, card: Card, composer: Composer, draft: Draft) -> None:
         def refused(reason: str) -> None:

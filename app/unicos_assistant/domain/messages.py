@@ -49,6 +49,8 @@ class Draft:
     attachments: tuple[Attachment, ...] = ()
     key: str = field(default_factory=lambda: secrets.token_hex(13))
     """A draft that is confirmed twice is sent once."""
+    is_emergency: bool = False
+    """Life may be at risk, so the report on its sending also leads with the emergency number."""
 
 
 class Outcome(NamedTuple):
@@ -96,8 +98,19 @@ class Proposed(Answer):
     contacts: tuple[Contact, ...] = ()
     emergency: str = ""
     """The site's number, if life is at risk."""
+    notes: tuple[str, ...] = ()
+    """What is missing or doubtful in the on-call list. The advice says it too."""
+    is_settled: bool = True
+    """False if the on-call list leaves it open which of the contacts is on duty."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Dispatch(Answer):
+    """What became of some confirmed messages."""
+
     messages: tuple[Message, ...] = ()
+    emergency: str = ""
+    """The site's number, if the message that was just confirmed says that life is at risk."""
+    contacts: tuple[Contact, ...] = ()
+    """Those of the draft, where this answer is shown in place of it."""
+    notes: tuple[str, ...] = ()

@@ -143,9 +143,16 @@ _PERSON = any_of(
     """expert* piquet on_call oncall astreinte specialist* shift_leader supervisor chef responsable engineer
     technician electrician fire_brigade pompiers someone somebody quelqu_un"""
 )
+_WHOM = any_of(
+    """whom?_(?:do|should|can|shall|must)_(?:i|we)(?:_(?:need|have)_to)? whom?_to
+    qui(?=_\\w+(?:er|ir|dre)\\b)
+    qui_(?:dois_je|puis_je|faut_il|doit_on|peut_on) qui_est_ce_que?_(?:je|j|on)(?:_doi[st])?
+    (?:je|j|on)(?:_doi[st])?(?=_\\w+_qui\\b)"""
+)
 _REACHING = re.compile(
     rf"{_LEAD}(?:{_REACH} (?:\S+ ){{0,3}}?{_PERSON}|(?:wake|reveille[rz]?|escalate) )"
     rf"|(?:how (?:do|can) (?:i|we) (?:reach|{_REACH})|comment {_REACH}) (?:\S+ ){{0,3}}?{_PERSON}"
+    rf"|(?:{_FILLER} )*{_WHOM} (?:{_REACH}|appeler|prevenir|avertir)"
     r"|(?:who is|who s|whos|qui est) (?:\S+ ){0,3}?(?:on call|oncall|piquet|astreinte)\b"
 )
 _DICTATION = re.compile(

@@ -77,9 +77,9 @@ def route(
     def read(words: str) -> str:
         return intents.speller.mended(as_plain_tags(words, names) if names else words)
 
-    said = read(text)
-    if (is_life_at_risk(text) or is_life_at_risk(said)) and not _is_elsewhere(said, intents):
+    if is_life_at_risk(text):
         return Routing([Task(Route.ESCALATION, text)], (Flag.DANGER,))
+    said = read(text)
     if _BARE.fullmatch(plain(said)):
         return Routing([Task(Route.STATUS, text)])
     shares = dict(intents.of(said))
@@ -91,7 +91,8 @@ def route(
     follows = shares.pop(FOLLOW_UP)
     _weigh(shares, said, has_capture=has_capture)
     best = Route(max(shares, key=shares.__getitem__))
-    if previous and previous is not Route.OFF_TOPIC and _goes_on(said, best, shares[best], follows):
+    may_go_on = previous is not Route.OFF_TOPIC and not reaches_a_person(said)
+    if previous and may_go_on and _goes_on(said, best, shares[best], follows):
         return Routing([Task(_continued(said, previous, best), text)], is_follow_up=True)
     tasks = _parts(text, lambda clause: intents.of(read(clause)))
     calls = [each for each in tasks if each.route is Route.ESCALATION]
@@ -100,12 +101,6 @@ def route(
     if calls or (len({each.route for each in tasks}) > 1 and best is not Route.ESCALATION):
         return Routing([*calls[:1], *(each for each in tasks if each not in calls)][:_MOST_PARTS])
     return Routing([Task(best, text)], share=shares[best] / sum(shares.values()))
-
-
-def _is_elsewhere(text: str, intents: Intents) -> bool:
-    """Where life may be at risk, nothing waits for an embedder."""
-    shares = intents.by_wording(text)
-    return max(shares[each] for each in Route if each is not Route.ESCALATION) > _BEYOND_DOUBT
 
 
 def _refused(text: str, shares: Mapping[str, float]) -> tuple[Flag, ...]:

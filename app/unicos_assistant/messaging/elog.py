@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
 from unicos_assistant.messaging.delivery import check, one_line, signature
@@ -22,6 +22,8 @@ _LOGIN_PAGE = re.compile(
 _ERROR = re.compile(
     r"""class=["']?errormsg["']?[^>]*>(.{0,2000}?)</td""", re.IGNORECASE | re.DOTALL
 )
+_NO_MAIL_SERVER = re.compile(r"SMTP.*global|global.*SMTP", re.IGNORECASE)
+"""The one error that elogd shows after it has written the entry, in any of its languages."""
 _RESERVED = ("cmd", "exp", "unm", "upwd", "edit_id", "reply_to", "text", "encoding")
 
 
@@ -73,13 +75,15 @@ def _outcome(reply: Reply) -> Outcome:
         location = reply.headers.get("Location", "")
         if saved := re.search(r"(?:^|/)(\d+)$", urlsplit(location).path):
             return Outcome(Delivery.SENT, f"Saved as entry {saved[1]}.", saved[1])
-        if "fail" in urlsplit(location).query + urlsplit(location).path.rpartition("/")[2]:
+        if "fail" in parse_qs(urlsplit(location).query):
             return Outcome(Delivery.FAILED, "ELOG refused the login.")
         return Outcome(
             Delivery.UNCONFIRMED, "ELOG gave no number for the entry. Look in the logbook."
         )
     if refusal := _ERROR.search(page):
         reason = one_line(html.unescape(re.sub("<[^>]*>", " ", refusal[1])))[:200]
+        if _NO_MAIL_SERVER.search(reason):
+            return Outcome(Delivery.SENT, f"Saved, but ELOG sent no e-mail about it: {reason}")
         return Outcome(Delivery.FAILED, f"ELOG refused it: {reason}")
     check(reply, "ELOG")
     if _LOGIN_PAGE.search(page):

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import requests
 import urllib3
 
+from unicos_assistant.domain.addresses import check_may_carry_credential
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 
 _MOST_BYTES = 64 * 10**6
@@ -58,6 +59,8 @@ class Server:
             raise BadInputError(
                 "A server's address must start with http:// or https:// and a host."
             )
+        if parts.username is not None:
+            check_may_carry_credential(self.url, "the password in its address")
         if self.certificate and not self.certificate.exists():
             raise BadInputError(f"{self.certificate}: no such certificate file")
 

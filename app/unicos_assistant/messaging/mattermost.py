@@ -17,10 +17,16 @@ _MOST_CHARACTERS = 16_383
 _MOST_FILES = 10
 
 
-def post_text(draft: Draft) -> str:
-    """A fence keeps mentions quiet, but a webhook rewrites `<!here>` even inside one."""
+def post_text(draft: Draft, to: str) -> str:
+    """Returns the Markdown of a call to `to`, in which nothing that was typed can mention anybody.
+
+    A fence keeps mentions quiet, but a webhook rewrites `<!here>` even inside one. By default
+    Mattermost notifies only of mentions and direct messages, so a call to a channel mentions it.
+    """
     words = f"{draft.subject}\n\n{draft.text}\n\n{signature(draft)}"
     text = fenced(re.sub("([@<])", "\\1\u200b", words))
+    if not to.startswith("@"):
+        text = f"@channel\n{text}"
     if len(text) > _MOST_CHARACTERS:  # The server would split it, and end the fence.
         raise UndeliveredError(
             Outcome(
@@ -28,6 +34,11 @@ def post_text(draft: Draft) -> str:
             )
         )
     return text
+
+
+def _recipient(typed: str) -> str:
+    """Names of users and channels are lower case, and older servers look them up as they are given."""
+    return typed.strip().lstrip("~#").lower()
 
 
 @dataclass(frozen=True)
@@ -40,15 +51,15 @@ class Webhook:
         return f"{_NAME} at {self.server.host}"
 
     def deliver(self, draft: Draft) -> Outcome:
-        to = draft.to or self.channel
-        body = {"text": post_text(draft)} | ({"channel": to} if to else {})
+        to = _recipient(draft.to or self.channel)
+        body = {"text": post_text(draft, to)} | ({"channel": to} if to else {})
         if check(self.server.ask("POST", json=body), _NAME).content.strip() != b"ok":
             return Outcome(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
-        return Outcome(
-            Delivery.SENT,
-            "Posted."
-            + " A webhook takes no files, so they were left out." * bool(draft.attachments),
-        )
+        if draft.attachments:
+            return Outcome(
+                Delivery.SENT, "Posted. A webhook takes no files, so they were left out."
+            )
+        return Outcome(Delivery.SENT, "Posted.")
 
 
 @dataclass(frozen=True)
@@ -62,11 +73,12 @@ class Rest:
         return f"{_NAME} at {self.server.host}"
 
     def deliver(self, draft: Draft) -> Outcome:
-        text = post_text(draft)
+        to = _recipient(draft.to or self.channel)
+        text = post_text(draft, to)
         if len(draft.attachments) > _MOST_FILES:
             return Outcome(Delivery.FAILED, f"{_NAME} takes {_MOST_FILES} files at most.")
         try:
-            channel = self._channel(draft.to or self.channel)
+            channel = self._channel(to)
             files = [self._upload(channel, *each) for each in draft.attachments]
         except NoReplyError as error:
             raise NotReachedError(str(error)) from error  # Nothing has been posted yet.
@@ -110,7 +122,9 @@ class Rest:
         name = quote(to.removeprefix("@"), safe="")
         if not to.startswith("@"):
             return _id(
-                self._ask("GET", f"/teams/name/{quote(self.team, safe='')}/channels/name/{name}")
+                self._ask(
+                    "GET", f"/teams/name/{quote(self.team.lower(), safe='')}/channels/name/{name}"
+                )
             )
         pair = [_id(self._ask("GET", path)) for path in ("/users/me", f"/users/username/{name}")]
         return _id(self._ask("POST", "/channels/direct", json=pair))

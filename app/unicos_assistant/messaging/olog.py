@@ -19,6 +19,8 @@ from unicos_assistant.messaging.http import Server
 _PAGE = 1000
 _DEEPEST = 10_000
 """Elasticsearch pages no further."""
+_ZONE_MARGIN_MS = 12 * 3_600_000
+"""Up to release 5.1.1 Olog ignores `tz` and reads times in its own zone, at most this far behind UTC."""
 
 
 def olog_address(url: str) -> str:
@@ -27,18 +29,24 @@ def olog_address(url: str) -> str:
 
 
 def logs_since(server: Server, start_ms: int) -> Iterator[dict[str, Any]]:
-    """Oldest first. Each page starts at the time that the last one reached."""
+    """Yields the entries created at `start_ms` or later, oldest first.
+
+    A search starts early enough for a server in any zone, and is paged by offset. Where Elasticsearch
+    pages no further, another search starts from the last entry reached.
+    """
     seen: set[int] = set()
-    offset = 0
-    while logs := _page(server, start_ms, offset):
-        fresh = [log for log in logs if log["id"] not in seen]
-        seen.update(log["id"] for log in fresh)
-        yield from fresh
-        reached = logs[-1]["createdDate"]
-        offset = 0 if reached > start_ms else offset + len(logs)
-        start_ms = max(start_ms, reached)
+    search_start, offset = max(start_ms - _ZONE_MARGIN_MS, 0), 0
+    while logs := _page(server, search_start, offset):
+        for log in logs:
+            if log["id"] not in seen and log["createdDate"] >= start_ms:
+                seen.add(log["id"])
+                yield log
+        offset += len(logs)
         if offset + _PAGE > _DEEPEST:
-            raise CouldNotLookError(f"Olog at {server.host} does not page through its entries")
+            next_start = logs[-1]["createdDate"] - _ZONE_MARGIN_MS
+            if next_start <= search_start:
+                raise CouldNotLookError(f"Olog at {server.host} does not page through its entries")
+            search_start, offset = next_start, 0
 
 
 def attachment(server: Server, log: Mapping[str, Any], name: str) -> bytes:
@@ -110,6 +118,15 @@ class Olog:
         saved = check(reply, "Olog").json()
         if not (isinstance(saved, dict) and "id" in saved):
             return Outcome(Delivery.UNCONFIRMED, "The reply was not Olog's. Look in the logbook.")
-        lost = len(files) - len(saved.get("attachments") or ())
-        remark = f" Olog dropped {counted(lost, 'attachment')}." * (lost > 0)
-        return Outcome(Delivery.SENT, f"Saved as entry {saved['id']}.{remark}", str(saved["id"]))
+        number = str(saved["id"])
+        remark = self._about_attachments(number, set(files)) if files else ""
+        return Outcome(Delivery.SENT, f"Saved as entry {number}. {remark}".strip(), number)
+
+    def _about_attachments(self, number: str, sent: set[str]) -> str:
+        """Olog replies with the entry as it was before its files were stored, so it is read again."""
+        try:
+            stored = self.server.ask("GET", f"/logs/{quote(number, safe='')}").json()
+            lost = sent - {each["filename"] for each in stored["attachments"] or ()}
+        except (CouldNotLookError, LookupError, TypeError):
+            return "Its attachments could not be checked."
+        return f"Olog dropped {counted(len(lost), 'attachment')}." if lost else ""

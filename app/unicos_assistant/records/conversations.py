@@ -4,11 +4,12 @@ import json
 import sqlite3
 from contextlib import AbstractContextManager
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from unicos_assistant.domain.dialogue import Focus, Route, Turn
 from unicos_assistant.records.database import opened
+from unicos_assistant.records.retention import expire
 
 FORMAT = 1
 _KEPT = 200
@@ -17,8 +18,8 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS turns (
 
 
 class Conversations:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, kept_for: timedelta = timedelta(days=90)) -> None:
+        self._path, self._kept_for = path, kept_for
 
     def add(self, name: str, turn: Turn) -> None:
         row = (
@@ -29,12 +30,14 @@ class Conversations:
             json.dumps(asdict(turn.focus)),
         )
         with self._opened() as database:
+            database.execute("PRAGMA secure_delete = ON")
             database.execute("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?)", row)
             database.execute(
                 "DELETE FROM turns WHERE id IN (SELECT id FROM turns WHERE name = ? ORDER BY id DESC "
                 "LIMIT -1 OFFSET ?)",
                 (name, _KEPT),
             )
+            expire(database, "turns", turn.at, self._kept_for)
 
     def turns(self, name: str) -> list[Turn]:
         if not self._path.exists():
@@ -49,14 +52,11 @@ class Conversations:
             for at, question, conclusion, focus in rows
         ]
 
-    def forget(self, name: str | None = None, before: datetime | None = None) -> None:
+    def forget(self, name: str) -> None:
         if self._path.exists():
             with self._opened() as database:
                 database.execute("PRAGMA secure_delete = ON")
-                database.execute(
-                    "DELETE FROM turns WHERE name = ? OR at < ?",
-                    (name, before and before.timestamp()),
-                )
+                database.execute("DELETE FROM turns WHERE name = ?", [name])
 
     def _opened(self) -> AbstractContextManager[sqlite3.Connection]:
         return opened(self._path, _SCHEMA, FORMAT, wait_seconds=0.1)

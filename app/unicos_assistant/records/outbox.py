@@ -21,6 +21,9 @@ from unicos_assistant.domain.messages import (
 from unicos_assistant.records.database import opened
 
 FORMAT = 1
+_WAIT_SECONDS = 10
+_LONGEST_WAIT_SECONDS = 600
+"""No message is put off for longer than this."""
 INTERRUPTED = (
     "Sending began and has not been confirmed. Check whether it arrived before you send it again."
 )
@@ -58,9 +61,14 @@ class Outbox:
             return int(number)
 
     def due(self) -> list[int]:
+        """Returns the queued messages whose wait is over. One due far ahead met a wrong clock."""
+        now = time.time()
         with self._opened() as database:
-            query = "SELECT number FROM messages WHERE state = ? AND due <= ? ORDER BY number"
-            return [number for (number,) in database.execute(query, (Delivery.QUEUED, time.time()))]
+            rows = database.execute(
+                "SELECT number FROM messages WHERE state = ? AND due NOT BETWEEN ? AND ? ORDER BY number",
+                (Delivery.QUEUED, now, now + _LONGEST_WAIT_SECONDS),
+            )
+            return [number for (number,) in rows]
 
     def claim(self, number: int) -> Message | None:
         """The whole message, for the one caller that may send it.
@@ -119,11 +127,11 @@ class Outbox:
             raise BadInputError(f"{number}: no such message in the outbox")
         return found[0]
 
-    def since(self, start: datetime | None) -> list[Message]:
-        """Newest first."""
+    def since(self, start: datetime | None, wait_seconds: float = _WAIT_SECONDS) -> list[Message]:
+        """Returns the messages confirmed since `start`, newest first."""
         if not self.path.exists():
             return []
-        with self._opened() as database:
+        with self._opened(wait_seconds) as database:
             return self._select(database, "confirmed >= ?", start.timestamp() if start else 0)
 
     @staticmethod
@@ -174,8 +182,8 @@ class Outbox:
         return messages
 
     @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
-        with opened(self.path, _SCHEMA, FORMAT) as database:
+    def _opened(self, wait_seconds: float = _WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
+        with opened(self.path, _SCHEMA, FORMAT, wait_seconds) as database:
             yield database
 
 

@@ -1,4 +1,4 @@
-"""Who gets in, with how much, and how many at once."""
+"""Checks the bearer token, and limits the size of a request and the number that wait."""
 
 import hmac
 import os
@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from unicos_assistant.config.secrets import SERVICE_TOKEN, read_token
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.private_files import make_private_file
 
 MOST_BYTES = 16 * 10**6
 _OPEN = ("/", "/health", "/docs", "/openapi.json")
@@ -21,8 +22,7 @@ def token_of(path: Path) -> str:
     if not os.environ.get(SERVICE_TOKEN):
         try:
             if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.touch(0o600, exist_ok=False)
+                make_private_file(path)
                 path.write_text(secrets.token_urlsafe(32))
             if os.name == "posix" and path.stat().st_mode & 0o077:
                 raise BadInputError(f"{path}: others can read this token; chmod 600 it")
@@ -34,9 +34,10 @@ def token_of(path: Path) -> str:
 
 
 class Doorman:
-    """It decides before a byte of the body is read."""
+    """It decides before a byte of the body is read. `if_full` is added to the refusal of a full queue."""
 
-    def __init__(self, app: ASGIApp, token: str, most_waiting: int) -> None:
+    def __init__(self, app: ASGIApp, token: str, most_waiting: int, if_full: str = "") -> None:
+        self._if_full = if_full
         self._app, self._token, self._room = app, token.encode(), most_waiting
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -70,7 +71,6 @@ class Doorman:
                 {"detail": f"The body is larger than {MOST_BYTES // 10**6} MB."}, 413
             )
         if self._room <= 0:
-            return JSONResponse(
-                {"detail": "The queue is full. Try again in a moment."}, 429, {"Retry-After": "1"}
-            )
+            detail = f"The queue is full. Try again in a moment. {self._if_full}".strip()
+            return JSONResponse({"detail": detail}, 429, {"Retry-After": "1"})
         return None

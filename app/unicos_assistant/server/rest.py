@@ -15,14 +15,19 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from unicos_assistant.agents.assistant import Assistant
 from unicos_assistant.agents.conversation import Conversation
-from unicos_assistant.domain.dialogue import Route
+from unicos_assistant.domain.danger import is_life_at_risk
+from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import AssistantError, BadInputError, UnclearNameError
 from unicos_assistant.knowledge.periods import parse_duration
 from unicos_assistant.server.doorman import Doorman
 from unicos_assistant.services.decoding import Capture
+from unicos_assistant.services.shift.emergency import reminder
 from unicos_assistant.views.as_json import Json, as_json
 
 _MOST_CONVERSATIONS, _WORKERS = 200, 2
+_MOST_CHARACTERS = 10_000
+_MOST_SEARCHED = 200_000
+"""How much of a query that is too long is searched for words of danger before it is refused."""
 _Name: TypeAlias = Annotated[
     str, Path(max_length=200, description="A subsystem, a front-end or a device.")
 ]
@@ -42,7 +47,11 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 class Question(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    query: str = Field(min_length=1, max_length=10_000, examples=["what tripped first"])
+    query: str = Field(
+        min_length=1,
+        description=f"At most {_MOST_CHARACTERS:,} characters, unless it reports danger.",
+        examples=["what tripped first"],
+    )
     image: str | None = Field(default=None, description="A screenshot, in base64.")
     conversation: str | None = Field(
         default=None, max_length=100, description="The same name keeps the context."
@@ -60,15 +69,17 @@ class _Desk:
 
     def query(self, question: Question) -> Json:
         """Answer free text. A procedure, a call or a logbook entry comes back as a draft."""
-        conversation = self._conversation(question.conversation)
-        with self._turn:
-            if question.image:
-                with self._lock:
-                    seen = self._assistant.services.decoder.decode(
-                        Capture.of_base64(question.image)
-                    )
-                conversation.notice(seen, Route.DECODE)
-            reply = self._assistant.answer(question.query, conversation)
+        conversation, text = self._conversation(question.conversation), question.query
+        if is_life_at_risk(text[:_MOST_SEARCHED]):
+            # The number waits neither for a free worker nor for a picture, which may be unreadable.
+            reply = self._assistant.answer(text[:_MOST_SEARCHED], conversation)
+        elif len(text) > _MOST_CHARACTERS:
+            message = f"String should have at most {_MOST_CHARACTERS} characters"
+            raise RequestValidationError(
+                [{"loc": ("body", "query"), "msg": message, "type": "string_too_long"}]
+            )
+        else:
+            reply = self._answer(question, conversation)
         # A conversation that waits must not keep a screenshot or a plant's snapshot in memory.
         conversation.decoding, conversation.last = (
             None,
@@ -76,6 +87,16 @@ class _Desk:
         )
         fields = as_json(self._assistant.elaborate(reply) if question.use_model else reply)
         return fields | {"answer": fields["text"]}
+
+    def _answer(self, question: Question, conversation: Conversation) -> Reply:
+        with self._turn:
+            if question.image:
+                with self._lock:
+                    seen = self._assistant.services.decoder.decode(
+                        Capture.of_base64(question.image)
+                    )
+                conversation.notice(seen, Route.DECODE)
+            return self._assistant.answer(question.query, conversation)
 
     def _conversation(self, name: str | None) -> Conversation:
         if not name:
@@ -96,7 +117,8 @@ def application(assistant: Assistant, token: str, most_waiting: int) -> FastAPI:
         static_url="/static",
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.add_middleware(Doorman, token=token, most_waiting=most_waiting)
+    if_full = reminder(services.settings.escalation.emergency)
+    app.add_middleware(Doorman, token=token, most_waiting=most_waiting, if_full=if_full)
     app.add_exception_handler(AssistantError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
     # The doorman checks the token. This only tells the API's description.

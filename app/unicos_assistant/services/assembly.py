@@ -220,13 +220,13 @@ class Services:
     def drafter(self) -> "Drafter":
         from unicos_assistant.services.shift.drafting import Drafter
 
-        return Drafter(self.settings, self.diagnoser, self._outbox, is_demo=self.is_demo)
+        return Drafter(self.settings, lambda: self.diagnoser, self._outbox, is_demo=self.is_demo)
 
     @cached_property
     def post(self) -> "Post":
         from unicos_assistant.services.shift.post import Post
 
-        return Post(self.settings, self._outbox, self._index_entries)
+        return Post(self.settings, self._outbox, self._index_entries, self.audit)
 
     def handover(self, last: timedelta | None = None) -> Report:
         """Of this shift, or of the time given. Blocks."""

@@ -1,7 +1,6 @@
 """Keeps the audit log, without ever holding up an answer."""
 
 import getpass
-import re
 import secrets
 import statistics
 import threading
@@ -21,9 +20,6 @@ from unicos_assistant.services.shift.carriers import scrubbed
 
 _MOST_WAITING, _LONGEST = 10_000, 4_000
 _LAST_WAIT_SECONDS = 1
-_TYPED_SECRET = re.compile(
-    r"(?i)(\b(?:password|passwd|pwd|token|secret|api[ _-]?key|mot de passe)\b ?(?:[:=]|is |est )\s*|\bbearer |://[^\s/:@]+:(?=\S+@))[^\s@]+"
-)
 
 Entry = tuple[str, str, str, float]
 """An event's kind, what, result and seconds."""
@@ -101,7 +97,7 @@ class Audit:
 
     def scrubbed(self, text: str) -> str:
         plain = text.encode(errors="replace").decode()
-        return _TYPED_SECRET.sub(r"\1[secret]", scrubbed(plain, self._settings))
+        return scrubbed(plain, self._settings)
 
     def events(self, query: Query = Query()) -> Iterator[Event]:  # noqa: B008 - it is immutable
         with suppress(CouldNotLookError):

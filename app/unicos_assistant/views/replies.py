@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from unicos_assistant.domain.dialogue import Flag, Reply, Step
+from unicos_assistant.domain.messages import Proposed
 from unicos_assistant.domain.wording import counted
 
 MODEL_SAYS = "The model adds, checked against the evidence"
@@ -47,20 +48,20 @@ def step_words(step: Step) -> tuple[str, str]:
 
 def reply_fields(reply: Reply) -> dict[str, Any]:
     advice = dict.fromkeys(filter(None, [*(part.advice for part in reply.parts), reply.advice]))
+    calls = [part for part in reply.parts if isinstance(part, Proposed)]
+    if reply.focus.language != "en":
+        # Advice is not translated, but a doubt about who is on call is too important to leave out.
+        doubts = [note for call in calls for note in call.notes]
+        advice = dict.fromkeys(filter(None, [*doubts, reply.advice]))
     return {
         "id": reply.key,
         "question": reply.question,
         "route": reply.route,
         "routes": list(reply.routes),
         "language": reply.focus.language,
-        "text": "\n".join(
-            [
-                reply.conclusion,
-                *(advice if reply.focus.language == "en" else filter(None, [reply.advice])),
-                *model_lines(reply),
-            ]
-        ),
+        "text": "\n".join([reply.conclusion, *advice, *model_lines(reply)]),
         "escalated": reply.is_escalated,
+        "emergency": next((call.emergency for call in calls if call.emergency), None),
         "sent": False,
         "confidence": reply.confidence,
         "confidence_reasons": list(reply.reasons),

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from unicos_assistant.knowledge.dates import parse_time
 from unicos_assistant.knowledge.logbooks.entries import Entry
+from unicos_assistant.tables.dates import parse_time
 
 _THREAD = "Log Entry Group"
 """The property that Olog gives to an entry and its replies."""

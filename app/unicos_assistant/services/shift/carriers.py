@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from unicos_assistant.config.credentials import chat_token, chat_webhook, logbook_password
 from unicos_assistant.config.locations import home
 from unicos_assistant.config.saving import write_atomically
 from unicos_assistant.config.secrets import (
@@ -17,11 +18,11 @@ from unicos_assistant.config.secrets import (
     MODEL_TOKEN,
     SERVICE_TOKEN,
     read_secret,
-    read_token,
 )
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.passwords import REMOVED, without_passwords
 from unicos_assistant.messaging.delivery import Carrier, signature
 from unicos_assistant.messaging.elog import Elog
 from unicos_assistant.messaging.http import Server
@@ -70,7 +71,7 @@ def chat_of(settings: Settings) -> Rest | Webhook | None:
     if not chosen.enabled:
         return None
     if chosen.url:
-        headers = {"Authorization": f"Bearer {read_token(CHAT_TOKEN, chosen.token_file)}"}
+        headers = {"Authorization": f"Bearer {chat_token(chosen)}"}
         server = Server(
             chosen.url.rstrip("/").removesuffix("/api/v4"),
             settings.certificate,
@@ -78,7 +79,7 @@ def chat_of(settings: Settings) -> Rest | Webhook | None:
             headers,
         )
         return Rest(server, chosen.team, chosen.channel)
-    if address := read_token(CHAT_WEBHOOK, chosen.webhook_file):
+    if address := chat_webhook(chosen):
         return Webhook(
             Server(address, settings.certificate, chosen.timeout_seconds), chosen.channel
         )
@@ -91,7 +92,7 @@ def logbook_of(settings: Settings) -> Carrier:
         return BuiltInLogbook(chosen.folder or home() / "logbook")
     if not (chosen.url and chosen.name):
         raise BadInputError(f"logbook.url and logbook.name are needed for {chosen.kind}")
-    password = read_secret(LOGBOOK_PASSWORD, chosen.password_file)
+    password = logbook_password(chosen)
     address = olog_address(chosen.url) if chosen.kind == "olog" else chosen.url
     server = Server(address, settings.certificate, chosen.timeout_seconds)
     if chosen.kind == "olog":
@@ -100,7 +101,7 @@ def logbook_of(settings: Settings) -> Carrier:
 
 
 def scrubbed(text: str, settings: Settings) -> str:
-    """A server may repeat a token in its error."""
+    """Removes typed passwords, and the configured secrets, which a server may repeat in an error."""
     places = {
         CHAT_TOKEN: settings.mattermost.token_file,
         CHAT_WEBHOOK: settings.mattermost.webhook_file,
@@ -113,5 +114,5 @@ def scrubbed(text: str, settings: Settings) -> str:
         with suppress(BadInputError):
             secret = read_secret(variable, path)
             secret = secret.rstrip("/").rpartition("/")[2] if variable == CHAT_WEBHOOK else secret
-            text = text.replace(secret, "[secret]") if len(secret) > 3 else text
-    return text
+            text = text.replace(secret, REMOVED) if len(secret) > 3 else text
+    return without_passwords(text)
