@@ -12,7 +12,7 @@ from pathlib import Path
 from unicos_assistant.config.settings import Settings
 from unicos_assistant.ctrl.library import Library
 from unicos_assistant.ctrl.subjects import of_file
-from unicos_assistant.ctrl.tracing.following import follow
+from unicos_assistant.ctrl.tracing.driver import trace_subject
 from unicos_assistant.domain.code import Place
 from unicos_assistant.services.assembly import Services, build_services
 
@@ -50,7 +50,7 @@ def _panels(name: str, library: Library) -> None:
         if file.kind != "panel":
             continue
         start = time.perf_counter()
-        findings = follow(library, of_file(library, path)[0])
+        findings = trace_subject(library, of_file(library, path)[0])
         if findings.edges or b"dpConnect" in path.read_bytes():
             seconds.append(time.perf_counter() - start)
             stopped += any("too long" in gap.reason for gap in findings.gaps)

@@ -10,8 +10,8 @@ from tests.support.code import library_of, write
 from tests.support.programs import program
 from unicos_assistant.config.locations import DEMO_CODE
 from unicos_assistant.ctrl import subjects
-from unicos_assistant.ctrl.running.animation import animate
-from unicos_assistant.ctrl.tracing.following import follow
+from unicos_assistant.ctrl.evaluator.animation import animate
+from unicos_assistant.ctrl.tracing.driver import trace_subject
 from unicos_assistant.domain.code import short_name
 from unicos_assistant.simulator.living import LivingPlant
 
@@ -32,7 +32,7 @@ class Points:
 
 
 def changes_seen(library, subject, rng, bits):
-    edges = follow(library, subject).edges
+    edges = trace_subject(library, subject).edges
 
     def draw(values):
         drawing = animate(library, subject, Points(values, subject.device_type))

@@ -7,9 +7,9 @@ import re
 from xml.etree import ElementTree
 
 from unicos_assistant.config.locations import CTRL_ADDON
-from unicos_assistant.ctrl.running.evaluator import ByReference
-from unicos_assistant.ctrl.running.interpreter import Interpreter
-from unicos_assistant.ctrl.scopes import Stage
+from unicos_assistant.ctrl.evaluator.base import ByReference
+from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
+from unicos_assistant.ctrl.scopes import OpenPanel
 
 BEGIN = f"#--------- begin {'unicosAssistant':<20} - Do not edit it manually"
 END = f"#----------- end {'unicosAssistant':<20} -------------------------"
@@ -61,7 +61,7 @@ class Installer:
         source = self._library.source(path)
         assert not source.problems
         script = Interpreter(
-            self._library, Stage(path, source).threads()[0], self._builtins(), 10**7
+            self._library, OpenPanel(path, source).threads()[0], self._builtins(), 10**7
         )
         # A script that returns nothing passes for a success.
         return script.call("main") or 0

@@ -14,9 +14,9 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode, urlsplit
 
 from unicos_assistant.config.locations import CTRL_ADDON
-from unicos_assistant.ctrl.running.evaluator import ByReference
-from unicos_assistant.ctrl.running.interpreter import Interpreter
-from unicos_assistant.ctrl.scopes import Stage
+from unicos_assistant.ctrl.evaluator.base import ByReference
+from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
+from unicos_assistant.ctrl.scopes import OpenPanel
 from unicos_assistant.ctrl.values import Bits, Time
 
 TOKEN = "a-token-of-some-length"
@@ -117,7 +117,7 @@ class Project:
         path = (CTRL_ADDON / "scripts" / "unicosAssistant" / script).resolve()
         self.builtins = self._system_builtins() | self._http_builtins() | self._dp_builtins()
         self.evaluator = Interpreter(
-            library, Stage(path, library.source(path)).threads()[0], self.builtins, _STEPS
+            library, OpenPanel(path, library.source(path)).threads()[0], self.builtins, _STEPS
         )
 
     def load(self, plant):

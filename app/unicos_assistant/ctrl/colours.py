@@ -15,12 +15,12 @@ _ENTRY = re.compile(r'^"([^"\n]+)" +(?:N +)?(.+)$', re.MULTILINE)
 _FIRST_COLOUR = re.compile(
     r'([{\[])\s*(\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)|"([^"]+)"'
 )
-_FURTHEST_SHADE = 100
-_MOST_ALIASES = 8
-_MOST_BYTES = 5 * 10**6
+_MAX_SHADE_DISTANCE = 100
+_MAX_ALIASES = 8
+_MAX_BYTES = 5 * 10**6
 
 
-class Colours:
+class ColourDatabase:
     """A blinking colour counts as its first."""
 
     def __init__(self, roots: Iterable[Path], profile: Profile) -> None:
@@ -32,13 +32,13 @@ class Colours:
                 for pattern in ("colorDB/*", "*/colorDB/*", "../colorDB/*", "../../colorDB/*")
                 for each in root.glob(pattern)
             ):
-                if path.is_file() and path.stat().st_size < _MOST_BYTES:
+                if path.is_file() and path.stat().st_size < _MAX_BYTES:
                     with suppress(BadInputError):  # A file that is not text defines no colour.
                         found = dict(_ENTRY.findall(text_of(path.read_bytes())))
                         self._definitions = found | self._definitions
 
     def word_for(self, colour: str) -> Colour | None:
-        for _ in range(_MOST_ALIASES):
+        for _ in range(_MAX_ALIASES):
             match = _FIRST_COLOUR.search(self._definitions.get(colour, colour))
             if match is None:
                 return next((each for each in Colour if each == colour.lower()), None)
@@ -55,4 +55,4 @@ class Colours:
             for word, paint in self._profile.palette.items()
             for each in paint.shades
         )
-        return word if distance < _FURTHEST_SHADE else None
+        return word if distance < _MAX_SHADE_DISTANCE else None

@@ -7,8 +7,8 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from unicos_assistant.ctrl.language.panel import Passage
-from unicos_assistant.ctrl.language.sources import MOST_BYTES, Source, read_source
+from unicos_assistant.ctrl.language.panel import ScriptText
+from unicos_assistant.ctrl.language.sources import MAX_BYTES, SourceFile, read_source
 from unicos_assistant.ctrl.language.syntax import Script, Span
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import BadInputError
@@ -16,16 +16,16 @@ from unicos_assistant.records.code_index import CodeIndex, IndexedFile
 from unicos_assistant.records.reachability import is_kept, out_of_reach
 from unicos_assistant.records.stamps import stamps_under
 
-PLACED = "placed:"
+PLACED_PREFIX = "placed:"
 """Before each value that a panel gives to one of its references, such as a device's alias."""
 _SUFFIXES = frozenset({".ctl", ".ctc", ".pnl", ".xml", ".init", ".postinstall"})
 _COMMIT_SECONDS = 1
 
 
-def load_source(path: Path) -> Source | None:
+def load_source(path: Path) -> SourceFile | None:
     try:
         with path.open("rb") as file:
-            return read_source(file.read(MOST_BYTES + 1))
+            return read_source(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise BadInputError(str(error.strerror)) from error
 
@@ -34,14 +34,14 @@ def _may_hold_code(name: str) -> bool:
     return name[name.rfind(".") :].lower() in _SUFFIXES
 
 
-class Changes(NamedTuple):
+class IndexChanges(NamedTuple):
     files: dict[Path, str | None]
     """The files that differ from the index, each with its new stamp, or None if it was deleted."""
     unreachable: dict[Path, str]
     """The folders and files that cannot be read now, with the reason. The index keeps them."""
 
 
-def outdated(index: CodeIndex, root: Path) -> Changes:
+def outdated(index: CodeIndex, root: Path) -> IndexChanges:
     known, present = index.files_under(root), stamps_under(root, _may_hold_code)
     differing = {
         path: present.get(path)
@@ -53,12 +53,12 @@ def outdated(index: CodeIndex, root: Path) -> Changes:
         differing = {
             path: stamp for path, stamp in differing.items() if not is_kept(path, unreachable)
         }
-    return Changes(differing, unreachable)
+    return IndexChanges(differing, unreachable)
 
 
-def refresh(index: CodeIndex, roots: Sequence[Path], stop: Event | None = None) -> Changes:
+def refresh(index: CodeIndex, roots: Sequence[Path], stop: Event | None = None) -> IndexChanges:
     """Returns what it changed. It commits as it goes, so an interrupted run keeps its work."""
-    done, committed = Changes({}, {}), time.monotonic()
+    done, committed = IndexChanges({}, {}), time.monotonic()
     for root in roots:
         changes = outdated(index, root)
         done.unreachable.update(changes.unreachable)
@@ -94,31 +94,33 @@ def _store(index: CodeIndex, path: Path, stamp: str) -> None:
         IndexedFile(path, stamp, "panel" if source.panel else "script", problem, uses),
         [
             each
-            for passage, script in source.scripts
-            for each in _definitions(path, passage, script)
+            for script_text, script in source.scripts
+            for each in _definitions(path, script_text, script)
         ],
-        (PLACED + value for reference in references for value in reference.dollars.values()),
+        (PLACED_PREFIX + value for reference in references for value in reference.dollars.values()),
     )
 
 
 def _definitions(
-    path: Path, passage: Passage, script: Script, owner: str = ""
+    path: Path, script_text: ScriptText, script: Script, owner: str = ""
 ) -> Iterator[Definition]:
-    define = partial(Definition, path, owner=owner, shape=passage.shape, event=passage.event)
+    define = partial(
+        Definition, path, owner=owner, shape=script_text.shape, event=script_text.event
+    )
 
     def extent(span: Span) -> tuple[int, int, str, str]:
-        comment = passage.text[span.comment_start : span.start].strip()
-        return span.first_line, span.last_line, passage.text[span.start : span.end], comment
+        comment = script_text.text[span.comment_start : span.start].strip()
+        return span.first_line, span.last_line, script_text.text[span.start : span.end], comment
 
     for name, function in script.functions.items():
         yield define(
             "function", name, *extent(function.span), mentions=function.span.mentions - {name}
         )
     for name, problem in script.broken.items():
-        yield define("broken", name, passage.first_line, passage.first_line, problem)
+        yield define("broken", name, script_text.first_line, script_text.first_line, problem)
     for name, declared in script.classes.items():
         yield define("class", name, *extent(declared.span))
-        yield from _definitions(path, passage, declared.members, name)
+        yield from _definitions(path, script_text, declared.members, name)
     # An enum is stored once, under its own name.
     spans = {
         name.partition("::")[0]: span for name, (_, span) in script.variables.items() if not owner

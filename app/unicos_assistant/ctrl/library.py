@@ -8,14 +8,14 @@ from pathlib import Path
 
 from unicos_assistant.ctrl.indexing import load_source
 from unicos_assistant.ctrl.language.parser import parse_script
-from unicos_assistant.ctrl.language.sources import Source
+from unicos_assistant.ctrl.language.sources import SourceFile
 from unicos_assistant.ctrl.language.syntax import Script
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.records.code_index import CodeIndex
 
 _FRAMEWORK = re.compile(r"(?i)framework|fw_?comp|components|^fw$")
-_TOPS = ("libs", "scripts", "panels")
+_CODE_FOLDERS = ("libs", "scripts", "panels")
 
 
 class UnresolvedError(Exception):
@@ -87,7 +87,7 @@ class Library:
             raise UnresolvedError(f"defined differently in {best[0].file} and {best[1].file}")
         return self._with_script(best[0]) if best else None
 
-    def file_called(self, name: str, near: Path) -> Path | None:
+    def find_file(self, name: str, near: Path) -> Path | None:
         """A panel or library, by the relative name that CTRL gives it, with or without its suffix."""
         wanted = name.replace("\\", "/").lstrip("./")
         stem = re.sub(r"\.(pnl|xml|ctl|ctc)$", "", wanted)
@@ -113,7 +113,7 @@ class Library:
             )
         return definition, self.parsed(definition)
 
-    def _load(self, path: Path) -> Source:
+    def _load(self, path: Path) -> SourceFile:
         try:
             source = load_source(path)
         except BadInputError as error:
@@ -135,13 +135,17 @@ class Library:
     def _rank(self, path: Path) -> tuple[int, int]:
         place, root = self._root_of(path)
         folders = path.relative_to(root.parent).parts[:-1]
-        above = folders[: next((index for index, name in enumerate(folders) if name in _TOPS), 1)]
+        above = folders[
+            : next((index for index, name in enumerate(folders) if name in _CODE_FOLDERS), 1)
+        ]
         return any(map(_FRAMEWORK.search, above)), place
 
     def _relative(self, path: Path) -> tuple[str, ...]:
         parts = path.relative_to(self._root_of(path)[1]).parts
         return parts[
-            max((index + 1 for index, name in enumerate(parts) if name in _TOPS), default=0) :
+            max(
+                (index + 1 for index, name in enumerate(parts) if name in _CODE_FOLDERS), default=0
+            ) :
         ]
 
     def _find_used(self, start: Path) -> frozenset[Path]:
@@ -150,7 +154,7 @@ class Library:
             path = waiting.pop()
             for name in self.files[path].uses if path in self.files else ():
                 if (
-                    used := self.file_called(name + ".ctl" * (not name.endswith(".ctl")), path)
+                    used := self.find_file(name + ".ctl" * (not name.endswith(".ctl")), path)
                 ) and used not in found:
                     found.add(used)
                     waiting.append(used)

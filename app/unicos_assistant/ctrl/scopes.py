@@ -6,9 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from unicos_assistant.ctrl.language.panel import INITIALIZE, SCOPE_LIBRARY, Passage, Reference
+from unicos_assistant.ctrl.language.panel import (
+    INITIALIZE,
+    SCOPE_LIBRARY,
+    PanelReference,
+    ScriptText,
+)
 from unicos_assistant.ctrl.language.parser import parse_expression
-from unicos_assistant.ctrl.language.sources import Source
+from unicos_assistant.ctrl.language.sources import SourceFile
 from unicos_assistant.ctrl.language.syntax import (
     Class,
     Dollar,
@@ -23,21 +28,25 @@ from unicos_assistant.ctrl.library import Library, UnresolvedError
 
 
 @dataclass(eq=False)
-class Stage:
+class OpenPanel:
     """An open panel, or one reference in it. A lone function gets an empty one."""
 
     file: Path
-    source: Source = field(default_factory=lambda: Source([]))
+    source: SourceFile = field(default_factory=lambda: SourceFile([]))
     prefix: str = ""
     """Before the names of its shapes: `Reference.`"""
-    parent: "Stage | None" = None
+    parent: "OpenPanel | None" = None
     dollars: dict[str, Expression] = field(default_factory=dict)
     """As the parent wrote them."""
-    children: dict[str, "Stage"] = field(default_factory=dict)
+    children: dict[str, "OpenPanel"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.shared = next(
-            (script for passage, script in self.source.scripts if passage.event == SCOPE_LIBRARY),
+        self.scope_lib = next(
+            (
+                script
+                for script_text, script in self.source.scripts
+                if script_text.event == SCOPE_LIBRARY
+            ),
             Script(),
         )
 
@@ -46,34 +55,37 @@ class Stage:
         """As a shape."""
         return self.prefix.rstrip(".") or "self"
 
-    def threads(self) -> list["Thread"]:
+    def threads(self) -> list["ScriptThread"]:
         """One for each of its scripts, those that run at opening first."""
         found = [
-            Thread(self, script, passage)
-            for passage, script in self.source.scripts
-            if script is not self.shared
+            ScriptThread(self, script, script_text)
+            for script_text, script in self.source.scripts
+            if script is not self.scope_lib
         ]
         return sorted(
             found,
-            key=lambda thread: (thread.passage.event != INITIALIZE, bool(thread.passage.shape)),
+            key=lambda thread: (
+                thread.script_text.event != INITIALIZE,
+                bool(thread.script_text.shape),
+            ),
         )
 
-    def child(self, library: Library, reference: Reference) -> "Stage":
-        path = library.file_called(reference.file, self.file)
+    def child(self, library: Library, reference: PanelReference) -> "OpenPanel":
+        path = library.find_file(reference.file, self.file)
         if path is None:
             raise UnresolvedError("this panel is not in the indexed code")
-        if any(stage.file == path for stage in self.lineage()):
+        if any(open_panel.file == path for open_panel in self.lineage()):
             raise UnresolvedError("this panel refers to itself")
         dollars = {name: _dollar_value(text) for name, text in reference.dollars.items()}
         prefix = f"{self.prefix}{reference.name}." if reference.name else self.prefix
-        self.children[reference.name] = Stage(path, library.source(path), prefix, self, dollars)
+        self.children[reference.name] = OpenPanel(path, library.source(path), prefix, self, dollars)
         return self.children[reference.name]
 
-    def lineage(self) -> Iterator["Stage"]:
-        stage: Stage | None = self
-        while stage:
-            yield stage
-            stage = stage.parent
+    def lineage(self) -> Iterator["OpenPanel"]:
+        open_panel: OpenPanel | None = self
+        while open_panel:
+            yield open_panel
+            open_panel = open_panel.parent
 
 
 def _dollar_value(text: str) -> Expression:
@@ -88,57 +100,61 @@ def _dollar_value(text: str) -> Expression:
 
 
 @dataclass(frozen=True, eq=False)
-class Thread:
+class ScriptThread:
     """One script of a stage, with all that it calls."""
 
-    stage: Stage
+    open_panel: OpenPanel
     script: Script = field(default_factory=Script)
-    passage: Passage = field(default_factory=lambda: Passage(""))
+    script_text: ScriptText = field(default_factory=lambda: ScriptText(""))
 
-    def shape_called(self, name: str) -> str:
+    def shape_name(self, name: str) -> str:
         """The empty name is the script's own shape."""
         if ":" in name:
             return name
-        return (self.stage.prefix + (name or self.passage.shape)).rstrip(".") or (
-            "self" if self.stage.source.panel else "this"
+        return (self.open_panel.prefix + (name or self.script_text.shape)).rstrip(".") or (
+            "self" if self.open_panel.source.panel else "this"
         )
 
-    def home_of(self, callback: str, file: Path) -> Path:
+    def callback_file(self, callback: str, file: Path) -> Path:
         """Where to look a callback up: a script's own wins, even when a library connects it."""
-        is_own = callback in self.script.functions or callback in self.stage.shared.functions
-        return self.stage.file if is_own and self.stage.source.panel else file
+        is_own = (
+            callback in self.script.functions or callback in self.open_panel.scope_lib.functions
+        )
+        return self.open_panel.file if is_own and self.open_panel.source.panel else file
 
     @property
     def entry(self) -> Function | None:
-        return self.script.functions.get("main") or self.script.functions.get(self.passage.event)
+        return self.script.functions.get("main") or self.script.functions.get(
+            self.script_text.event
+        )
 
 
-class Found(NamedTuple):
-    meaning: Function | Variable | Class
+class Resolution(NamedTuple):
+    declaration: Function | Variable | Class
     file: Path
-    home: Hashable
+    namespace: Hashable
     """Two findings with the same home and name are the same variable."""
 
 
-def look_up(library: Library, name: str, thread: Thread, file: Path) -> Found | None:
+def look_up(library: Library, name: str, thread: ScriptThread, file: Path) -> Resolution | None:
     """A library's own names, then the script's, the panel's, and every other library's."""
     top = name.partition("::")[0]
     if own := library.own(top, file):
         return _member(own[1], name, file, file)
-    stage = thread.stage
-    for script in (thread.script, stage.shared):
+    open_panel = thread.open_panel
+    for script in (thread.script, open_panel.scope_lib):
         if name in script.broken:
             raise UnresolvedError(f"it does not parse ({script.broken[name]})")
-        if found := _member(script, name, stage.file, (stage, script)):
+        if found := _member(script, name, open_panel.file, (open_panel, script)):
             return found
     shared = library.find(top, file)
     return shared and _member(shared[1], name, shared[0].file, shared[0].file)
 
 
-def _member(script: Script, name: str, file: Path, home: Hashable) -> Found | None:
-    meaning = (
+def _member(script: Script, name: str, file: Path, namespace: Hashable) -> Resolution | None:
+    declaration = (
         script.variables[name][0]
         if name in script.variables
         else script.functions.get(name) or script.classes.get(name)
     )
-    return Found(meaning, file, home) if meaning else None
+    return Resolution(declaration, file, namespace) if declaration else None

@@ -3,8 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-USUAL = ("text", "backCol", "foreCol", "color", "fill", "visible", "enabled", "toolTipText")
-_COUNTS = {
+COMMON_PROPERTIES = (
+    "text",
+    "backCol",
+    "foreCol",
+    "color",
+    "fill",
+    "visible",
+    "enabled",
+    "toolTipText",
+)
+_VALUE_COUNTS = {
     **dict.fromkeys(("deleteAllLines", "deleteAllItems", "deleteAllColumns", "clear"), 0),
     **dict.fromkeys(("position", "size", "scale", "state", "itemEnabled", "itemText"), 2),
     **dict.fromkeys(("columnVisibility", "columnHeader", "columnWidth", "columnName"), 2),
@@ -12,13 +21,13 @@ _COUNTS = {
     **dict.fromkeys(("cellValueRC", "cellBackColRC", "cellForeColRC", "cellFillRC"), 3),
     **dict.fromkeys(("cellFontRC", "cellToolTipRC"), 3),
 }
-_TAKE_THE_REST = re.compile(r"(append|update|delete)Lines?|sort")
-_ADDING = re.compile(r"append|add|insert|update|delete|remove|set|cell|item|column|state|curve")
+_VARIADIC = re.compile(r"(append|update|delete)Lines?|sort")
+_CUMULATIVE = re.compile(r"append|add|insert|update|delete|remove|set|cell|item|column|state|curve")
 
 
-def replaces_itself(name: str) -> bool:
+def is_overwritten_by_next_write(name: str) -> bool:
     """Whether a second write to this property undoes the first."""
-    return not _ADDING.match(name)
+    return not _CUMULATIVE.match(name)
 
 
 def write_groups(
@@ -32,9 +41,9 @@ def write_groups(
     shape, name = 0, 1
     while name < len(texts):
         text = texts[name] or ""
-        count = len(texts) if _TAKE_THE_REST.fullmatch(text) else _COUNTS.get(text, 1)
+        count = len(texts) if _VARIADIC.fullmatch(text) else _VALUE_COUNTS.get(text, 1)
         end = min(name + 1 + count, len(texts))
-        is_sure = text in USUAL or text in _COUNTS
+        is_sure = text in COMMON_PROPERTIES or text in _VALUE_COUNTS
         while end < len(texts) and not _can_start(texts[end + repeats_shape :], is_sure=is_sure):
             end += 1
         yield shape, name, range(name + 1, end)
@@ -46,4 +55,4 @@ def _can_start(texts: Sequence[str | None], *, is_sure: bool) -> bool:
     name = texts[0] if texts else None
     if name is None:
         return is_sure and len(texts) > 1
-    return name.isidentifier() and len(texts) > min(_COUNTS.get(name, 1), 1 if is_sure else 3)
+    return name.isidentifier() and len(texts) > min(_VALUE_COUNTS.get(name, 1), 1 if is_sure else 3)

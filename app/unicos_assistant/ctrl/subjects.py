@@ -5,34 +5,34 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from unicos_assistant.ctrl.indexing import PLACED
+from unicos_assistant.ctrl.indexing import PLACED_PREFIX
 from unicos_assistant.ctrl.library import Library, UnresolvedError
-from unicos_assistant.ctrl.scopes import Stage
+from unicos_assistant.ctrl.scopes import OpenPanel
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.wording import listed
 
-_MOST_PANELS = 6
+_MAX_PANELS = 6
 
 
 @dataclass(frozen=True)
 class Subject:
     """One place at which an animation can start."""
 
-    start: Stage | Definition
+    start: OpenPanel | Definition
     device_type: str = ""
     through: frozenset[str] = field(default_factory=frozenset)
     """If any, only what passes through one of these functions is wanted."""
 
     def __str__(self) -> str:
-        return self.start.file.name if isinstance(self.start, Stage) else self.start.full_name
+        return self.start.file.name if isinstance(self.start, OpenPanel) else self.start.full_name
 
 
 def of_file(library: Library, path: Path) -> list[Subject]:
     source = library.source(path)
     if source.panel or "main" in source.scripts[0][1].functions:
-        return [Subject(Stage(path, source))]
+        return [Subject(OpenPanel(path, source))]
     return [
         Subject(each)
         for each in library.index.in_file(path)
@@ -40,7 +40,7 @@ def of_file(library: Library, path: Path) -> list[Subject]:
     ]
 
 
-def functions_called(
+def find_functions(
     library: Library, name: str, files: Collection[Path] | None = None
 ) -> list[Definition]:
     """As typed if there are any so, else in another case. A project's own replace the framework's."""
@@ -65,7 +65,7 @@ def of_function(library: Library, name: str) -> list[Subject]:
                 {each.full_name} if each.kind != "class" and each.name != each.owner else ()
             ),
         )
-        for each in functions_called(library, name)
+        for each in find_functions(library, name)
     ]
 
 
@@ -116,8 +116,8 @@ def of_type(library: Library, name: str) -> list[Subject]:
         for caller in callers_of(library, each.name[len(name) :])
         if caller.kind == "function"
     }
-    starts: list[Stage | Definition] = [
-        *(Stage(path, library.source(path)) for path in panels[:_MOST_PANELS]),
+    starts: list[OpenPanel | Definition] = [
+        *(OpenPanel(path, library.source(path)) for path in panels[:_MAX_PANELS]),
         *builders,
         *own,
     ]
@@ -125,24 +125,27 @@ def of_type(library: Library, name: str) -> list[Subject]:
 
 
 def placed_aliases(library: Library) -> Names:
-    return Names(word.removeprefix(PLACED) for word in library.index.words_starting_with(PLACED))
+    return Names(
+        word.removeprefix(PLACED_PREFIX)
+        for word in library.index.words_starting_with(PLACED_PREFIX)
+    )
 
 
 def of_alias(library: Library, alias: str, device_type: str = "") -> list[Subject]:
     """Each widget that some panel places with this alias as one of its `$` parameters."""
-    stages: dict[Path, Stage] = {}
-    for path in library.index.files_with(PLACED + alias):
+    open_panels: dict[Path, OpenPanel] = {}
+    for path in library.index.files_with(PLACED_PREFIX + alias):
         if path not in library.files or library.is_overridden(path):
             continue
-        parent = Stage(path, library.source(path))
+        parent = OpenPanel(path, library.source(path))
         for reference in parent.source.panel.references if parent.source.panel else ():
             if alias in reference.dollars.values():
                 try:
                     child = parent.child(library, reference)
                 except UnresolvedError:
                     continue
-                stages.setdefault(child.file, replace(child, prefix=""))
-    return [Subject(stage, device_type) for stage in stages.values()][:_MOST_PANELS]
+                open_panels.setdefault(child.file, replace(child, prefix=""))
+    return [Subject(open_panel, device_type) for open_panel in open_panels.values()][:_MAX_PANELS]
 
 
 def no_such_target(library: Library, target: str) -> UnclearNameError:

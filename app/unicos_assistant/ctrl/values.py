@@ -9,7 +9,7 @@ from typing import Any
 INTEGERS = frozenset({"int", "uint", "long", "ulong"})
 FLOATS = frozenset({"float", "double"})
 WORDS = frozenset({"bit32", "bit64"})
-LONGEST = 4_000_000
+MAX_LENGTH = 4_000_000
 _NUMBER = re.compile(r"\s*([-+]?\d{1,30}(?:\.\d*)?(?:[eE][-+]?\d{1,2})?)")
 
 
@@ -133,12 +133,12 @@ _ARITHMETIC: Mapping[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def operate(symbol: str, left: Any, right: Any) -> Any:
+def binary_operation(symbol: str, left: Any, right: Any) -> Any:
     if symbol in _COMPARISONS:
         is_alike = type(left) is type(right) and (isinstance(left, str) or symbol in ("==", "!="))
         return _COMPARISONS[symbol](*((left, right) if is_alike else _comparable(left, right)))
     if symbol == "+" and (isinstance(left, str) or isinstance(right, str)):
-        return bounded(as_text(left) + as_text(right))
+        return check_length(as_text(left) + as_text(right))
     if symbol in _BITWISE:
         bits = _BITWISE[symbol](as_integer(left), as_integer(right))
         return (
@@ -165,23 +165,23 @@ def _comparable(left: Any, right: Any) -> tuple[Any, Any]:
     return as_number(left), as_number(right)
 
 
-def operate_on(symbol: str, value: Any) -> Any:
+def unary_operation(symbol: str, value: Any) -> Any:
     if symbol == "~":
         return Bits(~value % 2**32) if isinstance(value, Bits) else ~as_integer(value)
     return not is_true(value) if symbol == "!" else -as_number(value) if symbol == "-" else value
 
 
-def weight(value: Any) -> int:
+def copy_cost(value: Any) -> int:
     """Roughly the steps that copying it is worth."""
     if isinstance(value, list | dict):
         items = value.values() if isinstance(value, dict) else value
         return len(value) // 4 + sum(
-            weight(each) + 1 for each in items if isinstance(each, list | dict)
+            copy_cost(each) + 1 for each in items if isinstance(each, list | dict)
         )
     return len(value) // 1_000 if isinstance(value, str) else 0
 
 
-def bounded(value: Any) -> Any:
-    if len(value) > LONGEST:
-        raise CtrlError(f"a string or list longer than {LONGEST:,}")
+def check_length(value: Any) -> Any:
+    if len(value) > MAX_LENGTH:
+        raise CtrlError(f"a string or list longer than {MAX_LENGTH:,}")
     return value

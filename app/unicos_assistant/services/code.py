@@ -133,7 +133,7 @@ class CodeBase:
             if name:
                 found = [
                     each
-                    for each in subjects.functions_called(library, name, paths if file else None)
+                    for each in subjects.find_functions(library, name, paths if file else None)
                     if each.kind != "class"
                 ]
             else:
@@ -164,8 +164,8 @@ class CodeBase:
                 callee: None
                 for caller in self._functions(library, name)
                 for word in sorted(caller.mentions)
-                for callee in subjects.functions_called(library, word, [caller.file])
-                or subjects.functions_called(library, word)
+                for callee in subjects.find_functions(library, word, [caller.file])
+                or subjects.find_functions(library, word)
                 if callee.name == word and (callee.file == caller.file or not callee.event)
             }
             return self._listing(
@@ -174,7 +174,7 @@ class CodeBase:
 
     @staticmethod
     def _functions(library: Library, name: str) -> list[Definition]:
-        if found := subjects.functions_called(library, name):
+        if found := subjects.find_functions(library, name):
             return found
         raise subjects.no_such_target(library, name)
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from unicos_assistant.ctrl import subjects
-from unicos_assistant.ctrl.colours import Colours
-from unicos_assistant.ctrl.learning import learn
-from unicos_assistant.ctrl.proposing import propose
-from unicos_assistant.ctrl.running.animation import animate
-from unicos_assistant.ctrl.running.device_points import DevicePoints
-from unicos_assistant.ctrl.tracing.following import follow_all
+from unicos_assistant.ctrl.colours import ColourDatabase
+from unicos_assistant.ctrl.evaluator.animation import animate
+from unicos_assistant.ctrl.evaluator.device_points import DevicePoints
+from unicos_assistant.ctrl.letter_learning import learn
+from unicos_assistant.ctrl.profile_changes import propose
+from unicos_assistant.ctrl.tracing.driver import trace_subjects
 from unicos_assistant.domain.code import Proposal
 from unicos_assistant.domain.plant import Device
 from unicos_assistant.domain.profile import Profile
@@ -26,7 +26,9 @@ def learn_profile(code: CodeBase, profile: Profile, types: Sequence[str] = ()) -
             name for members in profile.families.values() for name in members.types
         ]:
             findings = [
-                each for each in follow_all(library, subjects.of_type(library, name)) if each.edges
+                each
+                for each in trace_subjects(library, subjects.of_type(library, name))
+                if each.edges
             ]
             if not findings:
                 doubts += [f"{name}: no animation was found."] * bool(types)
@@ -34,13 +36,13 @@ def learn_profile(code: CodeBase, profile: Profile, types: Sequence[str] = ()) -
             draw = partial(animate, library, findings[0].subject)
             if problems := draw(DevicePoints(Device("DEVICE", name, "PLC"), None)).problems:
                 doubts.append(f"{name}: its animation cannot be run: {problems[0]}.")
-            elif (lessons := learn(name, draw, profile)).lessons:
+            elif (lessons := learn(name, draw, profile)).triggers:
                 learnt[name] = lessons
             else:
                 doubts.append(
                     f"{name}: no bit changes a letter. Check the names under [shapes] in the profile."
                 )
-        changes, unsettled = propose(learnt, profile, Colours(library.roots, profile))
+        changes, unsettled = propose(learnt, profile, ColourDatabase(library.roots, profile))
         return Proposal(
             conclusion=f"{counted(len(changes), 'change')} to the profile, from {listed(list(learnt), 3)}."
             if learnt

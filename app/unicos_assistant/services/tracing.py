@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from unicos_assistant.ctrl import subjects
-from unicos_assistant.ctrl.colours import Colours
+from unicos_assistant.ctrl.colours import ColourDatabase
+from unicos_assistant.ctrl.evaluator.animation import animate
+from unicos_assistant.ctrl.evaluator.device_points import DevicePoints
 from unicos_assistant.ctrl.library import Library
-from unicos_assistant.ctrl.predicting import beside_screen, with_predictions
-from unicos_assistant.ctrl.running.animation import animate
-from unicos_assistant.ctrl.running.device_points import DevicePoints
+from unicos_assistant.ctrl.predictions import compare_with_screen, with_predictions
 from unicos_assistant.ctrl.subjects import Subject
-from unicos_assistant.ctrl.tracing.following import Findings, follow_all
+from unicos_assistant.ctrl.tracing.driver import Findings, trace_subjects
 from unicos_assistant.domain.code import Trace, short_name
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.plant import Device, Snapshot
@@ -48,13 +48,13 @@ class CodeTracer:
         file = Path(target).resolve() if opens_files and os.path.isfile(target) else None  # noqa: PTH113 - takes any text
         with self._code.opened(file) as library:
             if found := self._in_code(library, target, file):
-                return self._answer(library, target, follow_all(library, found))
+                return self._answer(library, target, trace_subjects(library, found))
             return self._of_device(library, target, widget, from_ocr=from_ocr)
 
     @staticmethod
     def _in_code(library: Library, target: str, file: Path | None) -> list[Subject]:
         is_file_name = target.lower().endswith((".pnl", ".xml", ".ctl", ".ctc")) or "/" in target
-        if file := file or (library.file_called(target, Path()) if is_file_name else None):
+        if file := file or (library.find_file(target, Path()) if is_file_name else None):
             if found := subjects.of_file(library, file):
                 return found
             raise BadInputError(f"{file}: it holds no function that can be read")
@@ -83,7 +83,7 @@ class CodeTracer:
         found = found or (
             subjects.of_type(library, device_type) if device else subjects.of_type(library, name)
         )
-        if not found and (path := library.file_called(name, Path())):
+        if not found and (path := library.find_file(name, Path())):
             found = subjects.of_file(library, path)
         if not found and isinstance(remark, UnclearNameError) and remark.candidates:
             raise remark
@@ -93,7 +93,7 @@ class CodeTracer:
             )
         if not found:
             raise subjects.no_such_target(library, f"{name} ({device_type})" if device else name)
-        findings = follow_all(library, found)
+        findings = trace_subjects(library, found)
         trace = self._answer(
             library, device.alias if device else "".join(fitting) or name, findings
         )
@@ -138,7 +138,9 @@ class CodeTracer:
             origin=replace(trace.origin, is_simulated=snapshot.is_simulated),
         )
         return (
-            beside_screen(trace, widget, self._profile, Colours(library.roots, self._profile))
+            compare_with_screen(
+                trace, widget, self._profile, ColourDatabase(library.roots, self._profile)
+            )
             if widget
             else trace
         )

@@ -3,7 +3,7 @@
 import re
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.language.lexer import Cursor, is_name, unescaped
+from unicos_assistant.ctrl.language.lexer import TokenCursor, is_name, unescaped
 from unicos_assistant.ctrl.language.syntax import Expression
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
@@ -30,11 +30,11 @@ _STATEMENT_WORDS = frozenset(
     {"if", "else", "for", "while", "do", "switch", "case", "return", "break", "continue"}
 )
 _WHOLE_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
-_LONGEST_NUMBER = 400
-_LONGEST_TYPE = 60
+_MAX_NUMBER_LENGTH = 400
+_MAX_TYPE_TOKENS = 60
 
 
-class ExpressionParser(Cursor):
+class ExpressionParser(TokenCursor):
     def type_end(self, start: int) -> int | None:
         """Where a type that began at a token would end."""
         tokens, end = self.tokens, start + 1
@@ -42,12 +42,12 @@ class ExpressionParser(Cursor):
             return None
         if tokens[start] == "unsigned" and tokens[end] in ("int", "long", "char"):
             return end + 1
-        while tokens[end] == "::" and is_name(tokens[end + 1]) and end < start + _LONGEST_TYPE:
+        while tokens[end] == "::" and is_name(tokens[end + 1]) and end < start + _MAX_TYPE_TOKENS:
             end += 2
         if tokens[start] not in _TEMPLATES or tokens[end] != "<":
             return end
         open_brackets = 0
-        while tokens[end] and end < start + _LONGEST_TYPE:
+        while tokens[end] and end < start + _MAX_TYPE_TOKENS:
             open_brackets += {"<": 1, ">": -1, ">>": -2}.get(tokens[end], 0)
             end += 1
             if open_brackets <= 0:
@@ -55,15 +55,15 @@ class ExpressionParser(Cursor):
         return None
 
     def type(self) -> str:
-        end = self.type_end(self.at)
+        end = self.type_end(self.index)
         if end is None:
             raise self.error("a type")
-        words, self.at = self.tokens[self.at : end], end
+        words, self.index = self.tokens[self.index : end], end
         return "uint" if words[0] == "unsigned" else "".join(words)
 
     def expression(self) -> Expression:
         before = self.depth
-        self.deepen()
+        self.increase_depth()
         result = self._operation(0)
         if self.accept("?"):
             then = self.expression()
@@ -107,7 +107,7 @@ class ExpressionParser(Cursor):
         return self._suffixed()
 
     def _is_cast(self) -> bool:
-        end = self.type_end(self.at + 1)
+        end = self.type_end(self.index + 1)
         if end is None or self.tokens[end] != ")":
             return False
         following = self.tokens[end + 1]
@@ -120,11 +120,11 @@ class ExpressionParser(Cursor):
         )
 
     def _suffixed(self) -> Expression:
-        before, start = self.depth, self.at
+        before, start = self.depth, self.index
         result = self._primary()
         while (token := self.token) in ("(", ".", "[", "++", "--"):
-            self.deepen()
-            self.at += 1
+            self.increase_depth()
+            self.index += 1
             if token == "(":
                 result = syntax.Call(result, self.expressions_until(")"), self.line_of(start))
             elif token == ".":
@@ -177,7 +177,7 @@ class ExpressionParser(Cursor):
         return "".join(parts)
 
     def _number(self) -> int | float:
-        digits = self.token[:_LONGEST_NUMBER].lower().rstrip("ul")
+        digits = self.token[:_MAX_NUMBER_LENGTH].lower().rstrip("ul")
         try:
             if digits.startswith("0x"):
                 value: int | float = int(digits, 16)
@@ -187,5 +187,5 @@ class ExpressionParser(Cursor):
                 value = float(digits.rstrip("f"))
         except ValueError:
             raise self.error("a value") from None
-        self.at += 1
+        self.index += 1
         return value

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 END = ""
-DEEPEST = 100
+MAX_DEPTH = 100
 _TOKEN = re.compile(
     r"""(?:\s++|//[^\n]*+|/\*.*?\*/)*+
     ( [^\W\d]\w*+ | \$\w++ | \#[^\n]*+
@@ -37,7 +37,7 @@ def unescaped(quoted: str) -> str:
     return _ESCAPE.sub(character, quoted[1:-1]) if "\\" in quoted else quoted[1:-1]
 
 
-class Cursor:
+class TokenCursor:
     def __init__(self, text: str, first_line: int = 1) -> None:
         self.text = text
         self.tokens: list[str] = []
@@ -50,15 +50,15 @@ class Cursor:
         self.starts += [len(text)] * 4
         self._breaks = [match.start() for match in re.finditer("\n", text)]
         self._first_line = first_line
-        self.at = self.depth = 0
+        self.index = self.depth = 0
 
     @property
     def token(self) -> str:
-        return self.tokens[self.at]
+        return self.tokens[self.index]
 
     @property
     def line(self) -> int:
-        return self.line_of(self.at)
+        return self.line_of(self.index)
 
     def line_of(self, index: int) -> int:
         return self._first_line + bisect.bisect_left(self._breaks, self.starts[index])
@@ -68,19 +68,19 @@ class Cursor:
         return self.starts[index] - (self._breaks[before - 1] + 1 if before else 0)
 
     def peek(self, ahead: int = 1) -> str:
-        return self.tokens[self.at + ahead]
+        return self.tokens[self.index + ahead]
 
     def take(self) -> str:
-        token = self.tokens[self.at]
+        token = self.tokens[self.index]
         if token == END:
             raise self.error("more")
-        self.at += 1
+        self.index += 1
         return token
 
     def accept(self, token: str) -> bool:
-        if self.tokens[self.at] != token:
+        if self.tokens[self.index] != token:
             return False
-        self.at += 1
+        self.index += 1
         return True
 
     def expect(self, token: str) -> None:
@@ -102,14 +102,14 @@ class Cursor:
         )
         return CtrlSyntaxError(f"line {self.line}: expected {wanted}, found {found}")
 
-    def deepen(self) -> None:
+    def increase_depth(self) -> None:
         self.depth += 1
-        if self.depth > DEEPEST:
-            raise CtrlSyntaxError(f"line {self.line}: nested more than {DEEPEST} deep")
+        if self.depth > MAX_DEPTH:
+            raise CtrlSyntaxError(f"line {self.line}: nested more than {MAX_DEPTH} deep")
 
     @contextmanager
     def nested(self) -> Iterator[None]:
         before = self.depth
-        self.deepen()
+        self.increase_depth()
         yield
         self.depth = before

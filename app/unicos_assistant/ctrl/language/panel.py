@@ -6,7 +6,7 @@ SCOPE_LIBRARY, INITIALIZE = "ScopeLib", "Initialize"
 
 
 @dataclass(frozen=True)
-class Passage:
+class ScriptText:
     """CTRL text in a file: one script of a panel, or the whole of a library."""
 
     text: str
@@ -16,7 +16,7 @@ class Passage:
 
 
 @dataclass
-class Reference:
+class PanelReference:
     name: str
     file: str = ""
     dollars: dict[str, str] = field(default_factory=dict)
@@ -25,6 +25,6 @@ class Reference:
 
 @dataclass
 class Panel:
-    passages: list[Passage] = field(default_factory=list)
+    script_texts: list[ScriptText] = field(default_factory=list)
     shapes: set[str] = field(default_factory=set)
-    references: list[Reference] = field(default_factory=list)
+    references: list[PanelReference] = field(default_factory=list)

@@ -10,7 +10,7 @@ from unicos_assistant.ctrl.language.syntax import Expression, Function, Script, 
 
 _DIRECTIVE = re.compile(r'#\s*(?:uses\s*"([^"]*)"|event\s+(\w+)|property\s+(?:\S+\s+(\w+))?)')
 _QUOTED_WORD = re.compile(r'"(?:[^"]*[\s{;])?(\w+)(?:"|\()')
-_LONGEST_HEADER = 300
+_MAX_HEADER_LENGTH = 300
 
 
 def parse_script(text: str, first_line: int = 1) -> Script:
@@ -29,12 +29,12 @@ class _ScriptParser(StatementParser):
     def members_until(self, closer: str) -> Script:
         script, depth = Script(), self.depth
         while self.token not in (closer, END):
-            start = self.at
+            start = self.index
             try:
                 self._member(script)
             except CtrlSyntaxError as error:
                 script.problems.append(str(error))
-                self.depth, failed_at, self.at = depth, self.at, start
+                self.depth, failed_at, self.index = depth, self.index, start
                 self.modifiers()
                 if name := self._function_name():
                     script.broken[name] = str(error)
@@ -42,7 +42,7 @@ class _ScriptParser(StatementParser):
         return script
 
     def _member(self, script: Script) -> None:
-        start = self.at
+        start = self.index
         if self.accept(";"):
             return
         if self.token[0] == "#":
@@ -54,7 +54,7 @@ class _ScriptParser(StatementParser):
         elif self.token == "enum":
             self._enum(script, start)
         elif self.token == "using" and self.peek(2) == "=":
-            self.at += 3
+            self.index += 3
             self.type()
         elif self._function_name() and not self._is_object():
             function = self._function(start, modifiers)
@@ -74,7 +74,7 @@ class _ScriptParser(StatementParser):
 
     def _function_name(self) -> str | None:
         """If a function's header starts here. Its return type is optional."""
-        end = self.at + 1 if self.token == "~" else self.type_end(self.at)
+        end = self.index + 1 if self.token == "~" else self.type_end(self.index)
         if end is None:
             return None
         if self.tokens[end] == "(":
@@ -88,7 +88,7 @@ class _ScriptParser(StatementParser):
 
     def _after_brackets(self) -> str | None:
         depth = 0
-        for index in range(self.at, min(self.at + _LONGEST_HEADER, len(self.tokens) - 1)):
+        for index in range(self.index, min(self.index + _MAX_HEADER_LENGTH, len(self.tokens) - 1)):
             depth += {"(": 1, ")": -1}.get(self.tokens[index], 0)
             if not depth and self.tokens[index] == ")":
                 return self.tokens[index + 1]
@@ -177,12 +177,12 @@ class _ScriptParser(StatementParser):
         script.variables |= {each.name: (each, span) for each in items}
 
     def _span(self, start: int) -> Span:
-        tokens, last = self.tokens, self.at - 1
+        tokens, last = self.tokens, self.index - 1
         mentions = set()
         for index in range(start + 1, last):
             token = tokens[index]
             if token[0] == '"':
-                mentions.update(_QUOTED_WORD.findall(token[:_LONGEST_HEADER]))
+                mentions.update(_QUOTED_WORD.findall(token[:_MAX_HEADER_LENGTH]))
             # A callback may be given by its bare name, as the first or second argument.
             elif is_name(token) and (
                 tokens[index + 1] == "("
@@ -208,16 +208,18 @@ class _ScriptParser(StatementParser):
         for index in range(start, len(self.tokens)):
             token = self.tokens[index]
             depth += {"{": 1, "}": -1}.get(token, 0)
-            self.at = index + (token != END)
-            is_closed = token == END or (depth <= 0 and token[:1] in "};#" and self.at >= failed_at)
-            if is_closed or (self.column_of(self.at) <= margin and self._is_header()):
+            self.index = index + (token != END)
+            is_closed = token == END or (
+                depth <= 0 and token[:1] in "};#" and self.index >= failed_at
+            )
+            if is_closed or (self.column_of(self.index) <= margin and self._is_header()):
                 return
 
     def _is_header(self) -> bool:
-        start = self.at
+        start = self.index
         self.modifiers()
         is_header = (
             self._function_name() not in (None, "synchronized") and self._after_brackets() == "{"
         )
-        self.at = start
+        self.index = start
         return is_header

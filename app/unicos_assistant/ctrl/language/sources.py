@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from unicos_assistant.ctrl.language.panel import Panel, Passage
+from unicos_assistant.ctrl.language.panel import Panel, ScriptText
 from unicos_assistant.ctrl.language.parser import parse_script
 from unicos_assistant.ctrl.language.syntax import Script
 from unicos_assistant.ctrl.language.text_panels import read_text_panel
@@ -11,13 +11,13 @@ from unicos_assistant.ctrl.language.xml_panels import read_xml_panel
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.tables.files import decoded
 
-MOST_BYTES = 30 * 10**6
+MAX_BYTES = 30 * 10**6
 _ENCRYPTED = re.compile(rb"(?:PVSS|WINCCOA)_CRYPTED_")
 
 
 @dataclass(frozen=True)
-class Source:
-    scripts: list[tuple[Passage, Script]]
+class SourceFile:
+    scripts: list[tuple[ScriptText, Script]]
     panel: Panel | None = None
 
     @property
@@ -25,10 +25,10 @@ class Source:
         return [problem for _, script in self.scripts for problem in script.problems]
 
 
-def read_source(content: bytes) -> Source | None:
+def read_source(content: bytes) -> SourceFile | None:
     """None for XML that is no panel."""
-    if len(content) > MOST_BYTES:
-        raise BadInputError(f"larger than the limit of {MOST_BYTES // 10**6} MB")
+    if len(content) > MAX_BYTES:
+        raise BadInputError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
     if _ENCRYPTED.match(content):
         raise BadInputError("encrypted")
     text, encoding = decoded(content)
@@ -37,9 +37,9 @@ def read_source(content: bytes) -> Source | None:
     elif re.match(r"\s*+<", text):
         panel = read_xml_panel(text)
     else:
-        return Source([(Passage(text), parse_script(text))])
+        return SourceFile([(ScriptText(text), parse_script(text))])
     if panel is None:
         return None
-    return Source(
-        [(each, parse_script(each.text, each.first_line)) for each in panel.passages], panel
+    return SourceFile(
+        [(each, parse_script(each.text, each.first_line)) for each in panel.script_texts], panel
     )

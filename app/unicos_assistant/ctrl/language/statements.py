@@ -44,7 +44,7 @@ class StatementParser(ExpressionParser):
 
     def _statement(self) -> Statement:
         before = self.depth
-        self.deepen()
+        self.increase_depth()
         statement = self._compound() or self._simple()
         self.depth = before
         return statement
@@ -84,7 +84,7 @@ class StatementParser(ExpressionParser):
             self.expect(";")
             return jump
         modifiers = self.modifiers()
-        if modifiers or ((end := self.type_end(self.at)) and is_name(self.tokens[end])):
+        if modifiers or ((end := self.type_end(self.index)) and is_name(self.tokens[end])):
             return syntax.Declare(self.variables(modifiers))
         statements: list[Statement] = [
             syntax.Evaluate(each, line) for each in self.expressions_until(";")
@@ -117,8 +117,8 @@ class StatementParser(ExpressionParser):
             return loop
         self.expect("(")
         if (
-            ":" in self.tokens[self.at + 2 : self.at + 5]
-            and "=" not in self.tokens[self.at : self.at + 4]
+            ":" in self.tokens[self.index + 2 : self.index + 5]
+            and "=" not in self.tokens[self.index : self.index + 4]
         ):
             return self._range_loop(line)
         start = self._simple()

@@ -11,8 +11,8 @@ from unicos_assistant.ctrl.language.panel import (
     INITIALIZE,
     SCOPE_LIBRARY,
     Panel,
-    Passage,
-    Reference,
+    PanelReference,
+    ScriptText,
 )
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -33,12 +33,12 @@ _IS_CODE = re.compile(r"[;{}]|^\s*+(?:#|//|/\*)")
 
 def read_text_panel(text: str, encoding: str) -> Panel:
     """`encoding` is that of the file, in which the length before a label counts bytes."""
-    reader = _Reader(text, encoding)
+    reader = _TextPanelReader(text, encoding)
     reader.read()
     return reader.panel
 
 
-class _Reader:
+class _TextPanelReader:
     def __init__(self, content: str, encoding: str) -> None:
         self.panel = Panel()
         self._content, self._encoding = content, encoding
@@ -46,21 +46,21 @@ class _Reader:
         self._line, self._counted = 1, 0
 
     def read(self) -> None:
-        at = 0
-        while item := _ITEM.search(self._content, at):
-            at = item.end()
+        offset = 0
+        while item := _ITEM.search(self._content, offset):
+            offset = item.end()
             if item["label"]:
-                at = self._end_of_label(at, int(item["label"]))
+                offset = self._end_of_label(offset, int(item["label"]))
             elif item["shape"]:
                 self._owner = self._unquoted(item["shape"])
                 self.panel.shapes.add(self._owner)
             elif item["reference"]:
                 self._owner = self._unquoted(item["reference"])
                 self.panel.references.append(
-                    Reference(self._owner, line=self._line_at(item.start()))
+                    PanelReference(self._owner, line=self._line_at(item.start()))
                 )
             elif item["key"]:
-                at = self._pair(item)
+                offset = self._pair(item)
             else:
                 self._string(item, "string", "")
 
@@ -82,8 +82,8 @@ class _Reader:
             text = self._unquoted(body[1]).rstrip()
             if not re.search(rf"\b{re.escape(key)}\s*+\(", text):
                 text = f"{key}{value} {{{text}\n}}"
-            self.panel.passages.append(
-                Passage(text, self._line_at(body.start(1)), self._owner, key)
+            self.panel.script_texts.append(
+                ScriptText(text, self._line_at(body.start(1)), self._owner, key)
             )
             return body.end()
         else:
@@ -99,8 +99,8 @@ class _Reader:
             or (_AFTER_SCRIPT.match(self._content, item.end()) and ("(" in text or not self._owner))
         ):
             line = self._line_at(item.start(group))
-            self.panel.passages.append(
-                Passage(text, line, self._owner, event or self._event(item.start(), text))
+            self.panel.script_texts.append(
+                ScriptText(text, line, self._owner, event or self._event(item.start(), text))
             )
 
     def _event(self, start: int, text: str) -> str:

@@ -3,8 +3,8 @@
 from xml.parsers import expat
 from xml.sax.saxutils import unescape
 
-from unicos_assistant.ctrl.language.lexer import DEEPEST
-from unicos_assistant.ctrl.language.panel import Panel, Passage, Reference
+from unicos_assistant.ctrl.language.lexer import MAX_DEPTH
+from unicos_assistant.ctrl.language.panel import Panel, PanelReference, ScriptText
 from unicos_assistant.domain.errors import BadInputError
 
 
@@ -14,7 +14,7 @@ class _OtherXmlError(Exception):
 
 def read_xml_panel(text: str) -> Panel | None:
     """None for XML that is no panel."""
-    reader = _Reader()
+    reader = _XmlPanelReader()
     try:
         reader.parser.Parse(text, True)
     except _OtherXmlError:
@@ -24,7 +24,7 @@ def read_xml_panel(text: str) -> Panel | None:
     return reader.panel
 
 
-class _Reader:
+class _XmlPanelReader:
     """On expat itself, since only it gives the line at which a script starts."""
 
     def __init__(self) -> None:
@@ -47,15 +47,15 @@ class _Reader:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._open:
             self._check_root(tag)
-        if len(self._open) > DEEPEST:
-            raise BadInputError(f"its XML is nested more than {DEEPEST} deep")
+        if len(self._open) > MAX_DEPTH:
+            raise BadInputError(f"its XML is nested more than {MAX_DEPTH} deep")
         self._open.append((tag, attributes))
         self._text = []
         if tag == "shape" and "Name" in attributes:
             self.panel.shapes.add(attributes["Name"])
         elif tag == "reference":
             self.panel.references.append(
-                Reference(attributes.get("Name", ""), line=self.parser.CurrentLineNumber)
+                PanelReference(attributes.get("Name", ""), line=self.parser.CurrentLineNumber)
             )
 
     def _characters(self, data: str) -> None:
@@ -78,7 +78,7 @@ class _Reader:
                 ),
                 "",
             )
-            self.panel.passages.append(Passage(text, self._line, owner, name))
+            self.panel.script_texts.append(ScriptText(text, self._line, owner, name))
         elif name in ("FileName", "Dollar", "Value") and any(
             outer == "reference" for outer, _ in self._open
         ):

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.tracing.machine import Machine
-from unicos_assistant.ctrl.tracing.names import cell_called
+from unicos_assistant.ctrl.tracing.names import find_cell
 from unicos_assistant.ctrl.tracing.symbols import NOTHING, Value
 
 
@@ -31,7 +31,7 @@ class Arguments:
         while isinstance(expression, syntax.Index):
             expression, depth = expression.owner, depth + 1
         cell = (
-            cell_called(self.machine, expression.text)
+            find_cell(self.machine, expression.text)
             if isinstance(expression, syntax.Name)
             else None
         )

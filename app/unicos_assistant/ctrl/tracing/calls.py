@@ -1,28 +1,28 @@
 """Decides what a call means."""
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.scopes import Thread
+from unicos_assistant.ctrl.scopes import ScriptThread
 from unicos_assistant.ctrl.tracing import (
-    builtins,
+    container_builtins,
     datapoints,
-    dynamic,
     events,
+    indirect_calls,
     objects,
     scripts,
     shapes,
-    texts,
+    strings,
     vendor,
 )
 from unicos_assistant.ctrl.tracing.arguments import Arguments
-from unicos_assistant.ctrl.tracing.choices import alternatives, choose
+from unicos_assistant.ctrl.tracing.diagrams import alternatives, choose
 from unicos_assistant.ctrl.tracing.machine import Instance, Machine, Routine
-from unicos_assistant.ctrl.tracing.names import cell_called, lineage_here, routine_called
+from unicos_assistant.ctrl.tracing.names import enclosing_classes, find_cell, find_routine
 from unicos_assistant.ctrl.tracing.symbols import (
     NO_SOURCES,
     NOTHING,
     TRUE,
-    Items,
     Known,
+    ListValue,
     Shape,
     Unknown,
     Value,
@@ -32,13 +32,13 @@ from unicos_assistant.ctrl.values import element_type
 
 _HANDLERS = {
     **datapoints.HANDLERS,
-    **dynamic.HANDLERS,
+    **indirect_calls.HANDLERS,
     **events.HANDLERS,
     **scripts.HANDLERS,
     **shapes.HANDLERS,
-    **texts.HANDLERS,
+    **strings.HANDLERS,
     **vendor.HANDLERS,
-    **builtins.HANDLERS,
+    **container_builtins.HANDLERS,
 }
 _NO_PROPERTIES = frozenset({"parentPanel", "rootPanel"})
 
@@ -58,46 +58,48 @@ def call(machine: Machine, node: syntax.Call, *, is_statement: bool) -> Value:
         machine, name, node.arguments, list(map(machine.evaluate, node.arguments))
     )
     machine.frame.line = node.line
-    if not name or ((cell := cell_called(machine, name)) and cell.type == "function_ptr"):
-        return dynamic.call_each(arguments, machine.evaluate(callee), 0)
+    if not name or ((cell := find_cell(machine, name)) and cell.type == "function_ptr"):
+        return indirect_calls.call_each(arguments, machine.evaluate(callee), 0)
     return _function(arguments, is_statement=is_statement)
 
 
 def _function(arguments: Arguments, *, is_statement: bool) -> Value:
     machine, name, frame = arguments.machine, arguments.name, arguments.machine.frame
-    routine = routine_called(machine, name)
+    routine = find_routine(machine, name)
     is_constructor = routine and routine.owner and routine.owner.name == name
     if (
         routine
         and not is_constructor
         and (routine.owner or name not in _HANDLERS or routine.file == frame.file)
     ):
-        return dynamic.invoke_with(arguments, routine, 0, is_statement=is_statement)
+        return indirect_calls.invoke_with(arguments, routine, 0, is_statement=is_statement)
     if name == "invokeMethod":
         return _invoke_method(arguments)
     if name in _HANDLERS:
         return _HANDLERS[name](machine, arguments)
-    lineage, member = lineage_here(machine, name)
+    lineage, member = enclosing_classes(machine, name)
     if objects.has_event(lineage, member) and frame.routine and frame.routine.receiver:
         return events.fire(machine, frame.routine.receiver.key, member, arguments.values)
-    if name in frame.thread.stage.shared.events:
-        return events.fire(machine, frame.thread.stage.name, name, arguments.values)
+    if name in frame.thread.open_panel.scope_lib.events:
+        return events.fire(machine, frame.thread.open_panel.name, name, arguments.values)
     if objects.lineage_of(machine, name):
         return objects.construct(machine, name, [*arguments.values])
-    if vendor.is_vendors(name):
+    if vendor.is_vendor_function(name):
         return vendor.call(machine, arguments)
-    return _unresolved(arguments, name, dynamic.NOT_INDEXED)
+    return _unresolved(arguments, name, indirect_calls.NOT_INDEXED)
 
 
 def _invoke_method(arguments: Arguments) -> Value:
     """It calls a function of an object or a panel; it is no write to a property."""
     machine, owner, method = arguments.machine, arguments.value(0), arguments.value(1)
     target = (
-        owner if isinstance(owner, Instance) or owner.is_choice else shapes.named(machine, owner)
+        owner
+        if isinstance(owner, Instance) or owner.is_choice
+        else shapes.named_shape(machine, owner)
     )
     if not (
         isinstance(method, Known)
-        and (isinstance(target, Instance) or str(target) in machine.stages)
+        and (isinstance(target, Instance) or str(target) in machine.open_panels)
     ):
         return _unresolved(
             arguments, f"{target}.{method.spelling}", "it is not known what this belongs to"
@@ -112,7 +114,7 @@ def _invoke_method(arguments: Arguments) -> Value:
 
 
 def _unresolved(arguments: Arguments, name: str, reason: str) -> Value:
-    arguments.machine.stop_at(name, reason)
+    arguments.machine.record_gap(name, reason)
     return vendor.opaque(arguments, NO_SOURCES, NO_SOURCES)
 
 
@@ -143,7 +145,7 @@ def _method_of(arguments: Arguments, owner: Value, *, is_statement: bool) -> Val
     machine, name, values = arguments.machine, arguments.name[1:], arguments.values[1:]
     if isinstance(owner, Instance):
         if method := next(objects.methods(owner.lineage, name, owner), None):
-            return dynamic.invoke_with(arguments, method, 1)
+            return indirect_calls.invoke_with(arguments, method, 1)
         if objects.has_event(owner.lineage, name):
             return events.fire(machine, owner.key, name, values)
         return _unresolved(
@@ -151,7 +153,7 @@ def _method_of(arguments: Arguments, owner: Value, *, is_statement: bool) -> Val
             f"{owner.lineage[0][0].name}::{name}",
             "no such method is in the indexed code",
         )
-    if shapes.is_foreign(machine, owner, name):
+    if shapes.is_unknown_object(machine, owner, name):
         _unresolved(
             arguments, f"{owner}.{name}", "this is neither a variable nor a shape of the panel"
         )
@@ -169,13 +171,17 @@ def _method_of(arguments: Arguments, owner: Value, *, is_statement: bool) -> Val
 
 def _on_shape(arguments: Arguments, shape: Shape, *, is_statement: bool) -> Value:
     machine, name, values = arguments.machine, arguments.name[1:], arguments.values[1:]
-    if stage := machine.stages.get(shape.name):
-        if function := stage.shared.functions.get(name):
-            return dynamic.invoke_with(
-                arguments, Routine(function, stage.file, thread=Thread(stage, stage.shared)), 1
+    if open_panel := machine.open_panels.get(shape.name):
+        if function := open_panel.scope_lib.functions.get(name):
+            return indirect_calls.invoke_with(
+                arguments,
+                Routine(
+                    function, open_panel.file, thread=ScriptThread(open_panel, open_panel.scope_lib)
+                ),
+                1,
             )
-        if name in _NO_PROPERTIES and stage.parent:
-            return Shape(stage.parent.name)
+        if name in _NO_PROPERTIES and open_panel.parent:
+            return Shape(open_panel.parent.name)
     if name in _NO_PROPERTIES:
         return Unknown(name, type="shape")
     if not is_statement:
@@ -184,13 +190,13 @@ def _on_shape(arguments: Arguments, shape: Shape, *, is_statement: bool) -> Valu
     return NOTHING
 
 
-def make(machine: Machine, new: syntax.New) -> Value:
+def new_object(machine: Machine, new: syntax.New) -> Value:
     values = list(map(machine.evaluate, new.arguments))
     machine.frame.line = new.line
     if element_type(new.type):
-        return Items(values)
+        return ListValue(values)
     if not new.type[:1].isupper() and not objects.lineage_of(machine, new.type):
-        return machine.fitted(next(iter(values), None), new.type)
+        return machine.coerce(next(iter(values), None), new.type)
     if not objects.lineage_of(machine, new.type):
-        machine.stop_at(new.type, "no such class is in the indexed code")
+        machine.record_gap(new.type, "no such class is in the indexed code")
     return objects.construct(machine, new.type, [*values])

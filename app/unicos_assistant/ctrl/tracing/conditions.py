@@ -6,39 +6,39 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from unicos_assistant.ctrl.tracing.choices import (
+from unicos_assistant.ctrl.tracing.diagrams import (
     choose,
     depending_on,
+    ignoring_tests,
     leaves,
-    lifted,
+    lift,
     meter,
-    negated,
+    negate,
     nodes,
-    without,
 )
 from unicos_assistant.ctrl.tracing.symbols import (
     FALSE,
     NO_SOURCES,
     TRUE,
-    Either,
-    Items,
+    Decision,
     Known,
+    ListValue,
+    MappingValue,
+    PartialString,
+    Predicate,
     Sources,
-    Table,
-    Test,
-    Text,
     Unknown,
     Value,
-    deciding,
+    as_conditions,
     fresh_key,
     sources_of,
 )
 from unicos_assistant.ctrl.values import is_true
 
-_MOST_NODES = 100
-_MOST_PLAIN_NODES = 16
-_MOST_LEAVES = 32
-_MOST_COMBINATIONS = 400
+_MAX_NODES = 100
+_MAX_PLAIN_NODES = 16
+_MAX_LEAVES = 32
+_MAX_COMBINATIONS = 400
 
 
 class Conditions:
@@ -54,13 +54,19 @@ class Conditions:
         sources: Sources,
         key: int | None = None,
         *,
-        is_plumbing: bool = False,
+        is_incidental: bool = False,
     ) -> Value:
         """Two tests with one key have one outcome."""
         if key in self._tests:
             return self._tests[key]
-        made = Either(
-            Test(next(self._order), text, opposite, deciding(sources), is_plumbing and not sources),
+        made = Decision(
+            Predicate(
+                next(self._order),
+                text,
+                opposite,
+                as_conditions(sources),
+                is_incidental and not sources,
+            ),
             TRUE,
             FALSE,
         )
@@ -68,13 +74,13 @@ class Conditions:
             self._tests[key] = made
         return made
 
-    def perhaps(self, sources: Sources = NO_SOURCES) -> Value:
+    def unknown_test(self, sources: Sources = NO_SOURCES) -> Value:
         """An outcome that cannot be told, though it may be known what it depends on."""
         text = depending_on(sources)
-        return self.test(text, text, sources, is_plumbing=True)
+        return self.test(text, text, sources, is_incidental=True)
 
     def truth(self, value: Value) -> Value:
-        return self.bounded(lifted(self._truth, self.bounded(value)))
+        return self.bounded(lift(self._truth, self.bounded(value)))
 
     def _truth(self, value: Value) -> Value:
         if isinstance(value, Known):
@@ -84,17 +90,17 @@ class Conditions:
                 f"not ({value})" if re.search(r" (?!bit \d+$|\d+$)", value.text) else f"not {value}"
             )
             return value.truth or self.test(
-                value.text, opposite, value.sources, value.key, is_plumbing=value.is_plumbing
+                value.text, opposite, value.sources, value.key, is_incidental=value.is_incidental
             )
-        return self.perhaps(value.sources) if isinstance(value, Text) else TRUE
+        return self.unknown_test(value.sources) if isinstance(value, PartialString) else TRUE
 
     def one_of(self, options: Sequence[Value], decided_by: Sources = NO_SOURCES) -> Value:
         every = [each for option in options for each in nodes(option)]
         distinct = list({each.key: each for each in every if not each.is_choice}.values())
-        decided_by = decided_by | _deciders(every)
-        if len(distinct) > _MOST_LEAVES:
-            return self._blurred(distinct, decided_by)
-        tests = [self.perhaps(decided_by) for _ in distinct[1:]]
+        decided_by = decided_by | _test_sources(every)
+        if len(distinct) > _MAX_LEAVES:
+            return self._summarise_values(distinct, decided_by)
+        tests = [self.unknown_test(decided_by) for _ in distinct[1:]]
         result = distinct[-1]
         for test, option in zip(reversed(tests), reversed(distinct[:-1]), strict=True):
             result = choose(test, option, result)
@@ -102,27 +108,27 @@ class Conditions:
 
     def bounded(self, value: Value) -> Value:
         """Past the limit it keeps the values and what decides between them, and forgets how."""
-        if value.size <= _MOST_PLAIN_NODES // 2 or type(value) is not Either:
+        if value.size <= _MAX_PLAIN_NODES // 2 or type(value) is not Decision:
             return value
         if value.key in self._small:
             return value
-        meter.work += min(value.size, _MOST_NODES) // 4
+        meter.work += min(value.size, _MAX_NODES) // 4
         if _is_small(value):
             self._small.add(value.key)
             return value
         return self._without_plain_tests(value) or self.one_of([value])
 
-    def _without_plain_tests(self, value: Either) -> Value | None:
+    def _without_plain_tests(self, value: Decision) -> Value | None:
         """A condition keeps exactly what DPEs decide, and the rest becomes one unknown outcome."""
         if {each.key for each in leaves(value)} != {TRUE.key, FALSE.key}:
             return None
-        perhaps = without(value, lambda test: not test.sources)
-        surely = negated(without(negated(value), lambda test: not test.sources))
-        result = choose(self.perhaps(), perhaps, surely)
-        is_small = len(nodes(result, _MOST_NODES)) <= _MOST_NODES
+        perhaps = ignoring_tests(value, lambda test: not test.sources)
+        surely = negate(ignoring_tests(negate(value), lambda test: not test.sources))
+        result = choose(self.unknown_test(), perhaps, surely)
+        is_small = len(nodes(result, _MAX_NODES)) <= _MAX_NODES
         return result if is_small and result.sources == value.sources else None
 
-    def settled(self, value: Value) -> Value:
+    def widen(self, value: Value) -> Value:
         """A variable between two callbacks: any earlier reading of a DPE is as good as the last.
 
         Such a reading can be any number, so it also stands for the numbers that came before it.
@@ -143,7 +149,7 @@ class Conditions:
                 isinstance(each, Known) and (not each.value or not isinstance(each.value, str))
             )
         ]
-        decided_by = _deciders(nodes(value))
+        decided_by = _test_sources(nodes(value))
         if others or len(readings) > 1:
             return self.one_of(
                 [
@@ -158,44 +164,51 @@ class Conditions:
             only, key=fresh_key(), truth=None, sources=only.sources | decided_by, lanes=lanes
         )
 
-    def each(self, function: Callable[..., Value], *values: Value) -> Value:
+    def apply(self, function: Callable[..., Value], *values: Value) -> Value:
         """`lifted`, at a bounded cost."""
         choices = [each for each in values if each.is_choice]
-        if math.prod(min(each.size, _MOST_NODES) for each in choices) > _MOST_COMBINATIONS:
+        if math.prod(min(each.size, _MAX_NODES) for each in choices) > _MAX_COMBINATIONS:
             largest = max(choices, key=lambda each: len(leaves(each)))
             values = tuple(
-                self.one_of([each]) if each is largest else self._plain(each) for each in values
+                self.one_of([each]) if each is largest else self._without_choices(each)
+                for each in values
             )
-        return self.bounded(lifted(function, *values))
+        return self.bounded(lift(function, *values))
 
-    def _plain(self, value: Value) -> Value:
-        return self._blurred(leaves(value), deciding(value.sources)) if value.is_choice else value
-
-    def _blurred(self, options: Sequence[Value], decided_by: Sources) -> Value:
-        vague = Unknown(
-            "one of several values", sources_of(options) | deciding(decided_by), is_anonymous=True
+    def _without_choices(self, value: Value) -> Value:
+        return (
+            self._summarise_values(leaves(value), as_conditions(value.sources))
+            if value.is_choice
+            else value
         )
-        if lists := [each for each in options if isinstance(each, Items)]:
+
+    def _summarise_values(self, options: Sequence[Value], decided_by: Sources) -> Value:
+        summary = Unknown(
+            "one of several values",
+            sources_of(options) | as_conditions(decided_by),
+            is_anonymous=True,
+        )
+        if lists := [each for each in options if isinstance(each, ListValue)]:
             # Lists that grew under many conditions: the longest still has each name in its place.
-            return Items(max(lists, key=lambda each: len(each.items)).items, vague)
-        if tables := [each for each in options if isinstance(each, Table)]:
-            return Table(
+            return ListValue(max(lists, key=lambda each: len(each.items)).items, summary)
+        if tables := [each for each in options if isinstance(each, MappingValue)]:
+            return MappingValue(
                 {key: entry for table in tables for key, entry in table.entries.items()}
-                | {vague.key: (vague, vague)}
+                | {summary.key: (summary, summary)}
             )
-        return vague
+        return summary
 
 
-def _deciders(every: Sequence[Value]) -> Sources:
-    return NO_SOURCES.union(*{each.test.sources for each in every if isinstance(each, Either)})
+def _test_sources(every: Sequence[Value]) -> Sources:
+    return NO_SOURCES.union(*{each.test.sources for each in every if isinstance(each, Decision)})
 
 
-def _is_small(value: Either) -> bool:
+def _is_small(value: Decision) -> bool:
     """Where no DPE is involved there is little to lose, and the limit is far lower."""
-    most = _MOST_NODES if value.sources else _MOST_PLAIN_NODES
-    every = nodes(value, most)
-    tests = [each.test for each in every if type(each) is Either]
-    if len(every) <= most and sum(not test.sources for test in tests) <= _MOST_PLAIN_NODES:
+    limit = _MAX_NODES if value.sources else _MAX_PLAIN_NODES
+    every = nodes(value, limit)
+    tests = [each.test for each in every if type(each) is Decision]
+    if len(every) <= limit and sum(not test.sources for test in tests) <= _MAX_PLAIN_NODES:
         return True
     is_chain = len(every) > 2 * len(tests)
-    return is_chain and value.size <= _MOST_LEAVES
+    return is_chain and value.size <= _MAX_LEAVES

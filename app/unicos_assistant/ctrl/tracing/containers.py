@@ -3,30 +3,36 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from unicos_assistant.ctrl.tracing.choices import choose, leaves
 from unicos_assistant.ctrl.tracing.conditions import Conditions
-from unicos_assistant.ctrl.tracing.operators import bit_of, derived, is_string, operate, with_bit
+from unicos_assistant.ctrl.tracing.diagrams import choose, leaves
+from unicos_assistant.ctrl.tracing.operators import (
+    binary_operation,
+    bit_of,
+    derived,
+    is_string,
+    with_bit,
+)
 from unicos_assistant.ctrl.tracing.symbols import (
     FALSE,
     NOTHING,
     TRUE,
-    Items,
     Known,
-    Table,
+    ListValue,
+    MappingValue,
     Unknown,
     Value,
-    deciding,
+    as_conditions,
 )
 from unicos_assistant.ctrl.values import WORDS, Bits, as_integer, element_type
 
-_MOST_ITEMS = 600
+_MAX_ITEMS = 600
 
 
 def item_of(conditions: Conditions, owner: Value, key: Value) -> Value:
     """Positions count from 1."""
-    if isinstance(owner, Items):
+    if isinstance(owner, ListValue):
         return _list_item(conditions, owner, key)
-    if isinstance(owner, Table):
+    if isinstance(owner, MappingValue):
         return _table_item(conditions, owner, key)
     if isinstance(owner, Known) and isinstance(owner.value, Bits):
         return bit_of(owner, key)
@@ -38,7 +44,7 @@ def item_of(conditions: Conditions, owner: Value, key: Value) -> Value:
     return derived(f"{owner}[{key}]", owner, key, type_name=type_name or "")
 
 
-def _list_item(conditions: Conditions, owner: Items, key: Value) -> Value:
+def _list_item(conditions: Conditions, owner: ListValue, key: Value) -> Value:
     if not isinstance(key, Known):
         return conditions.one_of(owner.everything, key.sources) if owner.everything else _missing()
     place = as_integer(key.value)
@@ -49,13 +55,13 @@ def _missing() -> Unknown:
     return Unknown("missing item", is_anonymous=True, is_unset=True)
 
 
-def _table_item(conditions: Conditions, owner: Table, key: Value) -> Value:
+def _table_item(conditions: Conditions, owner: MappingValue, key: Value) -> Value:
     if key.key in owner.entries:
         return owner.entries[key.key][1]
     result: Value = _missing()
     for other, value in reversed(list(owner.entries.values())):
         result = conditions.bounded(
-            choose(conditions.truth(operate(conditions, "==", key, other)), value, result)
+            choose(conditions.truth(binary_operation(conditions, "==", key, other)), value, result)
         )
     return result
 
@@ -63,19 +69,21 @@ def _table_item(conditions: Conditions, owner: Table, key: Value) -> Value:
 def with_item(
     conditions: Conditions, owner: Value, key: Value, change: Callable[[Value], Value]
 ) -> Value:
-    if isinstance(owner, Table):
+    if isinstance(owner, MappingValue):
         old = owner.entries.get(key.key, (key, NOTHING))[1]
         return (
-            Table({**owner.entries, key.key: (key, change(old))})
-            if len(owner.entries) < _MOST_ITEMS
+            MappingValue({**owner.entries, key.key: (key, change(old))})
+            if len(owner.entries) < _MAX_ITEMS
             else owner
         )
     if isinstance(owner, Known) and owner.value is None:
-        return with_item(conditions, Table({}) if is_string(key) else Items(), key, change)
-    if not isinstance(owner, Items):
+        return with_item(
+            conditions, MappingValue({}) if is_string(key) else ListValue(), key, change
+        )
+    if not isinstance(owner, ListValue):
         if is_string(key) or (isinstance(owner, Unknown) and owner.type == "mapping"):
-            anything = Unknown("any key", is_plumbing=True)
-            return Table(
+            anything = Unknown("any key", is_incidental=True)
+            return MappingValue(
                 {
                     anything.key: (anything, derived(str(owner), owner)),
                     key.key: (key, change(NOTHING)),
@@ -83,23 +91,23 @@ def with_item(
             )
         if isinstance(owner, Known) or (isinstance(owner, Unknown) and owner.type in WORDS):
             return with_bit(owner, key, change(bit_of(owner, key)))
-        owner = Items((), derived(f"{owner}[…]", owner))
-    if isinstance(key, Known) and 0 < (place := as_integer(key.value)) <= _MOST_ITEMS:
+        owner = ListValue((), derived(f"{owner}[…]", owner))
+    if isinstance(key, Known) and 0 < (place := as_integer(key.value)) <= _MAX_ITEMS:
         items = [*owner.items, *[owner.rest or NOTHING] * (place - len(owner.items))]
         items[place - 1] = change(items[place - 1])
-        return Items(items, owner.rest)
-    maybe = conditions.perhaps(key.sources)
+        return ListValue(items, owner.rest)
+    maybe = conditions.unknown_test(key.sources)
     rest = change(owner.rest or NOTHING)
-    return Items(
+    return ListValue(
         [conditions.bounded(choose(maybe, change(each), each)) for each in owner.items],
         conditions.one_of([rest, owner.rest or rest], key.sources),
     )
 
 
 def length_of(owner: Value) -> Value:
-    if isinstance(owner, Items) and owner.rest is None:
+    if isinstance(owner, ListValue) and owner.rest is None:
         return Known(len(owner.items))
-    if isinstance(owner, Table):
+    if isinstance(owner, MappingValue):
         return Known(len(owner.entries))
     if isinstance(owner, Known):
         return Known(len(owner.spelling))
@@ -109,26 +117,26 @@ def length_of(owner: Value) -> Value:
         replace(
             count,
             sources=frozenset(each for each in count.sources if not each.is_value),
-            is_plumbing=True,
+            is_incidental=True,
         )
-        if isinstance(owner, Items)
+        if isinstance(owner, ListValue)
         else count
     )
 
 
 def appended(conditions: Conditions, owner: Value, more: Value, *, as_one: bool) -> Value:
-    if isinstance(owner, Items):
+    if isinstance(owner, ListValue):
         items = owner
     elif isinstance(owner, Known) or (isinstance(owner, Unknown) and owner.is_unset):
-        items = Items()
+        items = ListValue()
     else:
-        items = Items((), item_of(conditions, owner, Unknown("…")))
+        items = ListValue((), item_of(conditions, owner, Unknown("…")))
     if isinstance(more, Unknown) and element_type(more.type) and not as_one:
-        more = Items((), item_of(conditions, more, Unknown("i")))
-    extra = more if isinstance(more, Items) and not as_one else Items([more])
-    if items.rest is None and len(items.items) < _MOST_ITEMS:
-        return Items(items.items + extra.items, extra.rest)
-    return Items(
+        more = ListValue((), item_of(conditions, more, Unknown("i")))
+    extra = more if isinstance(more, ListValue) and not as_one else ListValue([more])
+    if items.rest is None and len(items.items) < _MAX_ITEMS:
+        return ListValue(items.items + extra.items, extra.rest)
+    return ListValue(
         items.items,
         conditions.one_of([*filter(None, [items.rest]), *extra.everything] or [NOTHING]),
     )
@@ -136,21 +144,21 @@ def appended(conditions: Conditions, owner: Value, more: Value, *, as_one: bool)
 
 def position_in(conditions: Conditions, owner: Value, wanted: Value) -> Value:
     """From 1, or 0 if it is not there."""
-    if not isinstance(owner, Items) or owner.rest or len(owner.items) > 40:
+    if not isinstance(owner, ListValue) or owner.rest or len(owner.items) > 40:
         return derived(f"position of {wanted} in {owner}", owner, wanted)
     result: Value = Known(0)
     for place, each in reversed(list(enumerate(owner.items, 1))):
-        is_it = conditions.truth(
-            conditions.each(lambda item: operate(conditions, "==", wanted, item), each)
+        matches = conditions.truth(
+            conditions.apply(lambda item: binary_operation(conditions, "==", wanted, item), each)
         )
-        result = conditions.bounded(choose(is_it, Known(place), result))
+        result = conditions.bounded(choose(matches, Known(place), result))
     return result
 
 
 def has_key(conditions: Conditions, owner: Value, key: Value) -> Value:
-    if not isinstance(owner, Table):
+    if not isinstance(owner, MappingValue):
         return replace(
-            derived(f"{owner} has {key}", owner, key, type_name="bool"), is_plumbing=True
+            derived(f"{owner} has {key}", owner, key, type_name="bool"), is_incidental=True
         )
 
     def is_there(item: Value) -> Value:
@@ -160,13 +168,13 @@ def has_key(conditions: Conditions, owner: Value, key: Value) -> Value:
             else TRUE
         )
 
-    return conditions.each(is_there, _table_item(conditions, owner, key))
+    return conditions.apply(is_there, _table_item(conditions, owner, key))
 
 
 def _contains(conditions: Conditions, owner: Value, wanted: Value) -> Value:
-    if isinstance(owner, Items):
-        return conditions.each(
-            lambda place: operate(conditions, ">", place, Known(0)),
+    if isinstance(owner, ListValue):
+        return conditions.apply(
+            lambda place: binary_operation(conditions, ">", place, Known(0)),
             position_in(conditions, owner, wanted),
         )
     return has_key(conditions, owner, wanted)
@@ -176,7 +184,7 @@ def _value_or(
     conditions: Conditions, owner: Value, key: Value, fallback: Value | None = None
 ) -> Value:
     item = item_of(conditions, owner, key)
-    if not isinstance(owner, Table):
+    if not isinstance(owner, MappingValue):
         return replace(item, is_anonymous=True) if isinstance(item, Unknown) else item
     return (
         choose(conditions.truth(has_key(conditions, owner, key)), item, fallback)
@@ -185,17 +193,17 @@ def _value_or(
     )
 
 
-def _part(owner: Value, index: int) -> Value:
+def _mapping_column(owner: Value, index: int) -> Value:
     """A mapping's keys (0) or its values (1)."""
     return (
-        Items(entry[index] for entry in owner.entries.values())
-        if isinstance(owner, Table)
+        ListValue(entry[index] for entry in owner.entries.values())
+        if isinstance(owner, MappingValue)
         else derived(f"keys of {owner}", owner, type_name="dyn_mixed")
     )
 
 
 def _shifted(conditions: Conditions, place: Value, by: int) -> Value:
-    return operate(conditions, "+", place, Known(by))
+    return binary_operation(conditions, "+", place, Known(by))
 
 
 def last_place(conditions: Conditions, owner: Value) -> Value:
@@ -205,16 +213,20 @@ def last_place(conditions: Conditions, owner: Value) -> Value:
 
 QUERIES: Mapping[str, Callable[..., Value]] = {
     **dict.fromkeys(("dynlen", "mappinglen", ".count"), lambda _, owner: length_of(owner)),
-    **dict.fromkeys(("mappingKeys", ".keys"), lambda _, owner: _part(owner, 0)),
+    **dict.fromkeys(("mappingKeys", ".keys"), lambda _, owner: _mapping_column(owner, 0)),
     "dynContains": position_in,
     "mappingHasKey": has_key,
-    "mappingGetKey": lambda conditions, owner, place: item_of(conditions, _part(owner, 0), place),
-    "mappingGetValue": lambda conditions, owner, place: item_of(conditions, _part(owner, 1), place),
+    "mappingGetKey": lambda conditions, owner, place: item_of(
+        conditions, _mapping_column(owner, 0), place
+    ),
+    "mappingGetValue": lambda conditions, owner, place: item_of(
+        conditions, _mapping_column(owner, 1), place
+    ),
     ".keyAt": lambda conditions, owner, place: item_of(
-        conditions, _part(owner, 0), _shifted(conditions, place, 1)
+        conditions, _mapping_column(owner, 0), _shifted(conditions, place, 1)
     ),
     ".valueAt": lambda conditions, owner, place: item_of(
-        conditions, _part(owner, 1), _shifted(conditions, place, 1)
+        conditions, _mapping_column(owner, 1), _shifted(conditions, place, 1)
     ),
     ".contains": _contains,
     ".value": _value_or,
@@ -223,8 +235,10 @@ QUERIES: Mapping[str, Callable[..., Value]] = {
     ),
     ".first": lambda conditions, owner: item_of(conditions, owner, Known(1)),
     ".last": lambda conditions, owner: item_of(conditions, owner, length_of(owner)),
-    ".isEmpty": lambda conditions, owner: operate(conditions, "==", length_of(owner), Known(0)),
-    ".indexOf": lambda conditions, owner, item: conditions.each(
+    ".isEmpty": lambda conditions, owner: binary_operation(
+        conditions, "==", length_of(owner), Known(0)
+    ),
+    ".indexOf": lambda conditions, owner, item: conditions.apply(
         lambda place: _shifted(conditions, place, -1), position_in(conditions, owner, item)
     ),
 }
@@ -233,34 +247,36 @@ QUERIES: Mapping[str, Callable[..., Value]] = {
 def _spliced(
     conditions: Conditions, owner: Value, place: Value, removed: int, *added: Value
 ) -> Value:
-    if isinstance(owner, Items) and isinstance(place, Known):
+    if isinstance(owner, ListValue) and isinstance(place, Known):
         start = max(as_integer(place.value) - 1, 0)
-        return Items([*owner.items[:start], *added, *owner.items[start + removed :]], owner.rest)
+        return ListValue(
+            [*owner.items[:start], *added, *owner.items[start + removed :]], owner.rest
+        )
     return shuffled(conditions, owner, place, *added)
 
 
 def shuffled(conditions: Conditions, owner: Value, *others: Value) -> Value:
     """The same items and perhaps others, in an order that is not known."""
-    if not isinstance(owner, Items) or not owner.everything:
+    if not isinstance(owner, ListValue) or not owner.everything:
         return derived(
             str(owner),
             owner,
             *others,
             type_name=owner.type if isinstance(owner, Unknown) else "dyn_mixed",
         )
-    return Items(
+    return ListValue(
         (),
         conditions.one_of(
             [*owner.everything, *(each for other in others[1:] for each in leaves(other))],
-            deciding(others[0].sources) if others else frozenset(),
+            as_conditions(others[0].sources) if others else frozenset(),
         ),
     )
 
 
 def _without_key(owner: Value, key: Value) -> Value:
     return (
-        Table({name: entry for name, entry in owner.entries.items() if name != key.key})
-        if isinstance(owner, Table)
+        MappingValue({name: entry for name, entry in owner.entries.items() if name != key.key})
+        if isinstance(owner, MappingValue)
         else owner
     )
 
@@ -269,9 +285,10 @@ EDITS: Mapping[str, Callable[..., Value]] = {
     **dict.fromkeys(
         ("dynClear", "mappingClear", ".clear"),
         lambda _, owner: (
-            Table({})
-            if isinstance(owner, Table) or (isinstance(owner, Unknown) and owner.type == "mapping")
-            else Items()
+            MappingValue({})
+            if isinstance(owner, MappingValue)
+            or (isinstance(owner, Unknown) and owner.type == "mapping")
+            else ListValue()
         ),
     ),
     **dict.fromkeys(

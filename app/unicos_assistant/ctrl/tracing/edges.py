@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
-from unicos_assistant.ctrl.tracing.choices import alternatives, both, is_never, negated
-from unicos_assistant.ctrl.tracing.machine import Write
-from unicos_assistant.ctrl.tracing.symbols import Known, Sources, deciding
-from unicos_assistant.ctrl.tracing.wording import worded
+from unicos_assistant.ctrl.tracing.condition_text import condition_text
+from unicos_assistant.ctrl.tracing.diagrams import alternatives, conjunction, is_never, negate
+from unicos_assistant.ctrl.tracing.machine import PropertyWrite
+from unicos_assistant.ctrl.tracing.symbols import Known, Sources, as_conditions
 from unicos_assistant.domain.code import Edge
 
 
-def edges_of(writes: Iterable[Write]) -> list[Edge]:
+def edges_of(writes: Iterable[PropertyWrite]) -> list[Edge]:
     found: dict[tuple[object, ...], Edge] = {}
     for write in writes:
         if write.value.sources or write.condition.sources or write.decided_by:
@@ -19,16 +19,16 @@ def edges_of(writes: Iterable[Write]) -> list[Edge]:
 
 
 def _new_edges(
-    write: Write, known: Container[tuple[object, ...]]
+    write: PropertyWrite, known: Container[tuple[object, ...]]
 ) -> dict[tuple[object, ...], Edge]:
     found: dict[tuple[object, ...], Edge] = {}
     for value, when in alternatives(write.value, write.condition):
-        sources, text = value.sources | when.sources | deciding(write.decided_by), str(value)
+        sources, text = value.sources | when.sources | as_conditions(write.decided_by), str(value)
         keys = [
             (*group, write.shape, write.property, write.place, text) for group in _grouped(sources)
         ]
         keys = [key for key in keys if key not in known and key not in found]
-        condition = worded(when) if keys else ""
+        condition = condition_text(when) if keys else ""
         origin = value.origin if isinstance(value, Known) else None
         for key in keys:
             dpe, is_value, bits = key[:3]
@@ -48,10 +48,10 @@ def _new_edges(
     return {} if found and _is_replaced(write) else found
 
 
-def _is_replaced(write: Write) -> bool:
+def _is_replaced(write: PropertyWrite) -> bool:
     remains = write.condition
     for condition in write.replaced_when:
-        remains = both(remains, negated(condition))
+        remains = conjunction(remains, negate(condition))
     return is_never(remains)
 
 

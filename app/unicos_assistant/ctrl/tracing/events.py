@@ -4,11 +4,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
-from unicos_assistant.ctrl.tracing.choices import alternatives
-from unicos_assistant.ctrl.tracing.dynamic import routines
+from unicos_assistant.ctrl.tracing.diagrams import alternatives
+from unicos_assistant.ctrl.tracing.indirect_calls import routines
 from unicos_assistant.ctrl.tracing.machine import Cell, Instance, Machine
 from unicos_assistant.ctrl.tracing.names import UNDECLARED
-from unicos_assistant.ctrl.tracing.symbols import TRUE, Known, Shape, Unknown, Value, outcome
+from unicos_assistant.ctrl.tracing.symbols import TRUE, Known, Shape, Unknown, Value, return_code
 
 
 def _listen(machine: Machine, arguments: Arguments) -> Value:
@@ -23,7 +23,7 @@ def _listen(machine: Machine, arguments: Arguments) -> Value:
     for sender, if_sender in alternatives(senders, TRUE):
         is_vague = isinstance(sender, Unknown) and sender.type != UNDECLARED and not sender.is_unset
         if is_vague and arguments.name.startswith("class"):
-            machine.stop_at(
+            machine.record_gap(
                 f"{sender}::{event}", "the sender of this event is known only at run time"
             )
         name = _sender_name(machine, sender)
@@ -34,9 +34,9 @@ def _listen(machine: Machine, arguments: Arguments) -> Value:
                 listeners.setdefault(
                     (listener.key, *map(str, data)), (listener, data, machine.condition())
                 )
-                _listened(machine, name, event)
+                _listener_cell(machine, name, event)
                 machine.note_progress()
-    return outcome()
+    return return_code()
 
 
 def _event_name(event: Value) -> str:
@@ -48,10 +48,10 @@ def _sender_name(machine: Machine, sender: Value) -> Hashable:
         return sender.key
     if isinstance(sender, Shape):
         return sender.name
-    return machine.frame.thread.shape_called(sender.spelling)
+    return machine.frame.thread.shape_name(sender.spelling)
 
 
-def _listened(machine: Machine, sender: Hashable, event: str) -> Cell:
+def _listener_cell(machine: Machine, sender: Hashable, event: str) -> Cell:
     """Whatever fires the event reads this, and so is traced again when a listener joins."""
     cell = machine.globals.setdefault((sender, "#" + event), Cell(event, "", Known(0)))
     cell.version = len(machine.listeners.get((sender, event), ()))
@@ -59,7 +59,7 @@ def _listened(machine: Machine, sender: Hashable, event: str) -> Cell:
 
 
 def fire(machine: Machine, sender: Hashable, event: str, values: list[Value]) -> Value:
-    machine.read(_listened(machine, sender, event))
+    machine.read(_listener_cell(machine, sender, event))
     for routine, user_data, when in list(machine.listeners.get((sender, event), {}).values()):
         with machine.under(when) as is_possible:
             if is_possible:
@@ -70,7 +70,9 @@ def fire(machine: Machine, sender: Hashable, event: str, values: list[Value]) ->
 def _trigger(machine: Machine, arguments: Arguments) -> Value:
     frame = machine.frame
     receiver = frame.routine and frame.routine.receiver
-    sender = receiver.key if receiver and "Class" in arguments.name else frame.thread.stage.name
+    sender = (
+        receiver.key if receiver and "Class" in arguments.name else frame.thread.open_panel.name
+    )
     return fire(machine, sender, _event_name(arguments.value(0)), arguments.values[1:])
 
 

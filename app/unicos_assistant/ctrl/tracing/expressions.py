@@ -7,33 +7,33 @@ from functools import partial
 from unicos_assistant.ctrl import values
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.tracing import calls, containers, objects, operators, shapes
-from unicos_assistant.ctrl.tracing.choices import (
+from unicos_assistant.ctrl.tracing.diagrams import (
     alternatives,
-    any_of,
-    both,
     choose,
-    given,
+    conjunction,
+    disjunction,
     leaves,
-    lifted,
-    negated,
+    lift,
+    negate,
+    restrict,
 )
 from unicos_assistant.ctrl.tracing.machine import Cell, Instance, Machine
 from unicos_assistant.ctrl.tracing.names import (
     add_global,
-    cell_called,
     dollar,
     field_of,
+    find_cell,
+    find_routine,
     report_if_undeclared,
-    routine_called,
     undeclared,
 )
 from unicos_assistant.ctrl.tracing.symbols import (
     NOTHING,
     TRUE,
-    Items,
     Known,
+    ListValue,
+    MappingValue,
     Shape,
-    Table,
     Unknown,
     Value,
 )
@@ -59,32 +59,32 @@ def evaluate(machine: Machine, expression: syntax.Expression) -> Value:  # noqa:
         case syntax.Index():
             owner, key = evaluate(machine, expression.owner), _position(machine, expression)
             report_if_undeclared(machine, owner, key)
-            item = conditions.each(partial(containers.item_of, conditions), owner, key)
-            return given(item, machine.condition()) if item.is_choice else item
+            item = conditions.apply(partial(containers.item_of, conditions), owner, key)
+            return restrict(item, machine.condition()) if item.is_choice else item
         case syntax.Assign():
             return _assignment(machine, expression)
         case syntax.Unary():
-            return conditions.each(
-                partial(operators.operate_on, conditions, expression.operator),
+            return conditions.apply(
+                partial(operators.unary_operation, conditions, expression.operator),
                 evaluate(machine, expression.operand),
             )
         case syntax.Dollar():
             return dollar(machine, expression.text)
         case syntax.Member():
-            return conditions.each(
+            return conditions.apply(
                 partial(_member, machine, expression.name), shapes.owner_of(machine, expression)
             )
         case syntax.Cast():
-            return fitted(machine, evaluate(machine, expression.operand), expression.type)
+            return coerce(machine, evaluate(machine, expression.operand), expression.type)
         case syntax.Conditional():
             truth = conditions.truth(evaluate(machine, expression.test))
             then, otherwise = (
                 _evaluate_if(machine, truth, expression.then),
-                _evaluate_if(machine, negated(truth), expression.otherwise),
+                _evaluate_if(machine, negate(truth), expression.otherwise),
             )
-            return given(conditions.bounded(choose(truth, then, otherwise)), machine.frame.live)
+            return restrict(conditions.bounded(choose(truth, then, otherwise)), machine.frame.live)
         case syntax.New():
-            return calls.make(machine, expression)
+            return calls.new_object(machine, expression)
 
 
 def _evaluate_if(machine: Machine, condition: Value, expression: syntax.Expression) -> Value:
@@ -93,14 +93,14 @@ def _evaluate_if(machine: Machine, condition: Value, expression: syntax.Expressi
 
 
 def _name(machine: Machine, name: str) -> Value:
-    if cell := cell_called(machine, name):
+    if cell := find_cell(machine, name):
         return machine.read(cell)
     frame = machine.frame
     if name == "this":
-        return (frame.routine and frame.routine.receiver) or Shape(frame.thread.shape_called(""))
+        return (frame.routine and frame.routine.receiver) or Shape(frame.thread.shape_name(""))
     if name == "self":
-        return Shape(frame.thread.stage.name)
-    return routine_called(machine, name) or machine.read(undeclared(machine, name))
+        return Shape(frame.thread.open_panel.name)
+    return find_routine(machine, name) or machine.read(undeclared(machine, name))
 
 
 def _operation(machine: Machine, operation: syntax.Operation) -> Value:
@@ -109,8 +109,8 @@ def _operation(machine: Machine, operation: syntax.Operation) -> Value:
         right = evaluate(machine, operand)
         if symbol in ("&", ">>"):
             report_if_undeclared(machine, result, right)
-        result = machine.conditions.each(
-            partial(operators.operate, machine.conditions, symbol), result, right
+        result = machine.conditions.apply(
+            partial(operators.binary_operation, machine.conditions, symbol), result, right
         )
     return result
 
@@ -120,9 +120,9 @@ def _logical(machine: Machine, operation: syntax.Operation) -> Value:
     operands = [evaluate(machine, operation.first)]
     truth = conditions.truth(operands[0])
     for _, operand in operation.rest:
-        operands.append(_evaluate_if(machine, truth if symbol == "&&" else negated(truth), operand))
+        operands.append(_evaluate_if(machine, truth if symbol == "&&" else negate(truth), operand))
         truth = conditions.bounded(
-            (both if symbol == "&&" else any_of)(truth, conditions.truth(operands[-1]))
+            (conjunction if symbol == "&&" else disjunction)(truth, conditions.truth(operands[-1]))
         )
     if not truth.is_choice or all(
         isinstance(leaf, Known) for each in operands for leaf in leaves(each)
@@ -138,15 +138,15 @@ def _position(machine: Machine, index: syntax.Index) -> Value:
     """A vector counts from 0."""
     key, cell = evaluate(machine, index.key), _cell_of(machine, index.owner)
     if cell and cell.type.startswith("vector<"):
-        return lifted(
-            lambda place: operators.operate(machine.conditions, "+", place, Known(1)), key
+        return lift(
+            lambda place: operators.binary_operation(machine.conditions, "+", place, Known(1)), key
         )
     return key
 
 
 def _cell_of(machine: Machine, expression: syntax.Expression) -> Cell | None:
     if isinstance(expression, syntax.Name):
-        return cell_called(machine, expression.text)
+        return find_cell(machine, expression.text)
     if isinstance(expression, syntax.Member) and isinstance(
         expression.owner, syntax.Name | syntax.Member
     ):
@@ -173,14 +173,16 @@ def _assignment(machine: Machine, assignment: syntax.Assign) -> Value:
     new = old = evaluate(machine, assignment.value)
     if assignment.operator:
         old = evaluate(machine, assignment.target)
-        new = conditions.each(partial(operators.operate, conditions, assignment.operator), old, new)
+        new = conditions.apply(
+            partial(operators.binary_operation, conditions, assignment.operator), old, new
+        )
     machine.frame.line = assignment.line
     assign(machine, assignment.target, new)
     return old if assignment.gives_old_value else new
 
 
 def assign(machine: Machine, target: syntax.Expression, value: Value) -> None:
-    if isinstance(target, syntax.Name) and (cell := cell_called(machine, target.text)):
+    if isinstance(target, syntax.Name) and (cell := find_cell(machine, target.text)):
         machine.write(cell, value)
     elif isinstance(target, syntax.Name):
         machine.write(add_global(machine, target.text), value)
@@ -203,7 +205,7 @@ def _assign_member(machine: Machine, target: syntax.Member, written: list[Value]
             elif shape := shapes.as_shape(machine, owner):
                 shapes.write_property(machine, shape, target.name, written)
             elif written[-1].sources and not isinstance(owner, Known):
-                machine.stop_at(f"{owner}.{target.name}", "it is not known what this belongs to")
+                machine.record_gap(f"{owner}.{target.name}", "it is not known what this belongs to")
 
 
 def _assign_item(machine: Machine, target: syntax.Index, value: Value) -> None:
@@ -216,7 +218,7 @@ def _assign_item(machine: Machine, target: syntax.Index, value: Value) -> None:
     cell = _cell_of(machine, owner)
     guard = machine.guard_of(cell) if cell else TRUE
     element = (cell.type if cell else "").removeprefix("dyn_" * len(keys))
-    value = fitted(machine, value, element) if cell and element != cell.type else value
+    value = coerce(machine, value, element) if cell and element != cell.type else value
     change: Callable[[Value], Value] = lambda old: conditions.bounded(choose(guard, value, old))  # noqa: E731
     for key in keys:
         change = partial(_changed_item, machine, key, change)
@@ -230,43 +232,43 @@ def _changed_item(
     machine: Machine, key: Value, change: Callable[[Value], Value], owner: Value
 ) -> Value:
     conditions = machine.conditions
-    return conditions.each(
+    return conditions.apply(
         lambda plain, place: containers.with_item(conditions, plain, place, change), owner, key
     )
 
 
-def fitted(machine: Machine, value: Value | None, type_name: str, name: str = "") -> Value:
+def coerce(machine: Machine, value: Value | None, type_name: str, name: str = "") -> Value:
     if value is not None:
-        return lifted(partial(_fitted, machine, type_name, name), value)
+        return lift(partial(_coerce_leaf, machine, type_name, name), value)
     if type_name[:1].isupper() and objects.lineage_of(machine, type_name):
         return objects.construct(machine, type_name, [])
     default = values.default_of(type_name)
     if isinstance(default, list):
-        return Items()
+        return ListValue()
     if isinstance(default, dict):
-        return Table({})
+        return MappingValue({})
     return Known(None if isinstance(default, bytes) else default)
 
 
-def _fitted(machine: Machine, type_name: str, name: str, value: Value) -> Value:
+def _coerce_leaf(machine: Machine, type_name: str, name: str, value: Value) -> Value:
     element = values.element_type(type_name)
     if type_name == "shape" and operators.is_string(value):
-        return shapes.named(machine, value)
+        return shapes.named_shape(machine, value)
     if isinstance(value, Unknown):
-        return _fitted_unknown(value, type_name, name)
+        return _coerce_unknown(value, type_name, name)
     if isinstance(value, Instance):
         return objects.copied(value) if type_name[:1].isupper() else value
-    if element in values.WORDS and isinstance(value, Items):
-        return Items((fitted(machine, each, element) for each in value.items), value.rest)
-    if element and not isinstance(value, Items):
-        return Items() if value.key == NOTHING.key else Items([value])
+    if element in values.WORDS and isinstance(value, ListValue):
+        return ListValue((coerce(machine, each, element) for each in value.items), value.rest)
+    if element and not isinstance(value, ListValue):
+        return ListValue() if value.key == NOTHING.key else ListValue([value])
     if isinstance(value, Known) and type_name not in _LOOSE_TYPES and type_name != "mapping":
         converted = values.converted(value.value, type_name)
         return value if converted is value.value else Known(converted, value.origin)
     return value
 
 
-def _fitted_unknown(value: Unknown, type_name: str, name: str) -> Unknown:
+def _coerce_unknown(value: Unknown, type_name: str, name: str) -> Unknown:
     if name and value.sources and not value.variable:
         value = replace(value, variable=name)
     elif name and value.is_anonymous and not value.sources:

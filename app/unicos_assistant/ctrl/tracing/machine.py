@@ -7,24 +7,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from unicos_assistant.ctrl.language.panel import Reference
+from unicos_assistant.ctrl.language.panel import PanelReference
 from unicos_assistant.ctrl.language.syntax import Class, Expression, Function, Statement
 from unicos_assistant.ctrl.library import Library, UnresolvedError
-from unicos_assistant.ctrl.scopes import Found, Stage, Thread, look_up
-from unicos_assistant.ctrl.tracing.choices import both, choose, given, is_never, meter
+from unicos_assistant.ctrl.scopes import OpenPanel, Resolution, ScriptThread, look_up
 from unicos_assistant.ctrl.tracing.conditions import Conditions
+from unicos_assistant.ctrl.tracing.diagrams import choose, conjunction, is_never, meter, restrict
 from unicos_assistant.ctrl.tracing.symbols import FALSE, NO_SOURCES, TRUE, Sources, Value, fresh_key
 from unicos_assistant.domain.code import Gap, Place, Step
 
-WORK_A_SIDE_TRIP = 30_000
-_WORK_A_STATEMENT = 10
+MAX_IDLE_LIBRARY_WORK = 30_000
+_WORK_PER_STATEMENT = 10
 
 
 class OutOfStepsError(Exception):
     pass
 
 
-class LongSideTripError(Exception):
+class IdleLibraryCallError(Exception):
     """A call into a library has long been working without writing a shape or connecting a DPE."""
 
 
@@ -35,10 +35,10 @@ class Cell:
     value: Value
     frame: "Frame | None" = None
     """None if it outlives every call."""
-    born_under: Value = TRUE
+    declared_under: Value = TRUE
     is_untouched: bool = False
     """It still has its default, so a function that we cannot see may be about to fill it."""
-    ever: Sources = NO_SOURCES
+    seen_sources: Sources = NO_SOURCES
     version: int = 0
     """Rises whenever it comes to depend on something new."""
 
@@ -63,7 +63,7 @@ class Routine(Value):
     file: Path
     owner: Class | None = None
     receiver: Instance | None = None
-    thread: Thread | None = None
+    thread: ScriptThread | None = None
     """Only if it runs somewhere other than its caller."""
     sources: Sources = NO_SOURCES
 
@@ -76,7 +76,7 @@ class Routine(Value):
 
 @dataclass(slots=True, eq=False)
 class Frame:
-    thread: Thread
+    thread: ScriptThread
     file: Path
     chain: tuple[Step, ...]
     routine: Routine | None = None
@@ -90,13 +90,13 @@ class Frame:
     """When each of break, continue and throw has happened and not yet landed."""
     conditions: dict[tuple[int, int], Value] = field(default_factory=dict)
     """`live` together with its callers' from some depth on, which stand still meanwhile."""
-    leavings: int = 0
+    exit_count: int = 0
     """How many returns and throws have been met."""
     dollars: Mapping[str, Value] = field(default_factory=dict)
 
 
 @dataclass(slots=True, eq=False)
-class Write:
+class PropertyWrite:
     shape: str
     property: str
     value: Value
@@ -109,16 +109,16 @@ class Write:
 
 
 @dataclass(eq=False)
-class Entry:
+class EntryPoint:
     """Something that WinCC OA calls: a script, or a callback."""
 
     run: Callable[[], object]
-    thread: Thread
+    thread: ScriptThread
     place: Place
     chain: tuple[Step, ...] = ()
     condition: Value = TRUE
     runs_once: bool = False
-    has_read: dict[Cell, int] | None = None
+    read_versions: dict[Cell, int] | None = None
 
 
 class Machine(ABC):
@@ -126,27 +126,27 @@ class Machine(ABC):
         self.library, self.conditions = library, Conditions()
         self.frames: list[Frame] = []
         self.globals: dict[Hashable, Cell] = {}
-        self.entries: dict[Hashable, Entry] = {}
+        self.entries: dict[Hashable, EntryPoint] = {}
         self.listeners: dict[
             tuple[Hashable, str], dict[Hashable, tuple[Routine, list[Value], Value]]
         ] = {}
-        self.writes: list[Write] = []
-        self.replaceable: dict[tuple[int, str], list[Write]] = {}
+        self.writes: list[PropertyWrite] = []
+        self.replaceable: dict[tuple[int, str], list[PropertyWrite]] = {}
         self.gaps: dict[Gap, None] = {}
-        self.has_read: dict[Cell, int] = {}
+        self.read_versions: dict[Cell, int] = {}
         self.too_long: set[Function] = set()
         self.idle_runs = Counter[tuple[Function, bool]]()
         self.effects = 0
         """Rises with all that outlasts a call: a write, a connection, a new source of a global."""
-        self.has_written: dict[Cell, None] = {}
-        self.delivered: set[int] = set()
+        self.written_cells: dict[Cell, None] = {}
+        self.connected_names: set[int] = set()
         """The keys of the names that have been connected."""
         self.called: set[Function] = set()
-        self.stages: dict[str, Stage] = {}
+        self.open_panels: dict[str, OpenPanel] = {}
         self.device_type = ""
-        self.most_work = self.side_trip_until = self.growth = self.runs = 0
+        self.work_limit = self.library_call_limit = self.source_gains = self.runs = 0
         self.is_first_run = True
-        self._found: dict[tuple[str, Thread, Path], Found | None] = {}
+        self._found: dict[tuple[str, ScriptThread, Path], Resolution | None] = {}
 
     @abstractmethod
     def evaluate(self, expression: Expression) -> Value: ...
@@ -165,11 +165,11 @@ class Machine(ABC):
     def invoke(self, routine: Routine, arguments: list[Value | Cell]) -> Value: ...
 
     @abstractmethod
-    def fitted(self, value: Value | None, type_name: str, name: str = "") -> Value:
+    def coerce(self, value: Value | None, type_name: str, name: str = "") -> Value:
         """The value as a variable of that type and name would hold it. None is the type's default."""
 
     @abstractmethod
-    def open(self, stage: Stage, reference: Reference) -> None: ...
+    def open(self, open_panel: OpenPanel, reference: PanelReference) -> None: ...
 
     @property
     def frame(self) -> Frame:
@@ -180,28 +180,28 @@ class Machine(ABC):
         return Place(self.frame.file, self.frame.line)
 
     def take_step(self) -> None:
-        meter.work += _WORK_A_STATEMENT
-        if meter.work > self.most_work:
+        meter.work += _WORK_PER_STATEMENT
+        if meter.work > self.work_limit:
             raise OutOfStepsError
-        if 0 < self.side_trip_until < meter.work:
-            raise LongSideTripError
+        if 0 < self.library_call_limit < meter.work:
+            raise IdleLibraryCallError
 
     def note_progress(self) -> None:
         self.effects += 1
-        if self.side_trip_until:
-            self.side_trip_until = meter.work + WORK_A_SIDE_TRIP
+        if self.library_call_limit:
+            self.library_call_limit = meter.work + MAX_IDLE_LIBRARY_WORK
 
-    def stop_at(self, name: object, reason: object) -> None:
+    def record_gap(self, name: object, reason: object) -> None:
         self.gaps[Gap(str(name), str(reason), self.place)] = None
 
-    def look_up(self, name: str, file: Path | None = None) -> Found | None:
+    def look_up(self, name: str, file: Path | None = None) -> Resolution | None:
         key = name, self.frame.thread, file or self.frame.file
         if key not in self._found:
             try:
                 self._found[key] = look_up(self.library, *key)
             except UnresolvedError as error:
                 self._found[key] = None
-                self.stop_at(name, error)
+                self.record_gap(name, error)
         return self._found[key]
 
     def condition(self, since: Frame | None = None) -> Value:
@@ -215,12 +215,12 @@ class Machine(ABC):
         key = depth, frame.live.key
         if key not in frame.conditions:
             frame.conditions[key] = self.conditions.bounded(
-                both(self._condition(depth, self.frames[frame.depth - 1]), frame.live)
+                conjunction(self._condition(depth, self.frames[frame.depth - 1]), frame.live)
             )
         return frame.conditions[key]
 
     def narrow(self, condition: Value) -> None:
-        self.frame.live = self.conditions.bounded(both(self.frame.live, condition))
+        self.frame.live = self.conditions.bounded(conjunction(self.frame.live, condition))
 
     def jump(self, word: str) -> None:
         frame = self.frame
@@ -228,7 +228,7 @@ class Machine(ABC):
             choose(frame.live, TRUE, frame.jumps.get(word, FALSE))
         )
         frame.live = FALSE
-        frame.leavings += word in ("return", "throw")
+        frame.exit_count += word in ("return", "throw")
 
     @contextmanager
     def under(self, condition: Value) -> Iterator[bool]:
@@ -247,30 +247,30 @@ class Machine(ABC):
 
     def read(self, cell: Cell) -> Value:
         if cell.frame is None:
-            self.has_read.setdefault(cell, cell.version)
+            self.read_versions.setdefault(cell, cell.version)
         value = cell.value
-        return given(value, self.condition(cell.frame)) if value.is_choice else value
+        return restrict(value, self.condition(cell.frame)) if value.is_choice else value
 
     def guard_of(self, cell: Cell) -> Value:
         condition = self.condition(cell.frame)
-        return TRUE if condition.key == cell.born_under.key else condition
+        return TRUE if condition.key == cell.declared_under.key else condition
 
     def write(self, cell: Cell, value: Value) -> None:
         self.put(
-            cell, choose(self.guard_of(cell), self.fitted(value, cell.type, cell.name), cell.value)
+            cell, choose(self.guard_of(cell), self.coerce(value, cell.type, cell.name), cell.value)
         )
 
     def put(self, cell: Cell, value: Value) -> None:
-        if not value.sources <= cell.ever or (cell.frame is None and cell.version == 0):
-            cell.ever |= value.sources
+        if not value.sources <= cell.seen_sources or (cell.frame is None and cell.version == 0):
+            cell.seen_sources |= value.sources
             cell.version += 1
-            self.growth += 1
+            self.source_gains += 1
             self.effects += cell.frame is None
         if cell.frame is None:
-            self.has_written[cell] = None
+            self.written_cells[cell] = None
         cell.value, cell.is_untouched = self.conditions.bounded(value), False
 
-    def later(self, key: Hashable, run: Callable[[], object]) -> None:
+    def schedule(self, key: Hashable, run: Callable[[], object]) -> None:
         """Has something run at any time from now on, any number of times."""
         frame = self.frame
         self.note_progress()
@@ -278,7 +278,11 @@ class Machine(ABC):
         if key in self.entries:
             entry = self.entries[key]
             wider = self.conditions.bounded(choose(entry.condition, TRUE, self.condition()))
-            entry.has_read = entry.has_read if wider.sources <= entry.condition.sources else None
+            entry.read_versions = (
+                entry.read_versions if wider.sources <= entry.condition.sources else None
+            )
             entry.condition = wider
         else:
-            self.entries[key] = Entry(run, frame.thread, self.place, frame.chain, self.condition())
+            self.entries[key] = EntryPoint(
+                run, frame.thread, self.place, frame.chain, self.condition()
+            )

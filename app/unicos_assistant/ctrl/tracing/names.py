@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from unicos_assistant.ctrl.language.syntax import Class, Function, Variable
-from unicos_assistant.ctrl.scopes import Found, Thread
-from unicos_assistant.ctrl.tracing.choices import choose
+from unicos_assistant.ctrl.scopes import Resolution, ScriptThread
+from unicos_assistant.ctrl.tracing.diagrams import choose
 from unicos_assistant.ctrl.tracing.machine import Cell, Frame, Instance, Machine, Routine
 from unicos_assistant.ctrl.tracing.objects import lineage_of, methods
 from unicos_assistant.ctrl.tracing.symbols import Known, Unknown, Value
@@ -14,7 +14,7 @@ UNDECLARED = "undeclared"
 """The type of a name that nothing declares. Shapes are used so."""
 
 
-def lineage_here(machine: Machine, name: str) -> tuple[list[tuple[Class, Path]], str]:
+def enclosing_classes(machine: Machine, name: str) -> tuple[list[tuple[Class, Path]], str]:
     """The classes in which to seek a name, and the name without its class."""
     owner, _, member = name.rpartition("::")
     routine = machine.frame.routine
@@ -27,12 +27,12 @@ def lineage_here(machine: Machine, name: str) -> tuple[list[tuple[Class, Path]],
     return [], member
 
 
-def cell_called(machine: Machine, name: str) -> Cell | None:
+def find_cell(machine: Machine, name: str) -> Cell | None:
     frame = machine.frame
     for scope in reversed(frame.scopes):
         if name in scope:
             return scope[name]
-    lineage, member = lineage_here(machine, name)
+    lineage, member = enclosing_classes(machine, name)
     receiver = frame.routine and frame.routine.receiver
     if receiver and lineage and member in receiver.fields:
         return receiver.fields[member]
@@ -69,16 +69,16 @@ def _static(machine: Machine, lineage: list[tuple[Class, Path]], name: str) -> C
     for declared, file in lineage:
         if name in declared.members.variables:
             return _global(
-                machine, Found(declared.members.variables[name][0], file, declared), declared
+                machine, Resolution(declared.members.variables[name][0], file, declared), declared
             )
     return None
 
 
-def _global(machine: Machine, found: Found, owner: Class | None = None) -> Cell | None:
-    variable = found.meaning
+def _global(machine: Machine, found: Resolution, owner: Class | None = None) -> Cell | None:
+    variable = found.declaration
     if not isinstance(variable, Variable):
         return None
-    key = found.home, variable.name
+    key = found.namespace, variable.name
     if key not in machine.globals:
         cell = machine.globals[key] = Cell(
             variable.name, variable.type, Unknown(variable.name, type=variable.type, is_unset=True)
@@ -92,59 +92,61 @@ def _global(machine: Machine, found: Found, owner: Class | None = None) -> Cell 
             [Frame(machine.frame.thread, found.file, (), inside, line=variable.line)],
         )
         try:
-            cell.value = _at_first(
-                machine, variable, cell.value, is_shared=isinstance(found.home, Path | Class)
+            cell.value = _initial_value(
+                machine, variable, cell.value, is_shared=isinstance(found.namespace, Path | Class)
             )
         finally:
             machine.frames = waiting
-        cell.ever = cell.value.sources
+        cell.seen_sources = cell.value.sources
     return machine.globals[key]
 
 
-def _at_first(machine: Machine, variable: Variable, unset: Value, *, is_shared: bool) -> Value:
+def _initial_value(machine: Machine, variable: Variable, unset: Value, *, is_shared: bool) -> Value:
     """Code that is not traced may have changed a global, so a flag's first value decides nothing."""
     if variable.initial is None:
         is_container = element_type(variable.type) or variable.type == "mapping"
         return (
             unset
             if (is_container and is_shared) or not (is_container or variable.type[:1].isupper())
-            else machine.fitted(None, variable.type)
+            else machine.coerce(None, variable.type)
         )
-    value = machine.fitted(machine.evaluate(variable.initial), variable.type, variable.name)
+    value = machine.coerce(machine.evaluate(variable.initial), variable.type, variable.name)
     is_flag = isinstance(value, Known) and (variable.type == "bool" or not value.value)
     return (
-        choose(machine.conditions.perhaps(), value, unset)
+        choose(machine.conditions.unknown_test(), value, unset)
         if is_flag and not variable.is_const
         else value
     )
 
 
-def routine_called(machine: Machine, name: str, file: Path | None = None) -> Routine | None:
-    lineage, member = lineage_here(machine, name)
+def find_routine(machine: Machine, name: str, file: Path | None = None) -> Routine | None:
+    lineage, member = enclosing_classes(machine, name)
     receiver = machine.frame.routine.receiver if machine.frame.routine else None
     if method := next(methods(lineage, member, receiver), None):
         return method
     found = machine.look_up(name, file)
     return (
-        Routine(found.meaning, found.file)
-        if found and isinstance(found.meaning, Function)
+        Routine(found.declaration, found.file)
+        if found and isinstance(found.declaration, Function)
         else None
     )
 
 
 def dollar(machine: Machine, name: str) -> Value:
-    frame, stage = machine.frame, machine.frame.thread.stage
+    frame, open_panel = machine.frame, machine.frame.thread.open_panel
     if name in frame.dollars:
         return frame.dollars[name]
-    if name in stage.dollars and stage.parent:
-        with machine.inside(Frame(Thread(stage.parent), stage.parent.file, frame.chain)):
-            return machine.evaluate(stage.dollars[name])
+    if name in open_panel.dollars and open_panel.parent:
+        with machine.inside(
+            Frame(ScriptThread(open_panel.parent), open_panel.parent.file, frame.chain)
+        ):
+            return machine.evaluate(open_panel.dollars[name])
     if machine.device_type and "type" in name.lower() and "widget" not in name.lower():
         return Known(machine.device_type)
-    return Unknown(name, key=hash((name, stage)), type="string", is_bare=True)
+    return Unknown(name, key=hash((name, open_panel)), type="string", is_bare=True)
 
 
 def report_if_undeclared(machine: Machine, word: Value, selector: Value) -> None:
     """Without the constant, the whole word stands in for the bit or item that it picks."""
     if word.sources and isinstance(selector, Unknown) and selector.type == UNDECLARED:
-        machine.stop_at(selector, "this constant is not in the indexed code")
+        machine.record_gap(selector, "this constant is not in the indexed code")

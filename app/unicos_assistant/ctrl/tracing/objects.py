@@ -8,29 +8,29 @@ from unicos_assistant.ctrl.language.syntax import Class, Function
 from unicos_assistant.ctrl.tracing.machine import Cell, Frame, Instance, Machine, Routine
 from unicos_assistant.ctrl.tracing.symbols import Known, Unknown, Value
 
-_MOST_BASES = 30
-_MOST_NESTED = 24
+_MAX_BASES = 30
+_MAX_CONSTRUCTION_DEPTH = 24
 
 
 def lineage_of(machine: Machine, name: str) -> list[tuple[Class, Path]]:
     """Empty if no such class is known."""
     lineage: list[tuple[Class, Path]] = []
     file = None
-    while name and len(lineage) < _MOST_BASES:
+    while name and len(lineage) < _MAX_BASES:
         found = machine.look_up(name, file)
-        if not (found and isinstance(found.meaning, Class)):
+        if not (found and isinstance(found.declaration, Class)):
             if lineage:
-                machine.stop_at(name, "this base class is not in the indexed code")
+                machine.record_gap(name, "this base class is not in the indexed code")
             break
-        lineage.append((found.meaning, found.file))
-        name, file = found.meaning.base, found.file
+        lineage.append((found.declaration, found.file))
+        name, file = found.declaration.base, found.file
     return lineage
 
 
 def construct(machine: Machine, name: str, arguments: list[Value | Cell] | None) -> Value:
     """With no arguments given, each is unknown and keeps its parameter's name."""
     lineage = lineage_of(machine, name)
-    if not lineage or len(machine.frames) > _MOST_NESTED:
+    if not lineage or len(machine.frames) > _MAX_CONSTRUCTION_DEPTH:
         return Unknown(f"a {name}", type=name, is_anonymous=True)
     instance = Instance(lineage)
     for declared, file in reversed(lineage):
@@ -40,9 +40,9 @@ def construct(machine: Machine, name: str, arguments: list[Value | Cell] | None)
             for variable, _ in declared.members.variables.values():
                 if not variable.is_static:
                     initial = machine.evaluate(variable.initial) if variable.initial else None
-                    value = machine.fitted(initial, variable.type, variable.name)
+                    value = machine.coerce(initial, variable.type, variable.name)
                     instance.fields[variable.name] = Cell(
-                        variable.name, variable.type, value, born_under=machine.condition()
+                        variable.name, variable.type, value, declared_under=machine.condition()
                     )
     run_constructor(machine, instance, 0, arguments)
     return instance

@@ -4,23 +4,23 @@ import re
 from collections.abc import Mapping
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.language.panel import Reference
+from unicos_assistant.ctrl.language.panel import PanelReference
 from unicos_assistant.ctrl.language.parser import parse_script
-from unicos_assistant.ctrl.scopes import Thread
+from unicos_assistant.ctrl.scopes import ScriptThread
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
-from unicos_assistant.ctrl.tracing.choices import alternatives, lifted
+from unicos_assistant.ctrl.tracing.diagrams import alternatives, lift
 from unicos_assistant.ctrl.tracing.machine import Frame, Machine, Routine
 from unicos_assistant.ctrl.tracing.names import dollar
-from unicos_assistant.ctrl.tracing.operators import Stencil, derived
+from unicos_assistant.ctrl.tracing.operators import StringTemplate, derived
 from unicos_assistant.ctrl.tracing.symbols import (
     TRUE,
-    Items,
     Known,
+    ListValue,
+    PartialString,
     Shape,
-    Text,
     Unknown,
     Value,
-    outcome,
+    return_code,
 )
 from unicos_assistant.ctrl.values import FLOATS, INTEGERS
 
@@ -35,16 +35,16 @@ def _script(machine: Machine, arguments: Arguments) -> Value:
             result = _run_script(arguments, text, dollars, first + 2)
             if first:
                 arguments.put(0, result or Unknown("result", is_anonymous=True))
-    return outcome()
+    return return_code()
 
 
 def _dollars(listed: Value) -> dict[str, Value]:
-    stencil = Stencil()
+    template = StringTemplate()
     pairs = [
-        stencil.cut(each).partition(":")
-        for each in (listed.items if isinstance(listed, Items) else ())
+        template.encode(each).partition(":")
+        for each in (listed.items if isinstance(listed, ListValue) else ())
     ]
-    return {name: stencil.fill(value) for name, _, value in pairs if name.startswith("$")}
+    return {name: template.decode(value) for name, _, value in pairs if name.startswith("$")}
 
 
 def _run_script(
@@ -55,9 +55,9 @@ def _run_script(
     script = _parsed(source, frame.line)
     if "main" not in script.functions:
         reason = next(iter(script.problems), "this script is known only at run time")
-        machine.stop_at(text.spelling[:120], reason)
+        machine.record_gap(text.spelling[:120], reason)
         return None
-    thread = Thread(frame.thread.stage, script, frame.thread.passage)
+    thread = ScriptThread(frame.thread.open_panel, script, frame.thread.script_text)
     inner = Frame(
         thread, frame.file, frame.chain, line=frame.line, dollars={**frame.dollars, **dollars}
     )
@@ -74,7 +74,7 @@ def _parsed(source: str, line: int) -> syntax.Script:
 def _with_holes_as_dollars(text: Value, dollars: dict[str, Value]) -> str:
     """An unknown part is harmless inside a string, or as a number. Any other could be any code."""
     source = ""
-    for part in text.parts if isinstance(text, Text) else (text,):
+    for part in text.parts if isinstance(text, PartialString) else (text,):
         name = f"$part{len(dollars)}"
         if isinstance(part, Known):
             source += part.spelling
@@ -93,24 +93,24 @@ def _add_symbol(machine: Machine, arguments: Arguments) -> Value:
     """`addSymbol(module, panel, file, name, ..., dollars, ...)`, or with one shape for the first two."""
     first = 1 if isinstance(arguments.value(0), Shape) else 2
     listed = next(
-        (each for each in arguments.values[first + 2 :] if isinstance(each, Items)), Items()
+        (each for each in arguments.values[first + 2 :] if isinstance(each, ListValue)), ListValue()
     )
     for file, _ in alternatives(arguments.value(first), TRUE):
         if isinstance(file, Known):
             dollars = {name: value.spelling for name, value in _dollars(listed).items()}
             name = arguments.value(first + 1).spelling
-            reference = Reference(name, file.spelling, dollars, machine.frame.line)
-            machine.open(machine.frame.thread.stage, reference)
+            reference = PanelReference(name, file.spelling, dollars, machine.frame.line)
+            machine.open(machine.frame.thread.open_panel, reference)
             machine.note_progress()
         else:
-            machine.stop_at(file.spelling, "this panel is known only at run time")
-    return outcome()
+            machine.record_gap(file.spelling, "this panel is known only at run time")
+    return return_code()
 
 
 def _is_dollar_defined(machine: Machine, arguments: Arguments) -> Value:
-    stage, name = machine.frame.thread.stage, arguments.value(0)
-    if isinstance(name, Known) and stage.parent:
-        return Known(name.spelling in stage.dollars or name.spelling in machine.frame.dollars)
+    open_panel, name = machine.frame.thread.open_panel, arguments.value(0)
+    if isinstance(name, Known) and open_panel.parent:
+        return Known(name.spelling in open_panel.dollars or name.spelling in machine.frame.dollars)
     return derived(str(arguments), name, type_name="bool")
 
 
@@ -118,7 +118,7 @@ HANDLERS: Mapping[str, Handler] = {
     **dict.fromkeys(("evalScript", "execScript", "startScript"), _script),
     "addSymbol": _add_symbol,
     "isDollarDefined": _is_dollar_defined,
-    "getDollarValue": lambda machine, arguments: lifted(
+    "getDollarValue": lambda machine, arguments: lift(
         lambda name: dollar(machine, name.spelling), arguments.value(0)
     ),
 }

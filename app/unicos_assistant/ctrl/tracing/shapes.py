@@ -4,38 +4,42 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.scopes import Thread
-from unicos_assistant.ctrl.shape_calls import USUAL, replaces_itself, write_groups
+from unicos_assistant.ctrl.scopes import ScriptThread
+from unicos_assistant.ctrl.shape_calls import (
+    COMMON_PROPERTIES,
+    is_overwritten_by_next_write,
+    write_groups,
+)
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
-from unicos_assistant.ctrl.tracing.choices import alternatives, leaves, lifted
-from unicos_assistant.ctrl.tracing.machine import Cell, Machine, Routine, Write
+from unicos_assistant.ctrl.tracing.diagrams import alternatives, leaves, lift
+from unicos_assistant.ctrl.tracing.machine import Cell, Machine, PropertyWrite, Routine
 from unicos_assistant.ctrl.tracing.names import UNDECLARED
 from unicos_assistant.ctrl.tracing.operators import is_string
 from unicos_assistant.ctrl.tracing.symbols import (
     NO_SOURCES,
     NOTHING,
     TRUE,
-    Items,
     Known,
+    ListValue,
     Shape,
     Unknown,
     Value,
-    outcome,
+    return_code,
     sources_of,
 )
 
-_MOST_REPLACEABLE = 8
-_EVERY = "*"
+_MAX_REPLACEABLE = 8
+_ANY_COLUMN = "*"
 
 
-def named(machine: Machine, name: Value) -> Shape:
+def named_shape(machine: Machine, name: Value) -> Shape:
     if isinstance(name, Shape):
         return name
     if isinstance(name, Known):
-        return Shape(machine.frame.thread.shape_called(name.spelling))
+        return Shape(machine.frame.thread.shape_name(name.spelling))
     is_plain = isinstance(name, Unknown) and name.type == UNDECLARED
     return Shape(
-        machine.frame.thread.shape_called(str(name) if is_plain else name.spelling),
+        machine.frame.thread.shape_name(str(name) if is_plain else name.spelling),
         name.sources,
         0 if is_plain else name.key,
     )
@@ -45,21 +49,21 @@ def as_shape(machine: Machine, value: Value) -> Shape | None:
     is_shape = isinstance(value, Shape) or (
         isinstance(value, Unknown) and value.type in ("shape", UNDECLARED)
     )
-    return named(machine, value) if is_shape else None
+    return named_shape(machine, value) if is_shape else None
 
 
-def is_foreign(machine: Machine, owner: Value, method: str) -> bool:
+def is_unknown_object(machine: Machine, owner: Value, method: str) -> bool:
     """A call on an undeclared name that the panel has no shape for: more likely an object that we lack."""
-    stage = machine.frame.thread.stage
+    open_panel = machine.frame.thread.open_panel
     if (
-        not (isinstance(owner, Unknown) and owner.type == UNDECLARED and stage.source.panel)
-        or method in USUAL
+        not (isinstance(owner, Unknown) and owner.type == UNDECLARED and open_panel.source.panel)
+        or method in COMMON_PROPERTIES
     ):
         return False
     return not any(
         owner.text in each.children
         or (each.source.panel and owner.text in each.source.panel.shapes)
-        for each in stage.lineage()
+        for each in open_panel.lineage()
     )
 
 
@@ -95,26 +99,28 @@ def read_property(
     if name == "name":
         return shape
     column = _column(name, arguments)
-    cells = [_cell(machine, shape, name, each) for each in ((column, "") if column else (_EVERY,))]
+    cells = [
+        _cell(machine, shape, name, each) for each in ((column, "") if column else (_ANY_COLUMN,))
+    ]
     sources = sources_of(map(machine.read, cells))
     key = hash((shape.key, name, machine.runs, sources, *(each.key for each in arguments)))
     return Unknown(f"{shape}.{name}", sources, key, is_anonymous=True)
 
 
 def write_property(machine: Machine, shape: Shape, name: str, values: Sequence[Value]) -> None:
-    value, condition = values[0] if len(values) == 1 else Items(values), machine.condition()
-    write = Write(
+    value, condition = values[0] if len(values) == 1 else ListValue(values), machine.condition()
+    write = PropertyWrite(
         shape.name, name, value, condition, shape.sources, machine.place, machine.frame.chain
     )
     machine.writes.append(write)
     machine.note_progress()
-    replaces = len(values) == 1 and replaces_itself(name)
+    replaces = len(values) == 1 and is_overwritten_by_next_write(name)
     if replaces:
         earlier = machine.replaceable.setdefault((shape.key, name), [])
-        for each in earlier[-_MOST_REPLACEABLE:]:
+        for each in earlier[-_MAX_REPLACEABLE:]:
             each.replaced_when.append(condition)
         earlier.append(write)
-    for column in (_column(name, values), _EVERY):
+    for column in (_column(name, values), _ANY_COLUMN):
         cell = _cell(machine, shape, name, column)
         kept = NO_SOURCES if replaces and condition.key == TRUE.key else cell.value.sources
         sources = kept | value.sources | condition.sources
@@ -125,10 +131,13 @@ def write_property(machine: Machine, shape: Shape, name: str, values: Sequence[V
 
 def _call_setter(machine: Machine, shape: Shape, name: str, values: Sequence[Value]) -> None:
     """A reference's `#property level` is written through its function `setLevel`."""
-    stage = machine.stages.get(shape.name)
-    setter = stage and stage.shared.functions.get("set" + name[:1].upper() + name[1:])
-    if stage and setter and name in stage.shared.properties:
-        machine.invoke(Routine(setter, stage.file, thread=Thread(stage, stage.shared)), [*values])
+    open_panel = machine.open_panels.get(shape.name)
+    setter = open_panel and open_panel.scope_lib.functions.get("set" + name[:1].upper() + name[1:])
+    if open_panel and setter and name in open_panel.scope_lib.properties:
+        machine.invoke(
+            Routine(setter, open_panel.file, thread=ScriptThread(open_panel, open_panel.scope_lib)),
+            [*values],
+        )
 
 
 def _texts(values: Sequence[Value]) -> list[str | None]:
@@ -143,18 +152,18 @@ def _set(machine: Machine, arguments: Arguments) -> Value:
     groups = list(write_groups(_texts(values), repeats_shape=arguments.name == "setMultiValue"))
     for shape, name, written in reversed(groups):  # WinCC OA applies the last first.
         _set_one(machine, values[shape], values[name], [values[place] for place in written])
-    return outcome()
+    return return_code()
 
 
 def _set_one(machine: Machine, shapes: Value, names: Value, values: Sequence[Value]) -> None:
     for shape, if_shape in alternatives(shapes, TRUE):
         if shapes.is_choice and isinstance(shape, Unknown) and shape.is_unset:
             continue
-        targets = shape.everything if isinstance(shape, Items) else [shape]
+        targets = shape.everything if isinstance(shape, ListValue) else [shape]
         for name, when in alternatives(names, if_shape):
             with machine.under(when) as is_possible:
                 for each in targets if is_possible else ():
-                    write_property(machine, named(machine, each), name.spelling, values)
+                    write_property(machine, named_shape(machine, each), name.spelling, values)
 
 
 def _get_shape(machine: Machine, arguments: Arguments) -> Value:
@@ -164,9 +173,9 @@ def _get_shape(machine: Machine, arguments: Arguments) -> Value:
     def shape(name: Value) -> Shape:
         if outer and isinstance(name, Known):
             return Shape(f"{outer}.{name.spelling}".removeprefix("self.").rstrip(".") or "self")
-        return named(machine, name)
+        return named_shape(machine, name)
 
-    return lifted(shape, arguments.value(len(arguments.values) - 1))
+    return lift(shape, arguments.value(len(arguments.values) - 1))
 
 
 def _get(machine: Machine, arguments: Arguments) -> Value:
@@ -175,16 +184,16 @@ def _get(machine: Machine, arguments: Arguments) -> Value:
         _texts(values), repeats_shape=arguments.name == "getMultiValue"
     ):
         cell = [values[place] for place in read[:-1]]
-        value = machine.conditions.each(
+        value = machine.conditions.apply(
             lambda owner, key, cell=cell: read_property(
-                machine, named(machine, owner), key.spelling, cell
+                machine, named_shape(machine, owner), key.spelling, cell
             ),
             values[shape],
             values[name],
         )
         for place in read if values[name].spelling in ("position", "size") else read[-1:]:
             arguments.put(place, value)
-    return outcome()
+    return return_code()
 
 
 def _pause(machine: Machine, _arguments: Arguments) -> Value:

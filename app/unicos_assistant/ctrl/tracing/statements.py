@@ -3,23 +3,23 @@
 from functools import partial
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.tracing.choices import (
-    any_of,
-    both,
+from unicos_assistant.ctrl.tracing.diagrams import (
     choose,
+    conjunction,
+    disjunction,
     is_never,
     leaves,
     meter,
-    negated,
+    negate,
 )
 from unicos_assistant.ctrl.tracing.machine import Cell, Machine
-from unicos_assistant.ctrl.tracing.names import cell_called
-from unicos_assistant.ctrl.tracing.operators import operate
+from unicos_assistant.ctrl.tracing.names import find_cell
+from unicos_assistant.ctrl.tracing.operators import binary_operation
 from unicos_assistant.ctrl.tracing.symbols import FALSE, Known, Unknown, Value
 
-_MOST_UNROLLED = 1_000
-_MOST_IDLE_WORK = 8_000
-_MOST_PASSES = 6
+_MAX_UNROLLED = 1_000
+_MAX_IDLE_WORK = 8_000
+_MAX_SUMMARY_ITERATIONS = 6
 
 
 def execute(machine: Machine, statement: syntax.Statement) -> None:
@@ -58,7 +58,7 @@ def _run_all(machine: Machine, statements: list[syntax.Statement]) -> None:
 def _declare(machine: Machine, variable: syntax.Variable) -> None:
     frame = machine.frame
     frame.line = variable.line
-    value = machine.fitted(
+    value = machine.coerce(
         machine.evaluate(variable.initial) if variable.initial else None,
         variable.type,
         variable.name,
@@ -82,7 +82,7 @@ def _declare(machine: Machine, variable: syntax.Variable) -> None:
 def _rejoin(machine: Machine, *ends: Value) -> None:
     live: Value = FALSE
     for end in ends:
-        live = machine.conditions.bounded(any_of(live, end))
+        live = machine.conditions.bounded(disjunction(live, end))
     machine.frame.live = live
 
 
@@ -101,7 +101,7 @@ def _if(machine: Machine, statement: syntax.If) -> None:
         has_left = has_left or frame.live.key != entered.key
         ends.append(frame.live)
         frame.live = waiting
-        machine.narrow(negated(truth))
+        machine.narrow(negate(truth))
         if is_never(frame.live):
             break
     # Where no branch leaves early, nothing of their conditions may linger, even past the size limit.
@@ -113,68 +113,70 @@ def _loop(machine: Machine, loop: syntax.Loop) -> None:
     frame.scopes.append({})
     if loop.start:
         execute(machine, loop.start)
-    start, left_before = frame.live, frame.leavings
+    start, exits_before = frame.live, frame.exit_count
     outer = {word: frame.jumps.pop(word, FALSE) for word in ("break", "continue")}
-    ends = _unrolled(machine, loop)
+    ends = _unroll(machine, loop)
     if not is_never(frame.live):
-        ends += _summarised(machine, loop)
+        ends += _summarise_loop(machine, loop)
     is_endless = isinstance(loop.test, syntax.Literal) and is_never(frame.jumps.get("break", FALSE))
     broken = frame.jumps.get("break", FALSE)
-    _rejoin(machine, *([*ends, broken] if frame.leavings != left_before or is_endless else [start]))
+    _rejoin(
+        machine, *([*ends, broken] if frame.exit_count != exits_before or is_endless else [start])
+    )
     frame.jumps |= outer
     frame.scopes.pop()
 
 
-def _pass(machine: Machine, loop: syntax.Loop) -> None:
+def _run_iteration(machine: Machine, loop: syntax.Loop) -> None:
     _run_all(machine, [loop.body])
     _rejoin(machine, machine.frame.live, machine.frame.jumps.pop("continue", FALSE))
     for step in loop.steps if not is_never(machine.frame.live) else ():
         machine.perform(step)
 
 
-def _unrolled(machine: Machine, loop: syntax.Loop) -> list[Value]:
+def _unroll(machine: Machine, loop: syntax.Loop) -> list[Value]:
     """For as long as the test can be worked out. Gives the conditions under which it ended."""
     frame, ends = machine.frame, list[Value]()
     if not loop.tests_first:
-        _pass(machine, loop)
+        _run_iteration(machine, loop)
     if isinstance(loop.test, syntax.Literal) and loop.test.value:
         return ends
-    start, found = meter.work, (machine.growth, machine.effects)
-    for _ in range(_MOST_UNROLLED):
+    start, found = meter.work, (machine.source_gains, machine.effects)
+    for _ in range(_MAX_UNROLLED):
         frame.line = loop.line
         test = machine.evaluate(loop.test)
         if is_never(frame.live) or not all(isinstance(each, Known) for each in leaves(test)):
             break
         truth = machine.conditions.truth(test)
-        ends.append(both(frame.live, negated(truth)))
+        ends.append(conjunction(frame.live, negate(truth)))
         machine.narrow(truth)
         if is_never(frame.live):
             break
-        _pass(machine, loop)
-        if found != (machine.growth, machine.effects):
-            start, found = meter.work, (machine.growth, machine.effects)
-        elif meter.work - start > _MOST_IDLE_WORK:
+        _run_iteration(machine, loop)
+        if found != (machine.source_gains, machine.effects):
+            start, found = meter.work, (machine.source_gains, machine.effects)
+        elif meter.work - start > _MAX_IDLE_WORK:
             break
     return ends
 
 
-def _summarised(machine: Machine, loop: syntax.Loop) -> list[Value]:
+def _summarise_loop(machine: Machine, loop: syntax.Loop) -> list[Value]:
     """Any number of further passes: the body runs until nothing gains a new source."""
     frame, ends = machine.frame, []
     machine.replaceable.clear()
-    for count in range(_MOST_PASSES):
+    for count in range(_MAX_SUMMARY_ITERATIONS):
         for cell in _counters(machine, loop):
             machine.write(
                 cell,
-                Unknown(cell.name, machine.read(cell).sources, type=cell.type, is_plumbing=True),
+                Unknown(cell.name, machine.read(cell).sources, type=cell.type, is_incidental=True),
             )
-        frame.line, growth = loop.line, machine.growth
+        frame.line, source_gains = loop.line, machine.source_gains
         truth = machine.conditions.truth(machine.evaluate(loop.test))
-        ends.append(both(frame.live, negated(truth)))
+        ends.append(conjunction(frame.live, negate(truth)))
         machine.narrow(truth)
-        _pass(machine, loop)
+        _run_iteration(machine, loop)
         machine.replaceable.clear()
-        if is_never(frame.live) or (machine.growth == growth and (count or loop.steps)):
+        if is_never(frame.live) or (machine.source_gains == source_gains and (count or loop.steps)):
             break
     is_endless = isinstance(loop.test, syntax.Literal)
     return ends if is_endless else [*ends, frame.live]
@@ -193,19 +195,17 @@ def _counters(machine: Machine, loop: syntax.Loop) -> list[Cell]:
         and isinstance(each.target, syntax.Name)
         and (each in loop.steps or (each.operator and isinstance(each.value, syntax.Literal)))
     ]
-    return [
-        cell for name in names if (cell := cell_called(machine, name)) and cell.type != "string"
-    ]
+    return [cell for name in names if (cell := find_cell(machine, name)) and cell.type != "string"]
 
 
 def _switch(machine: Machine, switch: syntax.Switch) -> None:
     frame, conditions = machine.frame, machine.conditions
-    frame.line, start, left_before = switch.line, frame.live, frame.leavings
+    frame.line, start, exits_before = switch.line, frame.live, frame.exit_count
     subject, unmatched, entries = machine.evaluate(switch.subject), start, []
     for label, _ in switch.cases:
-        is_it = _matches(machine, subject, label) if label else FALSE
-        entries.append(both(unmatched, is_it))
-        unmatched = conditions.bounded(both(unmatched, negated(is_it)))
+        matches = _matches(machine, subject, label) if label else FALSE
+        entries.append(conjunction(unmatched, matches))
+        unmatched = conditions.bounded(conjunction(unmatched, negate(matches)))
     outer, continued = frame.jumps.pop("break", FALSE), frame.jumps.get("continue")
     frame.live = FALSE
     frame.scopes.append({})
@@ -215,22 +215,22 @@ def _switch(machine: Machine, switch: syntax.Switch) -> None:
     frame.scopes.pop()
     has_default = any(label is None for label, _ in switch.cases)
     ends = [frame.live, frame.jumps.get("break", FALSE), FALSE if has_default else unmatched]
-    has_left = frame.leavings != left_before or frame.jumps.get("continue") is not continued
+    has_left = frame.exit_count != exits_before or frame.jumps.get("continue") is not continued
     _rejoin(machine, *(ends if has_left else [start]))
     frame.jumps["break"] = outer
 
 
 def _matches(machine: Machine, subject: Value, label: syntax.Expression) -> Value:
     conditions = machine.conditions
-    is_equal = partial(operate, conditions, "==")
-    return conditions.truth(conditions.each(is_equal, subject, machine.evaluate(label)))
+    is_equal = partial(binary_operation, conditions, "==")
+    return conditions.truth(conditions.apply(is_equal, subject, machine.evaluate(label)))
 
 
 def _jump(machine: Machine, jump: syntax.Jump) -> None:
     frame = machine.frame
     frame.line = jump.line
     if jump.value:
-        value = machine.fitted(
+        value = machine.coerce(
             machine.evaluate(jump.value), frame.routine.function.returns if frame.routine else ""
         )
         frame.result = (
@@ -248,11 +248,11 @@ def _try(machine: Machine, statement: syntax.Try) -> None:
     if statement.handler:
         finished, thrown = frame.live, frame.jumps.pop("throw", FALSE)
         # A built-in can throw too.
-        _rejoin(machine, thrown, both(start, machine.conditions.perhaps()))
+        _rejoin(machine, thrown, conjunction(start, machine.conditions.unknown_test()))
         _run_all(machine, [statement.handler])
         _rejoin(machine, finished, frame.live)
     if statement.cleanup:
         finished, frame.live = frame.live, start
         execute(machine, statement.cleanup)
         machine.narrow(finished)
-    frame.jumps["throw"] = any_of(outer, frame.jumps.get("throw", FALSE))
+    frame.jumps["throw"] = disjunction(outer, frame.jumps.get("throw", FALSE))

@@ -13,25 +13,25 @@ from unicos_assistant.ctrl.language.syntax import Scalar
 from unicos_assistant.ctrl.values import as_text
 from unicos_assistant.domain.code import Place
 
-LAST = 2**29
-_LONGEST_TEXT = 240
+LEAF_ORDER = 2**29
+_MAX_TEXT_LENGTH = 240
 _serials = itertools.count()
 
 
-class Source(NamedTuple):
+class DpeSource(NamedTuple):
     dpe: str
     bit: int | None
     is_value: bool
     """False if it only decided."""
 
 
-Sources: TypeAlias = frozenset[Source]
+Sources: TypeAlias = frozenset[DpeSource]
 NO_SOURCES: Sources = frozenset()
 
 
 @lru_cache(maxsize=4096)
-def deciding(sources: Sources) -> Sources:
-    return frozenset(Source(each.dpe, each.bit, False) for each in sources)
+def as_conditions(sources: Sources) -> Sources:
+    return frozenset(DpeSource(each.dpe, each.bit, False) for each in sources)
 
 
 def sources_of(values: Iterable["Value"]) -> Sources:
@@ -43,7 +43,7 @@ def fresh_key() -> int:
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
+    return text if len(text) <= _MAX_TEXT_LENGTH else text[: _MAX_TEXT_LENGTH - 1] + "…"
 
 
 class Value:
@@ -53,7 +53,7 @@ class Value:
     is_choice = False
     size = 1
     """The number of paths through it."""
-    order = LAST
+    order = LEAF_ORDER
     """Of its first test."""
 
     def __str__(self) -> str:
@@ -83,7 +83,7 @@ class Known(Value):
         return as_text(self.value)
 
 
-class Lane(NamedTuple):
+class BitLane(NamedTuple):
     """The bits under `mask` depend on the same bits of `dpe >> shift`, and on all of `sources`."""
 
     dpe: str = ""
@@ -98,7 +98,7 @@ class Unknown(Value):
     sources: Sources = NO_SOURCES
     key: int = field(default_factory=fresh_key)
     type: str = ""
-    lanes: tuple[Lane, ...] = ()
+    lanes: tuple[BitLane, ...] = ()
     variable: str = ""
     """The first that held it, by which it is known as a part of a name."""
     truth: Value | None = None
@@ -107,7 +107,7 @@ class Unknown(Value):
     """It takes the name of the first variable that it is put in."""
     is_bare: bool = False
     """Spelt without braces: a `$` parameter, an alias, or a name that nothing declares."""
-    is_plumbing: bool = False
+    is_incidental: bool = False
     """A test on it would only clutter a condition: whether a DPE exists, whether a call failed."""
     is_unset: bool = False
     """A global that nothing has assigned yet."""
@@ -123,12 +123,12 @@ class Unknown(Value):
         return self.text if self.is_bare else f"{{{self.variable or self.text}}}"
 
 
-def outcome(*, is_anonymous: bool = False) -> Unknown:
+def return_code(*, is_anonymous: bool = False) -> Unknown:
     """What a built-in returns to say whether it worked."""
-    return Unknown("outcome", is_plumbing=True, is_anonymous=is_anonymous)
+    return Unknown("outcome", is_incidental=True, is_anonymous=is_anonymous)
 
 
-class Text(Value):
+class PartialString(Value):
     """A string of which some parts are known."""
 
     __slots__ = ("key", "parts", "sources")
@@ -146,7 +146,7 @@ class Text(Value):
         return "".join(each.spelling for each in self.parts)
 
 
-class Items(Value):
+class ListValue(Value):
     """A list. `rest` stands for any further items, of which the number is not known."""
 
     __slots__ = ("items", "key", "rest", "sources")
@@ -164,7 +164,7 @@ class Items(Value):
         return _clipped(f"[{', '.join(map(str, self.everything[:8]))}]")
 
 
-class Table(Value):
+class MappingValue(Value):
     """A mapping: for each key's `key`, the key and its value."""
 
     __slots__ = ("entries", "key", "sources")
@@ -196,21 +196,21 @@ class Shape(Value):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Test:
+class Predicate:
     order: int
     text: str
     opposite: str
     sources: Sources
-    is_plumbing: bool
+    is_incidental: bool
 
 
-class Either(Value):
+class Decision(Value):
     """A node of an ordered decision diagram. With leaves TRUE and FALSE it is a condition."""
 
     __slots__ = ("key", "no", "opposite", "order", "size", "sources", "test", "yes")
     is_choice = True
 
-    def __init__(self, test: Test, yes: Value, no: Value) -> None:
+    def __init__(self, test: Predicate, yes: Value, no: Value) -> None:
         self.test, self.yes, self.no = test, yes, no
         self.order, self.size = test.order, yes.size + no.size
         self.key = hash((test.order, yes.key, no.key))
@@ -223,7 +223,7 @@ class Either(Value):
 
     def __str__(self) -> str:
         first: Value = self
-        while isinstance(first, Either):
+        while isinstance(first, Decision):
             first = first.yes
         return f"{first} or another"
 

@@ -4,14 +4,14 @@ from collections.abc import Hashable
 from functools import partial
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.language.panel import INITIALIZE, Reference
+from unicos_assistant.ctrl.language.panel import INITIALIZE, PanelReference
 from unicos_assistant.ctrl.library import Library, UnresolvedError
-from unicos_assistant.ctrl.scopes import Stage, Thread
-from unicos_assistant.ctrl.tracing import bodies, calls, expressions, objects, statements
-from unicos_assistant.ctrl.tracing.choices import both, meter
+from unicos_assistant.ctrl.scopes import OpenPanel, ScriptThread
+from unicos_assistant.ctrl.tracing import calls, expressions, invocation, objects, statements
+from unicos_assistant.ctrl.tracing.diagrams import conjunction, meter
 from unicos_assistant.ctrl.tracing.machine import (
     Cell,
-    Entry,
+    EntryPoint,
     Frame,
     Instance,
     Machine,
@@ -22,10 +22,10 @@ from unicos_assistant.ctrl.tracing.symbols import Value
 from unicos_assistant.domain.code import Definition, Gap, Place
 from unicos_assistant.domain.errors import BadInputError
 
-_STEPS_AN_ENTRY = 250_000
-_STEPS_IN_ALL = 1_500_000
-_MOST_ROUNDS = 8
-_MOST_PANELS = 2_000
+_MAX_WORK_PER_ENTRY = 250_000
+_MAX_TOTAL_WORK = 1_500_000
+_MAX_ROUNDS = 8
+_MAX_PANELS = 2_000
 
 
 class Tracer(Machine):
@@ -49,58 +49,63 @@ class Tracer(Machine):
         statements.execute(self, statement)
 
     def invoke(self, routine: Routine, arguments: list[Value | Cell]) -> Value:
-        return bodies.invoke(self, routine, arguments)
+        return invocation.invoke(self, routine, arguments)
 
-    def fitted(self, value: Value | None, type_name: str, name: str = "") -> Value:
-        return expressions.fitted(self, value, type_name, name)
+    def coerce(self, value: Value | None, type_name: str, name: str = "") -> Value:
+        return expressions.coerce(self, value, type_name, name)
 
-    def open(self, stage: Stage, reference: Reference) -> None:
+    def open(self, open_panel: OpenPanel, reference: PanelReference) -> None:
         # References need no name, and may share one.
-        key = stage, reference.name, reference.file, *reference.dollars.items()
+        key = open_panel, reference.name, reference.file, *reference.dollars.items()
         if key in self._opened:
             return
         self._opened.add(key)
         try:
-            if len(self._opened) > _MOST_PANELS:
-                raise UnresolvedError(f"more than {_MOST_PANELS:,} panels are nested in this one")
-            self.add_panel(stage.child(self.library, reference))
+            if len(self._opened) > _MAX_PANELS:
+                raise UnresolvedError(f"more than {_MAX_PANELS:,} panels are nested in this one")
+            self.add_panel(open_panel.child(self.library, reference))
         except (UnresolvedError, BadInputError) as error:
-            self.gaps[Gap(reference.file, str(error), Place(stage.file, reference.line))] = None
+            self.gaps[Gap(reference.file, str(error), Place(open_panel.file, reference.line))] = (
+                None
+            )
 
-    def add_panel(self, stage: Stage) -> None:
-        self.stages.setdefault(stage.name, stage)
-        for passage, script in stage.source.scripts:
-            name, place = passage.shape or stage.file.name, Place(stage.file, passage.first_line)
+    def add_panel(self, open_panel: OpenPanel) -> None:
+        self.open_panels.setdefault(open_panel.name, open_panel)
+        for script_text, script in open_panel.source.scripts:
+            name, place = (
+                script_text.shape or open_panel.file.name,
+                Place(open_panel.file, script_text.first_line),
+            )
             for problem in script.problems:
                 self.gaps[Gap(name, f"this script does not parse ({problem})", place)] = None
         # References first: a panel may ask them for objects that they make as they open.
-        for reference in stage.source.panel.references if stage.source.panel else ():
-            self.open(stage, reference)
-        for thread in stage.threads():
+        for reference in open_panel.source.panel.references if open_panel.source.panel else ():
+            self.open(open_panel, reference)
+        for thread in open_panel.threads():
             if thread.entry:
-                runs_once = thread.passage.event == INITIALIZE or not stage.source.panel
+                runs_once = thread.script_text.event == INITIALIZE or not open_panel.source.panel
                 self._add(thread, thread.entry, runs_once=runs_once)
 
-    def add_uncalled(self, stage: Stage) -> None:
+    def add_uncalled(self, open_panel: OpenPanel) -> None:
         """A panel's public functions, which only the panels around it would call."""
-        for function in stage.shared.functions.values():
+        for function in open_panel.scope_lib.functions.values():
             if function.is_public and function not in self.called:
-                self._add(Thread(stage, stage.shared), function, runs_once=False)
+                self._add(ScriptThread(open_panel, open_panel.scope_lib), function, runs_once=False)
 
     def add_function(self, definition: Definition) -> None:
         if definition.event:
-            stage = self.stages.get("self") or Stage(
+            open_panel = self.open_panels.get("self") or OpenPanel(
                 definition.file, self.library.source(definition.file)
             )
-            threads = [*stage.threads(), Thread(stage, stage.shared)]
+            threads = [*open_panel.threads(), ScriptThread(open_panel, open_panel.scope_lib)]
         else:
-            threads = [Thread(Stage(definition.file))]
+            threads = [ScriptThread(OpenPanel(definition.file))]
         class_name = definition.name if definition.kind == "class" else definition.owner
         for thread in threads:
             script = thread.script if definition.event else self.library.parsed(definition)
             function = script.functions.get(definition.name)
             if class_name and (class_name in script.classes or not definition.event):
-                self.entries[definition] = Entry(
+                self.entries[definition] = EntryPoint(
                     partial(self._use_class, class_name, definition.name),
                     thread,
                     Place(definition.file, definition.first_line),
@@ -109,27 +114,30 @@ class Tracer(Machine):
             elif function and function.span.first_line == definition.first_line:
                 self._add(thread, function, runs_once=True)
 
-    def settle(self) -> None:
-        budget = _STEPS_IN_ALL
-        for _ in range(_MOST_ROUNDS):
-            done: set[Entry] = set()
+    def run_to_fixed_point(self) -> None:
+        budget = _MAX_TOTAL_WORK
+        for _ in range(_MAX_ROUNDS):
+            done: set[EntryPoint] = set()
             while due := [
                 each for each in self.entries.values() if each not in done and _is_due(each)
             ]:
                 done.update(due)
                 for entry in sorted(due, key=lambda each: not each.runs_once):
-                    budget -= self._run(entry, min(budget, _STEPS_AN_ENTRY))
+                    budget -= self._run(entry, min(budget, _MAX_WORK_PER_ENTRY))
             if not done:
                 break
 
-    def _add(self, thread: Thread, function: syntax.Function, *, runs_once: bool) -> None:
+    def _add(self, thread: ScriptThread, function: syntax.Function, *, runs_once: bool) -> None:
         def run() -> None:
             self.invoke(
-                Routine(function, thread.stage.file), objects.unknown_arguments(self, function)
+                Routine(function, thread.open_panel.file), objects.unknown_arguments(self, function)
             )
 
-        self.entries[thread, function] = Entry(
-            run, thread, Place(thread.stage.file, function.span.first_line), runs_once=runs_once
+        self.entries[thread, function] = EntryPoint(
+            run,
+            thread,
+            Place(thread.open_panel.file, function.span.first_line),
+            runs_once=runs_once,
         )
 
     def _use_class(self, class_name: str, method_name: str) -> None:
@@ -139,20 +147,22 @@ class Tracer(Machine):
             and method_name != class_name
             and (method := next(objects.methods(instance.lineage, method_name, instance), None))
         ):
-            self.later(
+            self.schedule(
                 method.function,
                 lambda: self.invoke(method, objects.unknown_arguments(self, method.function)),
             )
 
-    def _run(self, entry: Entry, steps: int) -> int:
+    def _run(self, entry: EntryPoint, steps: int) -> int:
         """Gives the number of steps that it took."""
         start = meter.work
-        self.most_work, self.is_first_run = start + steps, entry.has_read is None
+        self.work_limit, self.is_first_run = start + steps, entry.read_versions is None
         self.runs += 1
-        self.has_read = entry.has_read = {}
+        self.read_versions = entry.read_versions = {}
         self.replaceable.clear()
         live = (
-            entry.condition if entry.runs_once else both(entry.condition, self.conditions.perhaps())
+            entry.condition
+            if entry.runs_once
+            else conjunction(entry.condition, self.conditions.unknown_test())
         )
         self.frames = [
             Frame(entry.thread, entry.place.file, entry.chain, line=entry.place.line, live=live)
@@ -161,20 +171,22 @@ class Tracer(Machine):
             entry.run()
         except (OutOfStepsError, RecursionError) as error:
             reason = (
-                bodies.TOO_LONG if isinstance(error, OutOfStepsError) else "it is nested too deeply"
+                invocation.TOO_LONG
+                if isinstance(error, OutOfStepsError)
+                else "it is nested too deeply"
             )
-            self.stop_at(self.frame.routine or entry.place, reason)
-            entry.has_read = {}
+            self.record_gap(self.frame.routine or entry.place, reason)
+            entry.read_versions = {}
         if entry.runs_once:
-            entry.has_read = {}
-        for cell in self.has_written:
-            cell.value = self.conditions.settled(cell.value)
-        self.has_written.clear()
+            entry.read_versions = {}
+        for cell in self.written_cells:
+            cell.value = self.conditions.widen(cell.value)
+        self.written_cells.clear()
         return meter.work - start
 
 
-def _is_due(entry: Entry) -> bool:
+def _is_due(entry: EntryPoint) -> bool:
     """It has not run, or something that it read has since gained a source."""
-    return entry.has_read is None or any(
-        cell.version != version for cell, version in entry.has_read.items()
+    return entry.read_versions is None or any(
+        cell.version != version for cell, version in entry.read_versions.items()
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
 from unicos_assistant.ctrl.tracing.machine import Machine
-from unicos_assistant.ctrl.tracing.names import UNDECLARED, add_global, cell_called
+from unicos_assistant.ctrl.tracing.names import UNDECLARED, add_global, find_cell
 from unicos_assistant.ctrl.tracing.operators import derived
 from unicos_assistant.ctrl.tracing.symbols import (
     NO_SOURCES,
@@ -15,11 +15,11 @@ from unicos_assistant.ctrl.tracing.symbols import (
     Sources,
     Unknown,
     Value,
-    outcome,
+    return_code,
     sources_of,
 )
 
-_VENDORS = re.compile(
+_VENDOR_FUNCTIONS = re.compile(
     r"""(dp|dyn|str|uniStr|uniSub|mapping|make|my|alert|cns|xml|rdb|db|pa|pmon|panel|module|http|tcp|net|blob
         |base64|json|regexp|redu|sys|user|um|use|class|ui|ChildPanel|RootPanel|Panel|Module|Debug|assert|max
         |min)([A-Z0-9]\w*|[a-z]{2,7})?
@@ -43,33 +43,35 @@ _VENDORS = re.compile(
 _CHECKS = re.compile(
     r"dpExists|shapeExists|getLastError|hasMethod|dpSet\w*|dpDisconnect\w*|is(Panel|Module)Open"
 )
-_ONLY_READING = re.compile(r"Debug\w*|throwError|make\w+|format\w+|str\w+|dpValToString|getCatStr")
-_FILLING = re.compile(r"(xml|json|regexp|base64|blob|file|colorTo|dyn|rdb|db|cns|\.)\w*")
+_READ_ONLY = re.compile(r"Debug\w*|throwError|make\w+|format\w+|str\w+|dpValToString|getCatStr")
+_FILLS_ARGUMENTS = re.compile(r"(xml|json|regexp|base64|blob|file|colorTo|dyn|rdb|db|cns|\.)\w*")
 """What these put into an argument comes from the others."""
 
 
-def is_vendors(name: str) -> bool:
-    return "_" not in name and bool(_VENDORS.fullmatch(name))
+def is_vendor_function(name: str) -> bool:
+    return "_" not in name and bool(_VENDOR_FUNCTIONS.fullmatch(name))
 
 
 def call(_machine: Machine, arguments: Arguments) -> Value:
     sources = sources_of(arguments.values)
     if _CHECKS.fullmatch(arguments.name):
-        return Unknown(str(arguments), is_plumbing=True)
-    if _ONLY_READING.fullmatch(arguments.name):
+        return Unknown(str(arguments), is_incidental=True)
+    if _READ_ONLY.fullmatch(arguments.name):
         return Unknown(str(arguments), sources, is_anonymous=True)
-    return opaque(arguments, sources, sources if _FILLING.fullmatch(arguments.name) else NO_SOURCES)
+    return opaque(
+        arguments, sources, sources if _FILLS_ARGUMENTS.fullmatch(arguments.name) else NO_SOURCES
+    )
 
 
 def opaque(arguments: Arguments, of_result: Sources, of_filled: Sources) -> Value:
     """It may fill any variable that is still empty."""
     machine = arguments.machine
     for expression in arguments.expressions:
-        cell = isinstance(expression, syntax.Name) and cell_called(machine, expression.text)
+        cell = isinstance(expression, syntax.Name) and find_cell(machine, expression.text)
         if cell and cell.is_untouched:
-            is_plumbing = "exception" in cell.name.lower()
+            is_incidental = "exception" in cell.name.lower()
             machine.write(
-                cell, Unknown(cell.name, of_filled, type=cell.type, is_plumbing=is_plumbing)
+                cell, Unknown(cell.name, of_filled, type=cell.type, is_incidental=is_incidental)
             )
     return Unknown(str(arguments), of_result, is_anonymous=True)
 
@@ -83,29 +85,29 @@ def _scan(_machine: Machine, arguments: Arguments) -> Value:
 
 def _change_first(_machine: Machine, arguments: Arguments) -> Value:
     arguments.put(0, derived(str(arguments), *arguments.values, type_name="string"))
-    return outcome()
+    return return_code()
 
 
 def _add_global(machine: Machine, arguments: Arguments) -> Value:
     name, type_name = arguments.value(0), str(arguments.value(1)).lower()
-    if isinstance(name, Known) and not cell_called(machine, name.spelling):
+    if isinstance(name, Known) and not find_cell(machine, name.spelling):
         add_global(
             machine,
             name.spelling,
             type_name.removesuffix("_var") if type_name.endswith("_var") else "",
         )
-    return outcome()
+    return return_code()
 
 
 def _global_exists(machine: Machine, arguments: Arguments) -> Value:
     """Once the code has added it, there is nothing to learn from adding it again."""
     cell = machine.globals.get((UNDECLARED, arguments.value(0).spelling))
-    return TRUE if cell and cell.version else Unknown(str(arguments), is_plumbing=True)
+    return TRUE if cell and cell.version else Unknown(str(arguments), is_incidental=True)
 
 
 def _connect_alerts(machine: Machine, arguments: Arguments) -> Value:
-    machine.stop_at(arguments.value(0).spelling, "a callback of alertConnect is not followed")
-    return outcome()
+    machine.record_gap(arguments.value(0).spelling, "a callback of alertConnect is not followed")
+    return return_code()
 
 
 HANDLERS: Mapping[str, Handler] = {

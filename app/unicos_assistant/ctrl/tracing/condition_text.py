@@ -1,14 +1,14 @@
 """Puts a condition into words."""
 
-from unicos_assistant.ctrl.tracing.choices import is_never, node, nodes, without
-from unicos_assistant.ctrl.tracing.symbols import TRUE, Either, Value
+from unicos_assistant.ctrl.tracing.diagrams import ignoring_tests, is_never, node, nodes
+from unicos_assistant.ctrl.tracing.symbols import TRUE, Decision, Value
 
-_MOST_WORDED = 40
+_MAX_DESCRIBED_NODES = 40
 
 
-def worded(condition: Value) -> str:
+def condition_text(condition: Value) -> str:
     """Empty if it always holds."""
-    clauses = _Wording().clauses(without(condition, lambda test: test.is_plumbing))
+    clauses = _ClauseWriter().clauses(ignoring_tests(condition, lambda test: test.is_incidental))
     # "x == 2" already says that x is not 0 or 1.
     settled = {each.partition(" == ")[0] for each in clauses if " == " in each}
     return _all_of(
@@ -26,23 +26,23 @@ def _all_of(clauses: list[str]) -> str:
     return " and ".join(clauses)
 
 
-class _Wording:
+class _ClauseWriter:
     def __init__(self) -> None:
-        self._allowance = _MOST_WORDED
+        self._nodes_left = _MAX_DESCRIBED_NODES
 
     def clauses(self, condition: Value) -> list[str]:
         """The parts of a conjunction."""
-        if not isinstance(condition, Either):
+        if not isinstance(condition, Decision):
             return []
-        self._allowance -= 1
-        if self._allowance < 0:
+        self._nodes_left -= 1
+        if self._nodes_left < 0:
             return ["…"]
         test = condition.test
         if is_never(condition.no):
             return [test.text, *self.clauses(condition.yes)]
         if is_never(condition.yes):
             return [test.opposite, *self.clauses(condition.no)]
-        if middle := _bottleneck(condition):
+        if middle := _dominator(condition):
             return self.clauses(_up_to(condition, middle)) + self.clauses(middle)
         sides = (test.text, condition.yes), (test.opposite, condition.no)
         is_either_enough = any(side.key == TRUE.key for _, side in sides)
@@ -55,9 +55,9 @@ class _Wording:
         return [f"({' or '.join(map(_all_of, options))})"]
 
 
-def _bottleneck(condition: Either) -> Either | None:
+def _dominator(condition: Decision) -> Decision | None:
     """A node on every path to TRUE. It splits the condition into two, both of which hold."""
-    choices = [each for each in nodes(condition) if isinstance(each, Either)]
+    choices = [each for each in nodes(condition) if isinstance(each, Decision)]
     ahead = {condition.key}
     for each in sorted(choices, key=lambda each: each.order):
         if each is not condition and len(ahead) == 1:
@@ -71,7 +71,7 @@ def _up_to(condition: Value, middle: Value) -> Value:
     memo: dict[int, Value] = {middle.key: TRUE}
 
     def walk(each: Value) -> Value:
-        if isinstance(each, Either) and each.key not in memo:
+        if isinstance(each, Decision) and each.key not in memo:
             memo[each.key] = node(each.test, walk(each.yes), walk(each.no))
         return memo.get(each.key, each)
 

@@ -2,13 +2,19 @@
 
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.tracing import objects
-from unicos_assistant.ctrl.tracing.choices import both, is_never, meter, negated, without
+from unicos_assistant.ctrl.tracing.diagrams import (
+    conjunction,
+    ignoring_tests,
+    is_never,
+    meter,
+    negate,
+)
 from unicos_assistant.ctrl.tracing.machine import (
-    WORK_A_SIDE_TRIP,
+    MAX_IDLE_LIBRARY_WORK,
     Cell,
     Frame,
+    IdleLibraryCallError,
     Instance,
-    LongSideTripError,
     Machine,
     Routine,
 )
@@ -17,18 +23,18 @@ from unicos_assistant.domain.code import Place, Step
 
 TOO_LONG = "it is too long to follow to its end"
 _IDLE = "it drew nothing the first times, and was not followed again"
-_DEEPEST = 32
-_MOST_RECURSIONS = 3
-_LEAST_IDLE_WORK = 600
-_MOST_IDLE_RUNS = 2
+_MAX_CALL_DEPTH = 32
+_MAX_RECURSIONS = 3
+_MIN_IDLE_WORK = 600
+_MAX_IDLE_RUNS = 2
 
 
 def perform(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -> Value:
     """A call whose result is not used. Logging is most of the work in a framework's code."""
     function = routine.function
     key = function, any(_value_of(each).sources for each in arguments)
-    if machine.idle_runs[key] >= _MOST_IDLE_RUNS:
-        machine.stop_at(routine, _IDLE)
+    if machine.idle_runs[key] >= _MAX_IDLE_RUNS:
+        machine.record_gap(routine, _IDLE)
         return NOTHING
     start, effects, before = (
         meter.work,
@@ -37,8 +43,8 @@ def perform(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -
     )
     result = invoke(machine, routine, arguments)
     if machine.effects != effects or before != [_value_of(each).key for each in arguments]:
-        machine.idle_runs[key] -= _MOST_IDLE_RUNS
-    elif meter.work - start > _LEAST_IDLE_WORK and not routine.receiver:
+        machine.idle_runs[key] -= _MAX_IDLE_RUNS
+    elif meter.work - start > _MIN_IDLE_WORK and not routine.receiver:
         machine.idle_runs[key] += 1
     return result
 
@@ -54,20 +60,22 @@ def invoke(machine: Machine, routine: Routine, arguments: list[Value | Cell]) ->
     )
     if function in machine.too_long:
         reason = TOO_LONG
-    elif repeats >= _MOST_RECURSIONS or len(machine.frames) > _DEEPEST:
-        reason = "it calls itself" if repeats else f"calls are nested more than {_DEEPEST} deep"
-    elif result := _within_allowance(machine, routine, arguments):
+    elif repeats >= _MAX_RECURSIONS or len(machine.frames) > _MAX_CALL_DEPTH:
+        reason = (
+            "it calls itself" if repeats else f"calls are nested more than {_MAX_CALL_DEPTH} deep"
+        )
+    elif result := _run_within_work_limit(machine, routine, arguments):
         return result
     else:
         reason = TOO_LONG
-    machine.stop_at(routine, reason)
+    machine.record_gap(routine, reason)
     for each in arguments:
         if isinstance(each, Cell) and each.is_untouched:
-            machine.write(each, Unknown(each.name, type=each.type, is_plumbing=True))
+            machine.write(each, Unknown(each.name, type=each.type, is_incidental=True))
     return Unknown(str(routine), is_anonymous=True)
 
 
-def _within_allowance(
+def _run_within_work_limit(
     machine: Machine, routine: Routine, arguments: list[Value | Cell]
 ) -> Value | None:
     """A library function that works long and touches no shape is left, so that its caller can go on."""
@@ -76,18 +84,18 @@ def _within_allowance(
         caller.routine is None
         or routine.file == caller.file
         or routine.receiver
-        or machine.side_trip_until
+        or machine.library_call_limit
     ):
         return _run(machine, routine, arguments)
-    machine.side_trip_until = meter.work + WORK_A_SIDE_TRIP
+    machine.library_call_limit = meter.work + MAX_IDLE_LIBRARY_WORK
     try:
         return _run(machine, routine, arguments)
-    except LongSideTripError:
+    except IdleLibraryCallError:
         del machine.frames[depth:]
         machine.too_long.add(routine.function)
         return None
     finally:
-        machine.side_trip_until = 0
+        machine.library_call_limit = 0
 
 
 def _run(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -> Value:
@@ -106,7 +114,7 @@ def _run(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -> V
             base_arguments: list[Value | Cell] = [*map(machine.evaluate, function.base_arguments)]
             objects.run_constructor(machine, routine.receiver, level, base_arguments)
         machine.execute(function.body or syntax.Block([]))
-    _pass_on_throws(machine, frame.jumps.get("throw", FALSE))
+    _propagate_throws(machine, frame.jumps.get("throw", FALSE))
     return frame.result or Known(0)
 
 
@@ -121,19 +129,21 @@ def _bind(machine: Machine, function: syntax.Function, arguments: list[Value | C
             given = Unknown(parameter.name)
         if not isinstance(given, Cell):
             is_shared = parameter.is_reference and isinstance(given, Instance)
-            value = given if is_shared else machine.fitted(given, parameter.type, parameter.name)
-            given = Cell(parameter.name, parameter.type, value, frame, ever=value.sources)
+            value = given if is_shared else machine.coerce(given, parameter.type, parameter.name)
+            given = Cell(parameter.name, parameter.type, value, frame, seen_sources=value.sources)
         frame.scopes[0][parameter.name] = given
 
 
-def _pass_on_throws(machine: Machine, thrown: Value) -> None:
+def _propagate_throws(machine: Machine, thrown: Value) -> None:
     """A throw that no DPE decides is an error path, and is left out of the caller's conditions."""
     if is_never(thrown):
         return
     frame = machine.frame
-    survives = both(frame.live, without(negated(thrown), lambda test: not test.sources))
+    survives = conjunction(
+        frame.live, ignoring_tests(negate(thrown), lambda test: not test.sources)
+    )
     if survives.key != frame.live.key:
-        machine.narrow(negated(survives))
+        machine.narrow(negate(survives))
         machine.jump("throw")
         machine.effects += 1
         frame.live = machine.conditions.bounded(survives)

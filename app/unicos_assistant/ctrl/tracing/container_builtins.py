@@ -3,31 +3,37 @@
 from collections.abc import Mapping
 from functools import partial
 
-from unicos_assistant.ctrl import standard
+from unicos_assistant.ctrl import stdlib
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.tracing import containers, texts
+from unicos_assistant.ctrl.tracing import containers, strings
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
-from unicos_assistant.ctrl.tracing.choices import leaves, lifted
+from unicos_assistant.ctrl.tracing.diagrams import leaves, lift
 from unicos_assistant.ctrl.tracing.machine import Machine
-from unicos_assistant.ctrl.tracing.names import cell_called, report_if_undeclared
+from unicos_assistant.ctrl.tracing.names import find_cell, report_if_undeclared
 from unicos_assistant.ctrl.tracing.operators import bit_of, derived, with_bit
-from unicos_assistant.ctrl.tracing.symbols import Items, Known, Table, Text, Value
+from unicos_assistant.ctrl.tracing.symbols import (
+    Known,
+    ListValue,
+    MappingValue,
+    PartialString,
+    Value,
+)
 
 
-def _on_container(function: standard.Builtin, machine: Machine, arguments: Arguments) -> Value:
+def _on_container(function: stdlib.Builtin, machine: Machine, arguments: Arguments) -> Value:
     def apply(owner: Value, *others: Value) -> Value:
-        is_text = isinstance(owner, Known | Text) and arguments.name[1:] in standard.METHODS
+        is_text = isinstance(owner, Known | PartialString) and arguments.name[1:] in stdlib.METHODS
         if is_text and arguments.name.startswith("."):
-            return texts.computed(arguments, standard.METHODS[arguments.name[1:]], owner, *others)
+            return strings.computed(arguments, stdlib.METHODS[arguments.name[1:]], owner, *others)
         try:
             return function(machine.conditions, owner, *others)  # type: ignore[no-any-return]
         except TypeError:  # The wrong number of arguments.
             return derived(str(arguments), owner, *others)
 
-    return machine.conditions.each(apply, arguments.value(0), *arguments.values[1:])
+    return machine.conditions.apply(apply, arguments.value(0), *arguments.values[1:])
 
 
-def _edit_container(function: standard.Builtin, machine: Machine, arguments: Arguments) -> Value:
+def _edit_container(function: stdlib.Builtin, machine: Machine, arguments: Arguments) -> Value:
     arguments.put(0, _on_container(function, machine, arguments))
     return Known(0)
 
@@ -35,13 +41,13 @@ def _edit_container(function: standard.Builtin, machine: Machine, arguments: Arg
 def _take(machine: Machine, arguments: Arguments) -> Value:
     conditions, owner = machine.conditions, arguments.value(0)
     places = {".takeFirst": Known(0), ".takeAt": arguments.value(1)}
-    place = places.get(arguments.name) or conditions.each(
+    place = places.get(arguments.name) or conditions.apply(
         partial(containers.last_place, conditions), owner
     )
     arguments.put(
-        0, conditions.each(partial(containers.EDITS[".removeAt"], conditions), owner, place)
+        0, conditions.apply(partial(containers.EDITS[".removeAt"], conditions), owner, place)
     )
-    return conditions.each(partial(containers.QUERIES[".at"], conditions), owner, place)
+    return conditions.apply(partial(containers.QUERIES[".at"], conditions), owner, place)
 
 
 def _append(machine: Machine, arguments: Arguments) -> Value:
@@ -50,23 +56,23 @@ def _append(machine: Machine, arguments: Arguments) -> Value:
     is_row = outer.startswith("dyn_dyn_") and not (
         len(arguments.values) > 1 and arguments.type_at(1).startswith("dyn_dyn_")
     )
-    is_scalar = more.is_choice and not any(isinstance(each, Items) for each in leaves(more))
+    is_scalar = more.is_choice and not any(isinstance(each, ListValue) for each in leaves(more))
     add = partial(containers.appended, conditions, as_one=is_row or is_scalar)
     longer = (
-        conditions.each(lambda owner: add(owner, more), arguments.value(0))
+        conditions.apply(lambda owner: add(owner, more), arguments.value(0))
         if is_scalar
-        else conditions.each(add, arguments.value(0), more)
+        else conditions.apply(add, arguments.value(0), more)
     )
     arguments.put(0, longer)
     if (
         arguments.name == "dynAppend"
-        and isinstance(more, Items)
+        and isinstance(more, ListValue)
         and isinstance(arguments.expressions[1], syntax.Name)
     ):
-        cell = cell_called(machine, arguments.expressions[1].text)
+        cell = find_cell(machine, arguments.expressions[1].text)
         if cell and cell.frame:
-            machine.write(cell, Items())
-    return lifted(containers.length_of, longer)
+            machine.write(cell, ListValue())
+    return lift(containers.length_of, longer)
 
 
 def _insert(machine: Machine, arguments: Arguments) -> Value:
@@ -84,11 +90,11 @@ def _assign_pointer(_machine: Machine, arguments: Arguments) -> Value:
 
 def _get_bit(machine: Machine, arguments: Arguments) -> Value:
     report_if_undeclared(machine, arguments.value(0), arguments.value(1))
-    return machine.conditions.each(bit_of, arguments.value(0), arguments.value(1))
+    return machine.conditions.apply(bit_of, arguments.value(0), arguments.value(1))
 
 
 def _set_bit(machine: Machine, arguments: Arguments) -> Value:
-    arguments.put(0, machine.conditions.each(with_bit, *map(arguments.value, range(3))))
+    arguments.put(0, machine.conditions.apply(with_bit, *map(arguments.value, range(3))))
     return Known(0)
 
 
@@ -100,9 +106,9 @@ def _throw(machine: Machine, _arguments: Arguments) -> Value:
 HANDLERS: Mapping[str, Handler] = {
     **{name: partial(_on_container, function) for name, function in containers.QUERIES.items()},
     **{name: partial(_edit_container, function) for name, function in containers.EDITS.items()},
-    **dict.fromkeys(standard.LIST_MAKERS, lambda _, arguments: Items(arguments.values)),
+    **dict.fromkeys(stdlib.LIST_MAKERS, lambda _, arguments: ListValue(arguments.values)),
     **dict.fromkeys(("dynAppend", "dynAppendConst", ".append"), _append),
-    "makeMapping": lambda _, arguments: Table(
+    "makeMapping": lambda _, arguments: MappingValue(
         {
             key.key: (key, value)
             for key, value in zip(arguments.values[::2], arguments.values[1::2], strict=False)

@@ -9,12 +9,12 @@ from typing import Any
 from unicos_assistant.ctrl import values
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.library import Library, UnresolvedError
-from unicos_assistant.ctrl.scopes import Found, Thread, look_up
-from unicos_assistant.ctrl.standard import Builtin, apply
+from unicos_assistant.ctrl.scopes import Resolution, ScriptThread, look_up
+from unicos_assistant.ctrl.stdlib import Builtin, apply
 from unicos_assistant.ctrl.values import CtrlError
 from unicos_assistant.domain.code import Place
 
-_DEEPEST = 40
+_MAX_CALL_DEPTH = 40
 
 
 class CannotRunError(Exception):
@@ -22,7 +22,7 @@ class CannotRunError(Exception):
 
 
 @dataclass(slots=True)
-class Box:
+class Slot:
     """A variable."""
 
     type: str
@@ -30,7 +30,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Reference:
+class ArgumentReference:
     """An argument that a built-in may read or write."""
 
     get: Callable[[], Any]
@@ -53,11 +53,11 @@ class ShapeName:
 
 
 @dataclass(slots=True)
-class Frame:
-    thread: Thread
+class CallFrame:
+    thread: ScriptThread
     file: Path
     line: int = 0
-    scopes: list[dict[str, Box]] = field(default_factory=lambda: [{}])
+    scopes: list[dict[str, Slot]] = field(default_factory=lambda: [{}])
     dollars: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -65,14 +65,14 @@ class Evaluator(ABC):
     """Variables, calls and limits. `Interpreter` adds statements and expressions."""
 
     def __init__(
-        self, library: Library, thread: Thread, builtins: Mapping[str, Any], steps: int
+        self, library: Library, thread: ScriptThread, builtins: Mapping[str, Any], steps: int
     ) -> None:
         """`builtins` holds functions and constants. It may be filled in later."""
         self.library, self.builtins, self.steps_left = library, builtins, steps
-        self.frames = [Frame(thread, thread.stage.file)]
+        self.frames = [CallFrame(thread, thread.open_panel.file)]
         self.last_exception = ""
-        self._globals: dict[Hashable, Box] = {}
-        self._found: dict[tuple[str, Thread, Path], Found | None] = {}
+        self._globals: dict[Hashable, Slot] = {}
+        self._found: dict[tuple[str, ScriptThread, Path], Resolution | None] = {}
 
     @abstractmethod
     def evaluate(self, expression: syntax.Expression) -> Any: ...
@@ -81,7 +81,7 @@ class Evaluator(ABC):
     def run_body(self, body: syntax.Block) -> Any: ...
 
     @property
-    def frame(self) -> Frame:
+    def frame(self) -> CallFrame:
         return self.frames[-1]
 
     @property
@@ -93,7 +93,7 @@ class Evaluator(ABC):
         if self.steps_left < 0:
             raise CannotRunError(f"{self.place}: it runs too long")
 
-    def look_up(self, name: str) -> Found | None:
+    def look_up(self, name: str) -> Resolution | None:
         key = name, self.frame.thread, self.frame.file
         if key not in self._found:
             try:
@@ -102,43 +102,43 @@ class Evaluator(ABC):
                 raise CannotRunError(f"{self.place}: {name}: {error}") from error
         return self._found[key]
 
-    def box_called(self, name: str) -> Box | None:
+    def find_slot(self, name: str) -> Slot | None:
         for scope in reversed(self.frames[-1].scopes):
             if name in scope:
                 return scope[name]
         found = self.look_up(name)
-        if not (found and isinstance(variable := found.meaning, syntax.Variable)):
+        if not (found and isinstance(variable := found.declaration, syntax.Variable)):
             return None
-        if (found.home, name) not in self._globals:
-            box = self._globals[found.home, name] = Box(
+        if (found.namespace, name) not in self._globals:
+            slot = self._globals[found.namespace, name] = Slot(
                 variable.type, values.default_of(variable.type)
             )
-            box.value = self.within(
-                Frame(self.frame.thread, found.file, variable.line),
-                lambda: self.declared(variable).value,
+            slot.value = self.run_in_frame(
+                CallFrame(self.frame.thread, found.file, variable.line),
+                lambda: self.declare(variable).value,
             )
-        return self._globals[found.home, name]
+        return self._globals[found.namespace, name]
 
-    def declared(self, variable: syntax.Variable) -> Box:
+    def declare(self, variable: syntax.Variable) -> Slot:
         value = (
-            self.held(self.evaluate(variable.initial), variable.type)
+            self.coerce(self.evaluate(variable.initial), variable.type)
             if variable.initial
             else values.default_of(variable.type)
         )
-        return Box(variable.type, value)
+        return Slot(variable.type, value)
 
-    def held(self, value: Any, type_name: str) -> Any:
+    def coerce(self, value: Any, type_name: str) -> Any:
         """As a variable of that type holds it. Copying is work too."""
-        self.spend(values.weight(value))
+        self.spend(values.copy_cost(value))
         return (
-            ShapeName(self.frame.thread.shape_called(value))
+            ShapeName(self.frame.thread.shape_name(value))
             if type_name == "shape" and isinstance(value, str)
             else values.converted(value, type_name)
         )
 
-    def within(self, frame: Frame, work: Callable[[], Any]) -> Any:
-        if len(self.frames) > _DEEPEST:
-            raise CannotRunError(f"{self.place}: calls are nested more than {_DEEPEST} deep")
+    def run_in_frame(self, frame: CallFrame, work: Callable[[], Any]) -> Any:
+        if len(self.frames) > _MAX_CALL_DEPTH:
+            raise CannotRunError(f"{self.place}: calls are nested more than {_MAX_CALL_DEPTH} deep")
         self.frames.append(frame)
         try:
             return apply(work)
@@ -149,9 +149,9 @@ class Evaluator(ABC):
 
     def call(self, name: str, *arguments: Any) -> Any:
         found = self.look_up(name)
-        if not (found and isinstance(found.meaning, syntax.Function)):
+        if not (found and isinstance(found.declaration, syntax.Function)):
             raise CannotRunError(f"{self.place}: {name} is not in the indexed code")
-        return self.invoke(found.meaning, found.file, arguments)
+        return self.invoke(found.declaration, found.file, arguments)
 
     def invoke(self, function: syntax.Function, file: Path, arguments: Sequence[Any]) -> Any:
         """An argument that is a `Box` is shared with the caller."""
@@ -160,16 +160,18 @@ class Evaluator(ABC):
             for place, parameter in enumerate(function.parameters):
                 if place >= len(arguments) and parameter.initial is None:
                     raise CtrlError(f"{function.name} needs {parameter.name}")
-                given = arguments[place] if place < len(arguments) else self.declared(parameter)
+                given = arguments[place] if place < len(arguments) else self.declare(parameter)
                 self.frame.scopes[0][parameter.name] = (
                     given
-                    if isinstance(given, Box)
-                    else Box(parameter.type, self.held(given, parameter.type))
+                    if isinstance(given, Slot)
+                    else Slot(parameter.type, self.coerce(given, parameter.type))
                 )
             result = self.run_body(function.body or syntax.Block([]))
-            return None if result is None else self.held(result, function.returns)
+            return None if result is None else self.coerce(result, function.returns)
 
-        return self.within(
-            Frame(self.frame.thread, file, function.span.first_line, dollars=self.frame.dollars),
+        return self.run_in_frame(
+            CallFrame(
+                self.frame.thread, file, function.span.first_line, dollars=self.frame.dollars
+            ),
             run,
         )

@@ -6,18 +6,23 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from unicos_assistant.ctrl import standard
+from unicos_assistant.ctrl import stdlib
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
 from unicos_assistant.ctrl.tracing.machine import Machine
-from unicos_assistant.ctrl.tracing.operators import DEFAULT_ATTRIBUTE, Stencil, derived, joined
+from unicos_assistant.ctrl.tracing.operators import (
+    DEFAULT_ATTRIBUTE,
+    StringTemplate,
+    concatenate,
+    derived,
+)
 from unicos_assistant.ctrl.tracing.symbols import (
-    Items,
     Known,
-    Table,
-    Text,
+    ListValue,
+    MappingValue,
+    PartialString,
     Unknown,
     Value,
-    outcome,
+    return_code,
     sources_of,
 )
 from unicos_assistant.ctrl.values import CtrlError
@@ -28,53 +33,55 @@ _ON_NAMES = _SEARCHES | _REPLACING | {"strsplit", ".split"}
 _PLACEHOLDER = re.compile(r"(%[-+ 0#.\d]*l*[a-zA-Z%])")
 
 
-def _as_python(value: Value, stencil: Stencil | None) -> Any:
+def _as_python(value: Value, template: StringTemplate | None) -> Any:
     if isinstance(value, Known):
         return value.value
-    if isinstance(value, Items) and value.rest is None:
-        return [_as_python(each, stencil) for each in value.items]
-    if stencil and not value.is_choice and not isinstance(value, Items | Table):
-        return stencil.cut(value)
+    if isinstance(value, ListValue) and value.rest is None:
+        return [_as_python(each, template) for each in value.items]
+    if template and not value.is_choice and not isinstance(value, ListValue | MappingValue):
+        return template.encode(value)
     raise CtrlError
 
 
-def _as_value(result: Any, stencil: Stencil) -> Value:
+def _as_value(result: Any, template: StringTemplate) -> Value:
     if isinstance(result, list):
-        return Items(_as_value(each, stencil) for each in result)
-    return stencil.fill(result) if isinstance(result, str) else Known(result)
+        return ListValue(_as_value(each, template) for each in result)
+    return template.decode(result) if isinstance(result, str) else Known(result)
 
 
 def _is_dpe_name(value: Value) -> bool:
-    if isinstance(value, Items):
+    if isinstance(value, ListValue):
         return any(map(_is_dpe_name, value.items))
-    return isinstance(value, Text) and any(
+    return isinstance(value, PartialString) and any(
         "." in part.spelling for part in value.parts if isinstance(part, Known)
     )
 
 
-def _in_full(arguments: Arguments, value: Value) -> Value:
+def _with_default_attribute(arguments: Arguments, value: Value) -> Value:
     """A name as WinCC OA hands it to a callback."""
-    if isinstance(value, Items):
-        return Items((_in_full(arguments, each) for each in value.items), value.rest)
-    is_short = value.key in arguments.machine.delivered and ":_" not in value.spelling
-    return joined([value, Known(DEFAULT_ATTRIBUTE)]) if is_short else value
+    if isinstance(value, ListValue):
+        return ListValue(
+            (_with_default_attribute(arguments, each) for each in value.items), value.rest
+        )
+    is_short = value.key in arguments.machine.connected_names and ":_" not in value.spelling
+    return concatenate([value, Known(DEFAULT_ATTRIBUTE)]) if is_short else value
 
 
-def computed(arguments: Arguments, builtin: standard.Builtin, *values: Value) -> Value:
+def computed(arguments: Arguments, builtin: stdlib.Builtin, *values: Value) -> Value:
     """For a built-in that edits its first argument, the new value of that."""
-    stencil, name = Stencil(), arguments.name
+    template, name = StringTemplate(), arguments.name
     has_holes = name == "strjoin" or (name in _ON_NAMES and any(map(_is_dpe_name, values[:2])))
 
     def run(given: Iterable[Value]) -> Any:
-        plain = (_as_python(each, stencil if has_holes else None) for each in given)
-        return standard.apply(builtin, *plain)
+        plain = (_as_python(each, template if has_holes else None) for each in given)
+        return stdlib.apply(builtin, *plain)
 
     with suppress(CtrlError):
         result = run(values)
         if _found_nothing(name, result):
-            in_full = run(_in_full(arguments, each) for each in values)
+            in_full = run(_with_default_attribute(arguments, each) for each in values)
             result = result if _found_nothing(name, in_full) else in_full
-        return _as_value(result[0] if isinstance(result, tuple) else result, stencil)
+        return _as_value(result[0] if isinstance(result, tuple) else result, template)
     text = f"{name.lstrip('.')}({', '.join(map(str, values))})"
     return derived(text, *values, type_name="dyn_string" if "split" in name else "")
 
@@ -85,12 +92,12 @@ def _found_nothing(name: str, result: Any) -> bool:
     return name in _SEARCHES and (result is False or result in (-1, []))
 
 
-def _pure(builtin: standard.Builtin, machine: Machine, arguments: Arguments) -> Value:
-    return machine.conditions.each(partial(computed, arguments, builtin), *arguments.values)
+def _pure(builtin: stdlib.Builtin, machine: Machine, arguments: Arguments) -> Value:
+    return machine.conditions.apply(partial(computed, arguments, builtin), *arguments.values)
 
 
 def _replace(machine: Machine, arguments: Arguments) -> Value:
-    edited = _pure(standard.EDITING["strreplace"], machine, arguments)
+    edited = _pure(stdlib.EDITING["strreplace"], machine, arguments)
     arguments.put(0, edited)
     if arguments.name == ".replace":
         return edited
@@ -102,14 +109,14 @@ def _substring(machine: Machine, arguments: Arguments) -> Value:
 
     def cut(*values: Value) -> Value:
         match values:
-            case Text() as name, Known(value=0), Known(value=int(end)) if end > 0:
-                stencil = Stencil()
-                text = stencil.cut(_in_full(arguments, name))
+            case PartialString() as name, Known(value=0), Known(value=int(end)) if end > 0:
+                template = StringTemplate()
+                text = template.encode(_with_default_attribute(arguments, name))
                 if text[end : end + 1] in (".", ":"):
-                    return stencil.fill(text[:end])
-        return computed(arguments, standard.PURE["substr"], *values)
+                    return template.decode(text[:end])
+        return computed(arguments, stdlib.PURE["substr"], *values)
 
-    return machine.conditions.each(cut, *arguments.values)
+    return machine.conditions.apply(cut, *arguments.values)
 
 
 def _formatted(pattern: Value, *values: Value) -> Value:
@@ -124,32 +131,32 @@ def _formatted(pattern: Value, *values: Value) -> Value:
     waiting = list(values)
     for place, piece in enumerate(_PLACEHOLDER.split(pattern.spelling)):
         if place % 2 and piece != "%%" and waiting:
-            parts.append(_placed(piece, waiting.pop(0)))
+            parts.append(_format_value(piece, waiting.pop(0)))
         else:
             parts.append(Known(piece.replace("%%", "%")))
     # A placeholder that is not understood must not lose its value.
-    return joined([*parts, *(each for each in waiting if each.sources)])
+    return concatenate([*parts, *(each for each in waiting if each.sources)])
 
 
-def _placed(placeholder: str, value: Value) -> Value:
+def _format_value(placeholder: str, value: Value) -> Value:
     if isinstance(value, Known):
         with suppress(CtrlError):
-            return Known(
-                standard.apply(standard.EDITING["sprintf"], "", placeholder, value.value)[0]
-            )
-    if placeholder in ("%s", "%d") and isinstance(value, Text | Unknown):
+            return Known(stdlib.apply(stdlib.EDITING["sprintf"], "", placeholder, value.value)[0])
+    if placeholder in ("%s", "%d") and isinstance(value, PartialString | Unknown):
         return value
     return derived(f'sprintf("{placeholder}", {value})', value, type_name="string")
 
 
 def _format(machine: Machine, arguments: Arguments) -> Value:
-    arguments.put(0, machine.conditions.each(_formatted, arguments.value(1), *arguments.values[2:]))
-    return outcome()
+    arguments.put(
+        0, machine.conditions.apply(_formatted, arguments.value(1), *arguments.values[2:])
+    )
+    return return_code()
 
 
 HANDLERS: Mapping[str, Handler] = {
-    **{name: partial(_pure, builtin) for name, builtin in standard.PURE.items()},
-    **{"." + name: partial(_pure, builtin) for name, builtin in standard.METHODS.items()},
+    **{name: partial(_pure, builtin) for name, builtin in stdlib.PURE.items()},
+    **{"." + name: partial(_pure, builtin) for name, builtin in stdlib.METHODS.items()},
     **dict.fromkeys(_REPLACING, _replace),
     "substr": _substring,
     "sprintf": _format,

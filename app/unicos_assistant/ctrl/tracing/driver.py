@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unicos_assistant.ctrl.library import Library
-from unicos_assistant.ctrl.scopes import Stage
+from unicos_assistant.ctrl.scopes import OpenPanel
 from unicos_assistant.ctrl.subjects import Subject, of_callers
 from unicos_assistant.ctrl.tracing.edges import edges_of
-from unicos_assistant.ctrl.tracing.machine import Write
+from unicos_assistant.ctrl.tracing.machine import PropertyWrite
 from unicos_assistant.ctrl.tracing.tracer import Tracer
 from unicos_assistant.domain.code import Edge, Gap, Place
 
-_MOST_SUBJECTS = 400
-_MOST_CALLERS = 12
-_MOST_LEVELS_UP = 4
+_MAX_SUBJECTS = 400
+_MAX_CALLERS = 12
+_MAX_LEVELS_UP = 4
 
 
 @dataclass
@@ -21,15 +21,15 @@ class Findings:
     subject: Subject
     edges: list[Edge] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    writes: list[Write] = field(default_factory=list)
+    writes: list[PropertyWrite] = field(default_factory=list)
 
 
-def follow(library: Library, subject: Subject) -> Findings:
+def trace_subject(library: Library, subject: Subject) -> Findings:
     start, tracer = subject.start, Tracer(library)
     tracer.device_type = subject.device_type
-    if isinstance(start, Stage):
+    if isinstance(start, OpenPanel):
         tracer.add_panel(start)
-        tracer.settle()
+        tracer.run_to_fixed_point()
         tracer.add_uncalled(start)
     elif start.kind == "broken":
         return Findings(
@@ -44,44 +44,44 @@ def follow(library: Library, subject: Subject) -> Findings:
         )
     else:
         if start.event:
-            tracer.add_panel(Stage(start.file, library.source(start.file)))
-            tracer.settle()
+            tracer.add_panel(OpenPanel(start.file, library.source(start.file)))
+            tracer.run_to_fixed_point()
         if not any(
             function.name == start.name and function.span.first_line == start.first_line
             for function in tracer.called
         ):
             tracer.add_function(start)
-    tracer.settle()
+    tracer.run_to_fixed_point()
     writes = [
         each
         for each in tracer.writes
         if not subject.through or any(step.function in subject.through for step in each.chain)
     ]
-    is_ours = any(step.function in subject.through for each in writes for step in each.chain)
+    passes_through = any(step.function in subject.through for each in writes for step in each.chain)
     return Findings(
         subject,
-        edges_of(tracer.writes if is_ours and subject.device_type else writes),
+        edges_of(tracer.writes if passes_through and subject.device_type else writes),
         list(tracer.gaps),
         writes,
     )
 
 
-def follow_all(library: Library, subjects: Sequence[Subject]) -> list[Findings]:
+def trace_subjects(library: Library, subjects: Sequence[Subject]) -> list[Findings]:
     """A function that is only handed its values shows no DPE, so then its callers are tried."""
     found: list[Findings] = []
     seen = {each.start for each in subjects}
-    for level in range(_MOST_LEVELS_UP):
+    for level in range(_MAX_LEVELS_UP):
         tried: list[Findings] = []
-        for subject in subjects[: _MOST_CALLERS if level else _MOST_SUBJECTS]:
+        for subject in subjects[: _MAX_CALLERS if level else _MAX_SUBJECTS]:
             # Once a type's own panel has answered, its library functions would only repeat that.
             if not (
                 subject.device_type
-                and not isinstance(subject.start, Stage)
+                and not isinstance(subject.start, OpenPanel)
                 and any(each.edges for each in tried)
             ):
-                tried.append(follow(library, subject))
-        if fruitful := [each for each in tried if each.edges]:
-            return fruitful if level or subjects[0].device_type else tried
+                tried.append(trace_subject(library, subject))
+        if with_edges := [each for each in tried if each.edges]:
+            return with_edges if level or subjects[0].device_type else tried
         found = found or tried
         subjects = [
             caller

@@ -3,21 +3,21 @@
 from functools import partial
 from typing import Any
 
-from unicos_assistant.ctrl import standard, values
-from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.running.evaluator import (
-    Box,
+from unicos_assistant.ctrl import stdlib, values
+from unicos_assistant.ctrl.evaluator.base import (
+    ArgumentReference,
     ByReference,
+    CallFrame,
     CannotRunError,
     Evaluator,
-    Frame,
-    Reference,
     ShapeName,
+    Slot,
 )
-from unicos_assistant.ctrl.scopes import Thread
+from unicos_assistant.ctrl.language import syntax
+from unicos_assistant.ctrl.scopes import ScriptThread
 from unicos_assistant.ctrl.values import CtrlError, is_true
 
-_LONGEST_GAP = 100_000
+_MAX_LIST_GROWTH = 100_000
 
 
 def evaluate(evaluator: Evaluator, expression: syntax.Expression) -> Any:  # noqa: C901 - one case for each kind of node
@@ -35,7 +35,9 @@ def evaluate(evaluator: Evaluator, expression: syntax.Expression) -> Any:  # noq
         case syntax.Assign():
             return _assignment(evaluator, expression)
         case syntax.Unary():
-            return values.operate_on(expression.operator, evaluate(evaluator, expression.operand))
+            return values.unary_operation(
+                expression.operator, evaluate(evaluator, expression.operand)
+            )
         case syntax.Conditional():
             return evaluate(
                 evaluator,
@@ -44,7 +46,7 @@ def evaluate(evaluator: Evaluator, expression: syntax.Expression) -> Any:  # noq
                 else expression.otherwise,
             )
         case syntax.Cast():
-            return evaluator.held(evaluate(evaluator, expression.operand), expression.type)
+            return evaluator.coerce(evaluate(evaluator, expression.operand), expression.type)
         case syntax.Dollar():
             return dollar(evaluator, expression.text)
         case syntax.Member():
@@ -56,28 +58,28 @@ def evaluate(evaluator: Evaluator, expression: syntax.Expression) -> Any:  # noq
 
 
 def _name(evaluator: Evaluator, name: str) -> Any:
-    if box := evaluator.box_called(name):
-        return box.value
+    if slot := evaluator.find_slot(name):
+        return slot.value
     if name in evaluator.builtins:
         return evaluator.builtins[name]
     if evaluator.look_up(name):
         return name
     if name.isupper() and not (
-        evaluator.frame.thread.stage.source.panel
-        and name in evaluator.frame.thread.stage.source.panel.shapes
+        evaluator.frame.thread.open_panel.source.panel
+        and name in evaluator.frame.thread.open_panel.source.panel.shapes
     ):
         raise CannotRunError(f"{evaluator.place}: the value of {name} is not known")
-    return ShapeName(evaluator.frame.thread.shape_called("" if name == "this" else name))
+    return ShapeName(evaluator.frame.thread.shape_name("" if name == "this" else name))
 
 
 def dollar(evaluator: Evaluator, name: str) -> Any:
-    frame, stage = evaluator.frame, evaluator.frame.thread.stage
+    frame, open_panel = evaluator.frame, evaluator.frame.thread.open_panel
     if name in frame.dollars:
         return frame.dollars[name]
-    if name in stage.dollars and stage.parent:
-        return evaluator.within(
-            Frame(Thread(stage.parent), stage.parent.file),
-            partial(evaluate, evaluator, stage.dollars[name]),
+    if name in open_panel.dollars and open_panel.parent:
+        return evaluator.run_in_frame(
+            CallFrame(ScriptThread(open_panel.parent), open_panel.parent.file),
+            partial(evaluate, evaluator, open_panel.dollars[name]),
         )
     return _builtin(evaluator, "missingDollar")(name)
 
@@ -101,8 +103,8 @@ def _operation(evaluator: Evaluator, operation: syntax.Operation) -> Any:
     result = evaluate(evaluator, operation.first)
     for symbol, operand in operation.rest:
         if symbol not in ("&&", "||"):
-            result = values.operate(symbol, result, evaluate(evaluator, operand))
-            evaluator.spend(values.weight(result))
+            result = values.binary_operation(symbol, result, evaluate(evaluator, operand))
+            evaluator.spend(values.copy_cost(result))
         elif (result := is_true(result)) is (symbol == "&&"):
             result = is_true(evaluate(evaluator, operand))
     return result
@@ -110,11 +112,11 @@ def _operation(evaluator: Evaluator, operation: syntax.Operation) -> Any:
 
 def _key(evaluator: Evaluator, index: syntax.Index) -> Any:
     """A vector counts from 0."""
-    box = evaluator.box_called(index.owner.text) if isinstance(index.owner, syntax.Name) else None
+    slot = evaluator.find_slot(index.owner.text) if isinstance(index.owner, syntax.Name) else None
     key = evaluate(evaluator, index.key)
     if isinstance(key, list | dict):
         raise CtrlError("a list or mapping is no index")
-    return values.as_integer(key) + 1 if box and box.type.startswith("vector<") else key
+    return values.as_integer(key) + 1 if slot and slot.type.startswith("vector<") else key
 
 
 def _item(owner: Any, key: Any) -> Any:
@@ -135,7 +137,7 @@ def _assignment(evaluator: Evaluator, assignment: syntax.Assign) -> Any:
     new = old = evaluate(evaluator, assignment.value)
     if assignment.operator:
         old = evaluate(evaluator, assignment.target)
-        new = values.operate(assignment.operator, old, new)
+        new = values.binary_operation(assignment.operator, old, new)
     evaluator.frame.line = assignment.line
     assign(evaluator, assignment.target, new)
     return old if assignment.gives_old_value else new
@@ -155,13 +157,13 @@ def assign(evaluator: Evaluator, target: syntax.Expression, value: Any) -> None:
     while isinstance(target, syntax.Index):
         keys.append(_key(evaluator, target))
         target = target.owner
-    box = evaluator.box_called(target.text) if isinstance(target, syntax.Name) else None
-    if box is None:
+    slot = evaluator.find_slot(target.text) if isinstance(target, syntax.Name) else None
+    if slot is None:
         raise CtrlError("that cannot be assigned to")
-    type_name = box.type
+    type_name = slot.type
     for _ in keys:
         type_name = values.element_type(type_name) or ""
-    box.value = _with_item(evaluator, box.value, keys, evaluator.held(value, type_name))
+    slot.value = _with_item(evaluator, slot.value, keys, evaluator.coerce(value, type_name))
 
 
 def _with_item(evaluator: Evaluator, owner: Any, keys: list[Any], value: Any) -> Any:
@@ -170,12 +172,12 @@ def _with_item(evaluator: Evaluator, owner: Any, keys: list[Any], value: Any) ->
         return value
     *inner, key = keys
     if isinstance(owner, values.Bits):
-        return standard.EDITING["setBit"](owner, key, value)[0]
+        return stdlib.EDITING["setBit"](owner, key, value)[0]
     if isinstance(owner, dict):
         owner[key] = _with_item(evaluator, owner.get(key), inner, value)
         return owner
     items, place = owner if isinstance(owner, list) else [], values.as_integer(key)
-    if not 0 < place <= len(items) + _LONGEST_GAP:
+    if not 0 < place <= len(items) + _MAX_LIST_GROWTH:
         raise CtrlError("index out of range")
     evaluator.spend(max(place - len(items), 0))
     items += [None] * (place - len(items))
@@ -200,17 +202,19 @@ def call_by_name(
             evaluator, values.as_text(evaluate(evaluator, expressions[0])), expressions[1:], line
         )
     found = evaluator.look_up(name)
-    if found and isinstance(found.meaning, syntax.Function):
-        return _function(evaluator, found, found.meaning, expressions)
-    if name in standard.EDITING:
+    if found and isinstance(found.declaration, syntax.Function):
+        return _function(evaluator, found, found.declaration, expressions)
+    if name in stdlib.EDITING:
         return _edit(
-            evaluator, standard.EDITING[name], expressions, empties_second=name == "dynAppend"
+            evaluator, stdlib.EDITING[name], expressions, empties_second=name == "dynAppend"
         )
-    builtin = standard.PURE.get(name) or _builtin(evaluator, name)
+    builtin = stdlib.PURE.get(name) or _builtin(evaluator, name)
     if isinstance(builtin, ByReference):
         return builtin.function(
             *(
-                Reference(partial(evaluate, evaluator, each), partial(assign, evaluator, each))
+                ArgumentReference(
+                    partial(evaluate, evaluator, each), partial(assign, evaluator, each)
+                )
                 for each in expressions
             )
         )
@@ -220,7 +224,7 @@ def call_by_name(
         sum(len(each) // 64 for each in arguments if isinstance(each, list | str))
         * (name != "dynlen")
     )
-    return standard.apply(builtin, *arguments)
+    return stdlib.apply(builtin, *arguments)
 
 
 def _function(
@@ -230,34 +234,34 @@ def _function(
     expressions: list[syntax.Expression],
 ) -> Any:
     arguments: list[Any] = []
-    copies: list[tuple[syntax.Expression, Box]] = []
+    copies: list[tuple[syntax.Expression, Slot]] = []
     for parameter, expression in zip(function.parameters, expressions, strict=False):
         is_shared = parameter.is_reference and not parameter.is_const
         own = (
-            evaluator.box_called(expression.text)
+            evaluator.find_slot(expression.text)
             if is_shared and isinstance(expression, syntax.Name)
             else None
         )
         arguments.append(own or evaluate(evaluator, expression))
         if is_shared and isinstance(expression, syntax.Index):
-            arguments[-1] = Box(parameter.type, arguments[-1])
+            arguments[-1] = Slot(parameter.type, arguments[-1])
             copies.append((expression, arguments[-1]))
     result = evaluator.invoke(function, found.file, arguments)
-    for expression, box in copies:
-        assign(evaluator, expression, box.value)
+    for expression, slot in copies:
+        assign(evaluator, expression, slot.value)
     return result
 
 
 def _edit(
     evaluator: Evaluator,
-    builtin: standard.Builtin,
+    builtin: stdlib.Builtin,
     expressions: list[syntax.Expression],
     *,
     empties_second: bool = False,
 ) -> Any:
     arguments = [evaluate(evaluator, each) for each in expressions]
-    evaluator.spend(sum(map(values.weight, arguments[1:])))
-    changed, result = standard.apply(builtin, *arguments)
+    evaluator.spend(sum(map(values.copy_cost, arguments[1:])))
+    changed, result = stdlib.apply(builtin, *arguments)
     if changed is not arguments[0]:
         assign(evaluator, expressions[0], changed)
     if (
@@ -277,9 +281,9 @@ def _method(
         if isinstance(callee.owner, syntax.Member)
         else evaluate(evaluator, callee.owner)
     )
-    if callee.name in standard.EDITING_METHODS and not isinstance(owner, ShapeName):
+    if callee.name in stdlib.EDITING_METHODS and not isinstance(owner, ShapeName):
         return _edit(
-            evaluator, standard.EDITING_METHODS[callee.name], [callee.owner, *node.arguments]
+            evaluator, stdlib.EDITING_METHODS[callee.name], [callee.owner, *node.arguments]
         )
     arguments = [evaluate(evaluator, each) for each in node.arguments]
     evaluator.frame.line = node.line
@@ -289,6 +293,6 @@ def _method(
             if is_statement
             else _builtin(evaluator, "readProperty")(owner, callee.name)
         )
-    if callee.name not in standard.METHODS:
+    if callee.name not in stdlib.METHODS:
         raise CannotRunError(f"{evaluator.place}: the method {callee.name} cannot be run")
-    return standard.apply(standard.METHODS[callee.name], owner, *arguments)
+    return stdlib.apply(stdlib.METHODS[callee.name], owner, *arguments)

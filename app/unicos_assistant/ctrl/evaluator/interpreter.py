@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from unicos_assistant.ctrl.evaluator import expressions
+from unicos_assistant.ctrl.evaluator.base import Evaluator
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.running import expressions
-from unicos_assistant.ctrl.running.evaluator import Evaluator
-from unicos_assistant.ctrl.values import CtrlError, is_true, operate
+from unicos_assistant.ctrl.values import CtrlError, binary_operation, is_true
 
 
 class _Jump(NamedTuple):
@@ -32,7 +32,7 @@ class Interpreter(Evaluator):
                 self.evaluate(statement.expression)
             case syntax.Declare():
                 for variable in statement.variables:
-                    self.frame.scopes[-1][variable.name] = self.declared(variable)
+                    self.frame.scopes[-1][variable.name] = self.declare(variable)
             case syntax.Block():
                 return self._in_scope(statement.statements)
             case syntax.If():
@@ -89,7 +89,7 @@ class Interpreter(Evaluator):
             (
                 place
                 for place, label in enumerate(labels)
-                if label and operate("==", subject, self.evaluate(label))
+                if label and binary_operation("==", subject, self.evaluate(label))
             ),
             default,
         )

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from unicos_assistant.ctrl.colours import Colours
-from unicos_assistant.ctrl.learning import INVALID, STALLED, Learnt, Lesson
+from unicos_assistant.ctrl.colours import ColourDatabase
+from unicos_assistant.ctrl.letter_learning import INVALID, STALLED, LearntLetters, LetterTrigger
 from unicos_assistant.domain.profile import Change, Layout, Letter, Profile
 from unicos_assistant.domain.widget import Corner
 
@@ -15,11 +15,11 @@ _CONFIRMED = "confirmed"
 
 
 def propose(
-    learnt: Mapping[str, Learnt], profile: Profile, colours: Colours
+    learnt: Mapping[str, LearntLetters], profile: Profile, colours: ColourDatabase
 ) -> tuple[list[Change], list[str]]:
     """The changes, and what was seen but cannot be settled."""
     doubts: dict[str, None] = {}
-    bits = {name: _bits(name, each.lessons, profile, doubts) for name, each in learnt.items()}
+    bits = {name: _bits(name, each.triggers, profile, doubts) for name, each in learnt.items()}
     return [
         *_letter_changes(learnt, profile, colours, doubts),
         *_layout_changes(bits, profile),
@@ -27,11 +27,14 @@ def propose(
 
 
 def _letter_changes(
-    learnt: Mapping[str, Learnt], profile: Profile, colours: Colours, doubts: dict[str, None]
+    learnt: Mapping[str, LearntLetters],
+    profile: Profile,
+    colours: ColourDatabase,
+    doubts: dict[str, None],
 ) -> Iterator[Change]:
     written: defaultdict[tuple[Corner, str], set[str]] = defaultdict(set)
-    for lesson in (lesson for each in learnt.values() for lesson in each.lessons):
-        written[lesson.corner, lesson.letter].add(lesson.colour)
+    for trigger in (trigger for each in learnt.values() for trigger in each.triggers):
+        written[trigger.corner, trigger.letter].add(trigger.colour)
     ranks = _ranks(learnt, doubts)
     for (corner, text), names in written.items():
         known, words = profile.letters.get(corner, {}).get(text), set(map(colours.word_for, names))
@@ -64,7 +67,9 @@ def _letter_changes(
             doubts[f"{text} at {corner} is new: give it its meaning in the profile."] = None
 
 
-def _ranks(learnt: Mapping[str, Learnt], doubts: dict[str, None]) -> dict[tuple[Corner, str], int]:
+def _ranks(
+    learnt: Mapping[str, LearntLetters], doubts: dict[str, None]
+) -> dict[tuple[Corner, str], int]:
     ranks: dict[tuple[Corner, str], int] = {}
     for corner in Corner:
         sorter = graphlib.TopologicalSorter[str]()
@@ -88,7 +93,7 @@ def _layout_of(profile: Profile, device_type: str) -> tuple[str, Layout | None]:
 
 
 def _bits(
-    device_type: str, lessons: Sequence[Lesson], profile: Profile, doubts: dict[str, None]
+    device_type: str, triggers: Sequence[LetterTrigger], profile: Profile, doubts: dict[str, None]
 ) -> frozenset[tuple[str, str, int]]:
     """Register, signal and bit, wherever a letter leaves only one way to pair them."""
     layout = _layout_of(profile, device_type)[1]
@@ -97,10 +102,10 @@ def _bits(
         for register, bits in (layout.registers if layout else {}).items()
         for signal, entry in bits.items()
     }
-    by_letter: defaultdict[tuple[Corner, str], list[Lesson]] = defaultdict(list)
-    for lesson in lessons:
-        if lesson.input not in (INVALID, STALLED):
-            by_letter[lesson.corner, lesson.letter].append(lesson)
+    by_letter: defaultdict[tuple[Corner, str], list[LetterTrigger]] = defaultdict(list)
+    for trigger in triggers:
+        if trigger.input not in (INVALID, STALLED):
+            by_letter[trigger.corner, trigger.letter].append(trigger)
     found = set()
     for (corner, text), group in by_letter.items():
         signals = _signals(profile.letters.get(corner, {}).get(text), set(listed.values()))

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.code import library_of, write
-from unicos_assistant.ctrl.running.evaluator import CannotRunError
-from unicos_assistant.ctrl.running.interpreter import Interpreter
-from unicos_assistant.ctrl.scopes import Stage, Thread
+from unicos_assistant.ctrl.evaluator.base import CannotRunError
+from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
+from unicos_assistant.ctrl.scopes import OpenPanel, ScriptThread
 from unicos_assistant.ctrl.values import CtrlError
 
 
@@ -13,7 +13,9 @@ def run(tmp_path):
         with library_of(
             write(tmp_path, {"lib.ctl": f"enum E {{ A, B = 4, C }}; mixed f() {{ {body} }}"})
         ) as library:
-            return Interpreter(library, Thread(Stage(tmp_path / "lib.ctl")), {}, 20_000).call("f")
+            return Interpreter(
+                library, ScriptThread(OpenPanel(tmp_path / "lib.ctl")), {}, 20_000
+            ).call("f")
 
     return run
 

@@ -12,10 +12,10 @@ from unicos_assistant.ctrl.values import (
     as_integer,
     as_number,
     as_text,
-    bounded,
+    binary_operation,
+    check_length,
     converted,
     is_true,
-    operate,
 )
 
 Builtin: TypeAlias = Callable[..., Any]
@@ -52,7 +52,9 @@ def _split(text: Any, separators: Any) -> list[str]:
 
 
 def _position(items: list[Any], wanted: Any) -> int:
-    return next((place for place, each in enumerate(items, 1) if operate("==", each, wanted)), 0)
+    return next(
+        (place for place, each in enumerate(items, 1) if binary_operation("==", each, wanted)), 0
+    )
 
 
 def _mapping(*pairs: Any) -> dict[Any, Any]:
@@ -75,7 +77,7 @@ def _formatted(pattern: Any, *values: Any) -> str:
         )
         return str(f"%{match[1]}{match[2]}" % convert(waiting.pop(0)))
 
-    return str(bounded(_PLACEHOLDER.sub(fill, as_text(pattern))))
+    return str(check_length(_PLACEHOLDER.sub(fill, as_text(pattern))))
 
 
 def _list_of(name: str, *items: Any) -> Any:
@@ -99,7 +101,7 @@ PURE: Mapping[str, Builtin] = {
     "strpos": lambda text, part, start=0: as_text(text).find(as_text(part), start),
     "substr": _substring,
     "strsplit": _split,
-    "strjoin": lambda items, separator: bounded(as_text(separator).join(map(as_text, items))),
+    "strjoin": lambda items, separator: check_length(as_text(separator).join(map(as_text, items))),
     "strtolower": lambda text: as_text(text).lower(),
     "strtoupper": lambda text: as_text(text).upper(),
     "strltrim": lambda text, characters=None: as_text(text).lstrip(characters),
@@ -124,18 +126,20 @@ def _append(items: list[Any], more: Any) -> tuple[list[Any], int]:
         and not (more and isinstance(more[0], list))
     )
     items.extend(converted(more if isinstance(more, list) and not is_row else [more], ""))
-    return bounded(items), len(items)
+    return check_length(items), len(items)
 
 
 def _replace(text: Any, old: Any, new: Any) -> tuple[str, int]:
     count = as_text(text).count(as_text(old)) if old else 0
-    bounded(range(count * len(as_text(new))))
+    check_length(range(count * len(as_text(new))))
     return as_text(text).replace(as_text(old), as_text(new), count), count
 
 
 def _set_bit(word: Any, bit: Any, is_set: Any) -> tuple[Any, int]:
     mask = 1 << as_integer(bit) % 64
-    return operate("|", word, mask) if is_true(is_set) else operate("&", word, ~mask), 0
+    return binary_operation("|", word, mask) if is_true(is_set) else binary_operation(
+        "&", word, ~mask
+    ), 0
 
 
 EDITING: Mapping[str, Builtin] = {

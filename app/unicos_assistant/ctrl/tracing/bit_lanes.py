@@ -4,23 +4,23 @@ from dataclasses import replace
 
 from unicos_assistant.ctrl.tracing.symbols import (
     NO_SOURCES,
+    BitLane,
+    DpeSource,
     Known,
-    Lane,
-    Source,
     Sources,
     Unknown,
     Value,
 )
 from unicos_assistant.ctrl.values import FLOATS
 
-_MOST_LANES = 64
+_MAX_LANES = 64
 
 
-def lanes_of(value: Value) -> tuple[Lane, ...]:
+def lanes_of(value: Value) -> tuple[BitLane, ...]:
     if isinstance(value, Unknown) and value.lanes:
         return value.lanes
     is_flag = isinstance(value, Unknown) and value.type == "bool"
-    return (Lane(mask=1 if is_flag else -1, sources=value.sources),) if value.sources else ()
+    return (BitLane(mask=1 if is_flag else -1, sources=value.sources),) if value.sources else ()
 
 
 def combined(result: Unknown, symbol: str, left: Value, right: Value) -> Unknown:
@@ -56,10 +56,10 @@ def one_bit(result: Unknown, word: Value, place: int) -> Unknown:
 
 def with_bit_set(result: Unknown, word: Value, place: int, flag: Value) -> Unknown:
     kept = [lane._replace(mask=lane.mask & ~(1 << place)) for lane in lanes_of(word)]
-    return _with_lanes(result, [*kept, Lane(mask=1 << place, sources=flag.sources)])
+    return _with_lanes(result, [*kept, BitLane(mask=1 << place, sources=flag.sources)])
 
 
-def _moved(lane: Lane, symbol: str, number: int) -> Lane | None:
+def _moved(lane: BitLane, symbol: str, number: int) -> BitLane | None:
     is_power = number > 0 and number.bit_count() == 1
     if symbol == "&" or (symbol == "%" and is_power):
         return lane._replace(mask=lane.mask & (number if symbol == "&" else number - 1))
@@ -74,17 +74,17 @@ def _moved(lane: Lane, symbol: str, number: int) -> Lane | None:
     return None
 
 
-def _with_lanes(result: Unknown, lanes: list[Lane]) -> Unknown:
-    if len(lanes) > _MOST_LANES:
+def _with_lanes(result: Unknown, lanes: list[BitLane]) -> Unknown:
+    if len(lanes) > _MAX_LANES:
         return result
     live = tuple(lane for lane in dict.fromkeys(lanes) if lane.mask)
     return replace(result, lanes=live, sources=NO_SOURCES.union(*map(_sources, live)))
 
 
-def _sources(lane: Lane) -> Sources:
+def _sources(lane: BitLane) -> Sources:
     if not lane.dpe:
         return lane.sources
     if lane.mask < 0:
-        return lane.sources | {Source(lane.dpe, None, True)}
+        return lane.sources | {DpeSource(lane.dpe, None, True)}
     bits = (place + lane.shift for place in range(lane.mask.bit_length()) if lane.mask >> place & 1)
-    return lane.sources | {Source(lane.dpe, bit, True) for bit in bits if bit >= 0}
+    return lane.sources | {DpeSource(lane.dpe, bit, True) for bit in bits if bit >= 0}

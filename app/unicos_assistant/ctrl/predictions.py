@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from unicos_assistant.ctrl.colours import Colours
-from unicos_assistant.ctrl.running.animation import Drawing
-from unicos_assistant.ctrl.running.device_points import DevicePoints
+from unicos_assistant.ctrl.colours import ColourDatabase
+from unicos_assistant.ctrl.evaluator.animation import Drawing
+from unicos_assistant.ctrl.evaluator.device_points import DevicePoints
 from unicos_assistant.ctrl.values import as_text
 from unicos_assistant.domain.code import Edge, Prediction, Trace, short_name
 from unicos_assistant.domain.profile import Profile
@@ -30,8 +30,8 @@ def with_predictions(trace: Trace, drawing: Drawing, points: DevicePoints) -> Tr
     return replace(
         trace,
         predictions=tuple(predictions),
-        live_values={name: _worded(name, value) for name, value in points.given.items()},
-        taken=_taken(decided, drawing),
+        live_values={name: _value_text(name, value) for name, value in points.given.items()},
+        taken=_taken_edges(decided, drawing),
         notes=(
             *trace.notes,
             *(f"The code could not be run to its end: {each}." for each in drawing.problems[:3]),
@@ -54,14 +54,14 @@ def _missing_by_part(
     return missing
 
 
-def _worded(name: str, value: object) -> str:
+def _value_text(name: str, value: object) -> str:
     if not (name.startswith("StsReg") and ":" not in name and isinstance(value, int)):
         return as_text(value)
     bits = [str(bit) for bit in range(32) if value >> bit & 1]
     return f"bit{'s' * (len(bits) > 1)} {', '.join(bits)}" if bits else "no bit"
 
 
-def _taken(edges: tuple[Edge, ...], drawing: Drawing) -> frozenset[Edge]:
+def _taken_edges(edges: tuple[Edge, ...], drawing: Drawing) -> frozenset[Edge]:
     """At the line of the last write: the branch with that constant, or else those with no constant."""
     at_line = [
         (edge, drawn.value)
@@ -79,12 +79,14 @@ def _taken(edges: tuple[Edge, ...], drawing: Drawing) -> frozenset[Edge]:
     return frozenset(exact | computed)
 
 
-def beside_screen(trace: Trace, widget: Widget, profile: Profile, colours: Colours) -> Trace:
+def compare_with_screen(
+    trace: Trace, widget: Widget, profile: Profile, colours: ColourDatabase
+) -> Trace:
     parts = {shape.name: part for part, shape in profile.shapes.items()}
     predictions = []
     for each in trace.predictions:
         part = parts.get(each.shape.rpartition(".")[2])
-        seen = _seen(widget, part, each.property) if part else None
+        seen = _value_on_screen(widget, part, each.property) if part else None
         predictions.append(replace(each, on_screen=seen, differs=_differs(each, seen, colours)))
     differing = [f"{each.shape}.{each.property}" for each in predictions if each.differs]
     unchecked = [each for each in predictions if each.value is None and each.on_screen is not None]
@@ -106,7 +108,7 @@ def beside_screen(trace: Trace, widget: Widget, profile: Profile, colours: Colou
     )
 
 
-def _differs(prediction: Prediction, seen: str | None, colours: Colours) -> bool:
+def _differs(prediction: Prediction, seen: str | None, colours: ColourDatabase) -> bool:
     if seen is None or prediction.value is None:
         return False
     if prediction.property == "text":
@@ -114,7 +116,7 @@ def _differs(prediction: Prediction, seen: str | None, colours: Colours) -> bool
     return seen != (colours.word_for(prediction.value) or seen)
 
 
-def _seen(widget: Widget, part: str, name: str) -> str | None:
+def _value_on_screen(widget: Widget, part: str, name: str) -> str | None:
     if part == "body":
         return widget.body.colour if name == "foreCol" else None
     if Corner(part) in widget.unreadable_corners:

@@ -9,65 +9,75 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from unicos_assistant.ctrl.tracing.symbols import FALSE, LAST, TRUE, Either, Sources, Test, Value
+from unicos_assistant.ctrl.tracing.symbols import (
+    FALSE,
+    LEAF_ORDER,
+    TRUE,
+    Decision,
+    Predicate,
+    Sources,
+    Value,
+)
 
-_MOST_COMBINED = 400
+_MAX_COMBINED_NODES = 400
 # Python gives -1 the hash of -2.
 _overflows = itertools.count(2)
 
 
-def node(test: Test, yes: Value, no: Value) -> Value:
-    return yes if yes.key == no.key else Either(test, yes, no)
+def node(test: Predicate, yes: Value, no: Value) -> Value:
+    return yes if yes.key == no.key else Decision(test, yes, no)
 
 
-def _first_test(values: Sequence[Value]) -> Test | None:
+def _first_test(values: Sequence[Value]) -> Predicate | None:
     first = None
     for each in values:
-        if type(each) is Either and (first is None or each.order < first.order):
+        if type(each) is Decision and (first is None or each.order < first.order):
             first = each.test
     return first
 
 
-def _sides(value: Value, test: Test) -> tuple[Value, Value]:
-    return (value.yes, value.no) if type(value) is Either and value.test is test else (value, value)
+def _sides(value: Value, test: Predicate) -> tuple[Value, Value]:
+    return (
+        (value.yes, value.no) if type(value) is Decision and value.test is test else (value, value)
+    )
 
 
 class _TooLargeError(Exception):
     pass
 
 
-class Meter(threading.local):
+class WorkMeter(threading.local):
     """Counts effort, the same on every machine, so that a limit always stops at the same place."""
 
     work = 0
 
 
-meter = Meter()
+meter = WorkMeter()
 
 
 def choose(condition: Value, then: Value, otherwise: Value) -> Value:
-    if type(condition) is not Either:
+    if type(condition) is not Decision:
         return then if condition.key == TRUE.key else otherwise
     memo: dict[tuple[int, int, int], Value] = {}
     try:
         return _choose(condition, then, otherwise, memo)
     except _TooLargeError:
-        return node(_overflow(condition.sources), then, otherwise)
+        return node(_overflow_test(condition.sources), then, otherwise)
     finally:
         meter.work += len(memo)
 
 
-def _overflow(sources: Sources) -> Test:
+def _overflow_test(sources: Sources) -> Predicate:
     """Some diagrams grow exponentially. One new test, ahead of all others, keeps what decides."""
     text = depending_on(sources)
-    return Test(-next(_overflows), text, text, sources, not sources)
+    return Predicate(-next(_overflows), text, text, sources, not sources)
 
 
 def _choose(  # noqa: C901
     condition: Value, then: Value, otherwise: Value, memo: dict[tuple[int, int, int], Value]
 ) -> Value:
     """A trace spends most of its time here, so it calls no helpers."""
-    if type(condition) is not Either:
+    if type(condition) is not Decision:
         return then if condition.key == TRUE.key else otherwise
     if then.key == otherwise.key:
         return then
@@ -76,27 +86,27 @@ def _choose(  # noqa: C901
     key = condition.key, then.key, otherwise.key
     if key in memo:
         return memo[key]
-    if len(memo) > _MOST_COMBINED:
+    if len(memo) > _MAX_COMBINED_NODES:
         raise _TooLargeError
     first = condition
-    if type(then) is Either and then.order < first.order:
+    if type(then) is Decision and then.order < first.order:
         first = then
-    if type(otherwise) is Either and otherwise.order < first.order:
+    if type(otherwise) is Decision and otherwise.order < first.order:
         first = otherwise
     if_yes, if_no = (
         (condition.yes, condition.no) if first.order == condition.order else (condition, condition)
     )
     then_yes = then_no = then
-    if type(then) is Either and then.order == first.order:
+    if type(then) is Decision and then.order == first.order:
         then_yes, then_no = then.yes, then.no
     else_yes = else_no = otherwise
-    if type(otherwise) is Either and otherwise.order == first.order:
+    if type(otherwise) is Decision and otherwise.order == first.order:
         else_yes, else_no = otherwise.yes, otherwise.no
     yes, no = _choose(if_yes, then_yes, else_yes, memo), _choose(if_no, then_no, else_no, memo)
     if yes is first.yes and no is first.no:
         result: Value = first
     else:
-        result = yes if yes.key == no.key else Either(first.test, yes, no)
+        result = yes if yes.key == no.key else Decision(first.test, yes, no)
     memo[key] = result
     return result
 
@@ -105,20 +115,20 @@ def depending_on(sources: Sources) -> str:
     return f"depending on {', '.join(sorted({each.dpe for each in sources})[:3])}"
 
 
-def both(one: Value, other: Value) -> Value:
+def conjunction(one: Value, other: Value) -> Value:
     return one if other.key in (TRUE.key, one.key) else choose(one, other, FALSE)
 
 
-def any_of(one: Value, other: Value) -> Value:
+def disjunction(one: Value, other: Value) -> Value:
     return one if other.key in (FALSE.key, one.key) else choose(one, TRUE, other)
 
 
-def negated(condition: Value) -> Value:
-    if type(condition) is not Either:
+def negate(condition: Value) -> Value:
+    if type(condition) is not Decision:
         return FALSE if condition.key == TRUE.key else TRUE
     if condition.opposite is None:
         meter.work += 1
-        condition.opposite = Either(condition.test, negated(condition.yes), negated(condition.no))
+        condition.opposite = Decision(condition.test, negate(condition.yes), negate(condition.no))
     return condition.opposite
 
 
@@ -126,34 +136,34 @@ def is_never(condition: Value) -> bool:
     return condition.key == FALSE.key
 
 
-def given(
+def restrict(
     value: Value, condition: Value, memo: dict[tuple[int, int], Value] | None = None
 ) -> Value:
     """The value without the branches that the condition rules out."""
-    if type(value) is not Either or type(condition) is not Either:
+    if type(value) is not Decision or type(condition) is not Decision:
         return value
     memo = {} if memo is None else memo
     key = value.key, condition.key
     if key not in memo:
         meter.work += 1
         if condition.test.order < value.test.order:
-            memo[key] = given(value, any_of(condition.yes, condition.no), memo)
+            memo[key] = restrict(value, disjunction(condition.yes, condition.no), memo)
         else:
             if_yes, if_no = _sides(condition, value.test)
             if is_never(if_no) or is_never(if_yes):
                 memo[key] = (
-                    given(value.yes, if_yes, memo)
+                    restrict(value.yes, if_yes, memo)
                     if is_never(if_no)
-                    else given(value.no, if_no, memo)
+                    else restrict(value.no, if_no, memo)
                 )
             else:
                 memo[key] = node(
-                    value.test, given(value.yes, if_yes, memo), given(value.no, if_no, memo)
+                    value.test, restrict(value.yes, if_yes, memo), restrict(value.no, if_no, memo)
                 )
     return memo[key]
 
 
-def lifted(function: Callable[..., Value], *values: Value) -> Value:
+def lift(function: Callable[..., Value], *values: Value) -> Value:
     """Applies a function of plain values to every combination that can occur."""
     if not _first_test(values):
         return function(*values)
@@ -189,7 +199,7 @@ def _mapped(function: Callable[[Value], Value], value: Value) -> Value:
     def walk(each: Value) -> Value:
         if each.key in memo:
             return memo[each.key]
-        if type(each) is Either:
+        if type(each) is Decision:
             yes, no = walk(each.yes), walk(each.no)
             is_same = yes is each.yes and no is each.no
             result = each if is_same else _branched(each.test, yes, no, combined)
@@ -203,24 +213,26 @@ def _mapped(function: Callable[[Value], Value], value: Value) -> Value:
     return result
 
 
-def _branched(test: Test, yes: Value, no: Value, memo: dict[tuple[int, int, int], Value]) -> Value:
+def _branched(
+    test: Predicate, yes: Value, no: Value, memo: dict[tuple[int, int, int], Value]
+) -> Value:
     if test.order < yes.order and test.order < no.order:
         return node(test, yes, no)
     try:
-        return _choose(Either(test, TRUE, FALSE), yes, no, memo)
+        return _choose(Decision(test, TRUE, FALSE), yes, no, memo)
     except _TooLargeError:
-        return node(_overflow(test.sources), yes, no)
+        return node(_overflow_test(test.sources), yes, no)
 
 
-def nodes(value: Value, most: int = LAST) -> list[Value]:
+def nodes(value: Value, limit: int = LEAF_ORDER) -> list[Value]:
     """Each once, leaves included. It stops as soon as it has more than `most`."""
     found: dict[int, Value] = {}
     waiting = [value]
-    while waiting and len(found) <= most:
+    while waiting and len(found) <= limit:
         each = waiting.pop()
         while each.key not in found:
             found[each.key] = each
-            if type(each) is Either:
+            if type(each) is Decision:
                 waiting.append(each.no)
                 each = each.yes
     return list(found.values())
@@ -232,8 +244,8 @@ def leaves(value: Value) -> list[Value]:
 
 def alternatives(value: Value, condition: Value) -> Iterator[tuple[Value, Value]]:
     """Each plain value that it can have under a condition, and when it has it."""
-    for leaf in leaves(given(value, condition)):
-        when = both(condition, lifted(partial(_is_leaf, leaf), value))
+    for leaf in leaves(restrict(value, condition)):
+        when = conjunction(condition, lift(partial(_is_leaf, leaf), value))
         if not is_never(when):
             yield leaf, when
 
@@ -242,14 +254,16 @@ def _is_leaf(leaf: Value, value: Value) -> Value:
     return TRUE if value.key == leaf.key else FALSE
 
 
-def without(condition: Value, is_ignored: Callable[[Test], bool]) -> Value:
+def ignoring_tests(condition: Value, is_ignored: Callable[[Predicate], bool]) -> Value:
     """True wherever some outcome of the ignored tests would make it so."""
     memo: dict[int, Value] = {}
 
     def walk(each: Value) -> Value:
-        if isinstance(each, Either) and each.key not in memo:
+        if isinstance(each, Decision) and each.key not in memo:
             yes, no = walk(each.yes), walk(each.no)
-            memo[each.key] = any_of(yes, no) if is_ignored(each.test) else node(each.test, yes, no)
+            memo[each.key] = (
+                disjunction(yes, no) if is_ignored(each.test) else node(each.test, yes, no)
+            )
         return memo.get(each.key, each)
 
     return walk(condition)

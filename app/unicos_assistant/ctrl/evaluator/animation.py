@@ -6,28 +6,28 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
+from unicos_assistant.ctrl.evaluator.base import (
+    ArgumentReference,
+    ByReference,
+    CallFrame,
+    CannotRunError,
+    ShapeName,
+)
+from unicos_assistant.ctrl.evaluator.expressions import dollar
+from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.language.panel import INITIALIZE
 from unicos_assistant.ctrl.language.parser import parse_script
 from unicos_assistant.ctrl.library import Library
-from unicos_assistant.ctrl.running.evaluator import (
-    ByReference,
-    CannotRunError,
-    Frame,
-    Reference,
-    ShapeName,
-)
-from unicos_assistant.ctrl.running.expressions import dollar
-from unicos_assistant.ctrl.running.interpreter import Interpreter
-from unicos_assistant.ctrl.scopes import Stage, Thread
+from unicos_assistant.ctrl.scopes import OpenPanel, ScriptThread
 from unicos_assistant.ctrl.shape_calls import write_groups
 from unicos_assistant.ctrl.subjects import Subject
 from unicos_assistant.ctrl.values import CtrlError, as_text, default_of, element_type
 from unicos_assistant.domain.code import Place
 
-_STEPS = 100_000
-_NAMES_A_DEVICE = re.compile(r"(?i)ident|alias|device|dp|name")
-_PARTS = ("SYS", "DP", "SYS_DP", "DP_EL", "SYS_DP_EL")
+_MAX_STEPS = 100_000
+_DEVICE_PARAMETER = re.compile(r"(?i)ident|alias|device|dp|name")
+_DP_NAME_PARTS = ("SYS", "DP", "SYS_DP", "DP_EL", "SYS_DP_EL")
 
 
 class Datapoints(Protocol):
@@ -39,14 +39,14 @@ class Datapoints(Protocol):
     def value_of(self, dpe: str) -> Any: ...
 
 
-class Drawn(NamedTuple):
+class DrawnValue(NamedTuple):
     value: str
     place: Place
 
 
 @dataclass
 class Drawing:
-    properties: dict[tuple[str, str], Drawn] = field(default_factory=dict)
+    properties: dict[tuple[str, str], DrawnValue] = field(default_factory=dict)
     """The last write to each shape and property."""
     problems: list[str] = field(default_factory=list)
 
@@ -59,25 +59,27 @@ class _Animation:
     def __init__(self, library: Library, subject: Subject, datapoints: Datapoints) -> None:
         self._subject, self._datapoints, self._drawing = subject, datapoints, Drawing()
         start = subject.start
-        self._stage = start if isinstance(start, Stage) else Stage(start.file)
-        self._evaluator = Interpreter(library, Thread(self._stage), self._builtins(), _STEPS)
-        self._waiting: list[tuple[Frame, Callable[[], object]]] = []
+        self._open_panel = start if isinstance(start, OpenPanel) else OpenPanel(start.file)
+        self._evaluator = Interpreter(
+            library, ScriptThread(self._open_panel), self._builtins(), _MAX_STEPS
+        )
+        self._pending: list[tuple[CallFrame, Callable[[], object]]] = []
 
     def run(self) -> Drawing:
         evaluator, start = self._evaluator, self._subject.start
-        if isinstance(start, Stage):
+        if isinstance(start, OpenPanel):
             # A text panel's shapes do not say which script is Initialize; it is one that connects.
             for thread in start.threads():
                 if (entry := thread.entry) and (
-                    thread.passage.event in (INITIALIZE, "")
+                    thread.script_text.event in (INITIALIZE, "")
                     or (
-                        thread.passage.event.startswith("script")
-                        and "Connect" in thread.passage.text
+                        thread.script_text.event.startswith("script")
+                        and "Connect" in thread.script_text.text
                     )
                 ):
-                    self._waiting.append(
+                    self._pending.append(
                         (
-                            Frame(thread, start.file),
+                            CallFrame(thread, start.file),
                             partial(
                                 evaluator.invoke,
                                 entry,
@@ -88,28 +90,28 @@ class _Animation:
                     )
         elif function := evaluator.library.parsed(start).functions.get(start.name):
             arguments = [
-                self._guess(each.name) if each.type == "string" else default_of(each.type)
+                self._guess_parameter(each.name) if each.type == "string" else default_of(each.type)
                 for each in function.parameters
             ]
-            self._waiting.append(
+            self._pending.append(
                 (evaluator.frame, partial(evaluator.invoke, function, start.file, arguments))
             )
-        for frame, work in self._waiting:
+        for frame, work in self._pending:
             try:
-                evaluator.within(frame, work)
+                evaluator.run_in_frame(frame, work)
             except (CtrlError, CannotRunError) as error:
                 self._drawing.problems.append(str(error))
         return self._drawing
 
-    def _guess(self, name: str) -> str:
+    def _guess_parameter(self, name: str) -> str:
         """For a parameter that no panel fills in."""
         if "type" in name.lower():
             return self._datapoints.device_type
-        return self._datapoints.alias if _NAMES_A_DEVICE.search(name) else ""
+        return self._datapoints.alias if _DEVICE_PARAMETER.search(name) else ""
 
     def _builtins(self) -> dict[str, Any]:
         return {
-            **{f"DPSUB_{part}": part for part in _PARTS},
+            **{f"DPSUB_{part}": part for part in _DP_NAME_PARTS},
             **dict.fromkeys(
                 ("DebugN", "DebugTN", "DebugFN", "DebugFTN", "delay", "dpDisconnect"), lambda *_: 0
             ),
@@ -122,7 +124,7 @@ class _Animation:
             "dpGet": ByReference(self._get),
             "dpConnect": partial(self._connect, 0),
             "dpConnectUserData": partial(self._connect, 1),
-            "startThread": lambda name, *arguments: self._later(
+            "startThread": lambda name, *arguments: self._schedule(
                 lambda: self._evaluator.call(name, *arguments)
             ),
             "isFunctionDefined": lambda name: bool(self._evaluator.look_up(name)),
@@ -130,8 +132,10 @@ class _Animation:
                 lambda result, *rest: result.set(self._script(*(each.get() for each in rest))) or 0
             ),
             "execScript": lambda *arguments: self._script(*arguments) and 0,
-            "missingDollar": self._guess,
-            "isDollarDefined": lambda name: name in self._stage.dollars or bool(self._guess(name)),
+            "missingDollar": self._guess_parameter,
+            "isDollarDefined": lambda name: (
+                name in self._open_panel.dollars or bool(self._guess_parameter(name))
+            ),
             "getDollarValue": lambda name: dollar(self._evaluator, name),
             "getShape": self._shape,
             "setValue": partial(self._set, repeats_shape=False),
@@ -145,10 +149,10 @@ class _Animation:
             "readProperty": self._read,
         }
 
-    def _later(self, work: Callable[[], object], callback: object = "") -> int:
+    def _schedule(self, work: Callable[[], object], callback: object = "") -> int:
         frame = self._evaluator.frame
-        file = frame.thread.home_of(str(callback), frame.file)
-        self._waiting.append((Frame(frame.thread, file, frame.line), work))
+        file = frame.thread.callback_file(str(callback), frame.file)
+        self._pending.append((CallFrame(frame.thread, file, frame.line), work))
         return 0
 
     def _value(self, name: Any) -> Any:
@@ -158,7 +162,7 @@ class _Animation:
             else self._datapoints.value_of(as_text(name))
         )
 
-    def _get(self, *arguments: Reference) -> int:
+    def _get(self, *arguments: ArgumentReference) -> int:
         for name, into in zip(arguments[::2], arguments[1::2], strict=False):
             into.set(self._value(name.get()))
         return 0
@@ -173,8 +177,8 @@ class _Animation:
         def deliver() -> None:
             found = self._evaluator.look_up(callback)
             parameters = (
-                found.meaning.parameters[user_count:]
-                if found and isinstance(found.meaning, syntax.Function)
+                found.declaration.parameters[user_count:]
+                if found and isinstance(found.declaration, syntax.Function)
                 else []
             )
             takes_lists = parameters and element_type(parameters[0].type)
@@ -185,7 +189,7 @@ class _Animation:
             )
             self._evaluator.call(callback, *user_data, *pairs)
 
-        return self._later(deliver, callback)
+        return self._schedule(deliver, callback)
 
     def _script(self, text: str, dollars: list[str] | None = None, *arguments: Any) -> Any:
         frame = self._evaluator.frame
@@ -194,12 +198,12 @@ class _Animation:
         if "main" not in script.functions:
             raise CtrlError("a script with no main")
         given = {name: value for name, _, value in (each.partition(":") for each in dollars or ())}
-        inner = Frame(
-            Thread(frame.thread.stage, script, frame.thread.passage),
+        inner = CallFrame(
+            ScriptThread(frame.thread.open_panel, script, frame.thread.script_text),
             frame.file,
             dollars={**frame.dollars, **given},
         )
-        return self._evaluator.within(
+        return self._evaluator.run_in_frame(
             inner, partial(self._evaluator.invoke, script.functions["main"], frame.file, arguments)
         )
 
@@ -207,7 +211,7 @@ class _Animation:
         return (
             name
             if isinstance(name, ShapeName)
-            else ShapeName(self._evaluator.frame.thread.shape_called(as_text(name)))
+            else ShapeName(self._evaluator.frame.thread.shape_name(as_text(name)))
         )
 
     def _set(self, *arguments: Any, repeats_shape: bool) -> int:
@@ -223,7 +227,7 @@ class _Animation:
         return 0
 
     def _write(self, shape: ShapeName, name: str, written: list[Any]) -> None:
-        self._drawing.properties[shape.name, name] = Drawn(
+        self._drawing.properties[shape.name, name] = DrawnValue(
             ", ".join(map(as_text, written)), self._evaluator.place
         )
 

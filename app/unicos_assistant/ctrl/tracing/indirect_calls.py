@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.tracing import bodies
+from unicos_assistant.ctrl.tracing import invocation
 from unicos_assistant.ctrl.tracing.arguments import Arguments, Handler
-from unicos_assistant.ctrl.tracing.choices import alternatives, choose, leaves, lifted
+from unicos_assistant.ctrl.tracing.diagrams import alternatives, choose, leaves, lift
 from unicos_assistant.ctrl.tracing.machine import Cell, Instance, Machine, Routine
-from unicos_assistant.ctrl.tracing.names import UNDECLARED, cell_called, routine_called
+from unicos_assistant.ctrl.tracing.names import UNDECLARED, find_cell, find_routine
 from unicos_assistant.ctrl.tracing.objects import methods
-from unicos_assistant.ctrl.tracing.symbols import TRUE, Known, Unknown, Value, outcome
+from unicos_assistant.ctrl.tracing.symbols import TRUE, Known, Unknown, Value, return_code
 
 AT_RUN_TIME = "this name is known only at run time"
 NOT_INDEXED = "no such function is in the indexed code"
@@ -39,15 +39,17 @@ def _routine(machine: Machine, callee: Value, owner: Instance | None) -> Routine
     elif isinstance(callee, Unknown) and callee.type == UNDECLARED:
         name = callee.text
     else:
-        machine.stop_at(callee.spelling, AT_RUN_TIME)
+        machine.record_gap(callee.spelling, AT_RUN_TIME)
         return None
     if owner and (method := next(methods(owner.lineage, name.rpartition("::")[2], owner), None)):
         return method
     if isinstance(callee, Routine):
         return callee
-    routine = routine_called(machine, name, machine.frame.thread.home_of(name, machine.frame.file))
+    routine = find_routine(
+        machine, name, machine.frame.thread.callback_file(name, machine.frame.file)
+    )
     if name and not routine:
-        machine.stop_at(name, NOT_INDEXED)
+        machine.record_gap(name, NOT_INDEXED)
     return routine
 
 
@@ -55,14 +57,14 @@ def is_object(value: Value) -> bool:
     return any(isinstance(each, Instance) for each in leaves(value))
 
 
-def passed(arguments: Arguments, routine: Routine, first: int) -> list[Value | Cell]:
+def passed_arguments(arguments: Arguments, routine: Routine, first: int) -> list[Value | Cell]:
     """The arguments from `first` on, each as its variable where the function takes a reference."""
     machine, frame = arguments.machine, arguments.machine.frame
     found: list[Value | Cell] = list(arguments.values[first:])
     pairs = zip(routine.function.parameters, arguments.expressions[first:], strict=False)
     for place, (parameter, expression) in enumerate(pairs):
         if parameter.is_reference and not parameter.is_const:
-            own = isinstance(expression, syntax.Name) and cell_called(machine, expression.text)
+            own = isinstance(expression, syntax.Name) and find_cell(machine, expression.text)
             value = arguments.values[first + place]
             found[place] = own or Cell(parameter.name, parameter.type, value, frame, frame.live)
     return found
@@ -71,8 +73,8 @@ def passed(arguments: Arguments, routine: Routine, first: int) -> list[Value | C
 def invoke_with(
     arguments: Arguments, routine: Routine, first: int, *, is_statement: bool = False
 ) -> Value:
-    machine, given = arguments.machine, passed(arguments, routine, first)
-    result = (bodies.perform if is_statement else bodies.invoke)(machine, routine, given)
+    machine, given = arguments.machine, passed_arguments(arguments, routine, first)
+    result = (invocation.perform if is_statement else invocation.invoke)(machine, routine, given)
     for place, each in enumerate(given, first):
         # An item or a field went in as a copy, and goes back the same way.
         if (
@@ -107,22 +109,22 @@ def _start_thread(machine: Machine, arguments: Arguments) -> Value:
     first = 1 + is_object(arguments.value(0))
     for routine, when in routines(machine, arguments.value(first - 1), arguments.value(0)):
         with machine.under(when):
-            machine.later(
+            machine.schedule(
                 (routine.function, *map(str, arguments.values)),
                 partial(machine.invoke, routine, [*arguments.values[first:]]),
             )
-    return Unknown("thread", is_plumbing=True)
+    return Unknown("thread", is_incidental=True)
 
 
 def _is_defined(machine: Machine, arguments: Arguments) -> Value:
     def test(name: Value) -> Value:
         return (
             TRUE
-            if isinstance(name, Known) and routine_called(machine, name.spelling)
-            else Unknown(str(arguments), is_plumbing=True)
+            if isinstance(name, Known) and find_routine(machine, name.spelling)
+            else Unknown(str(arguments), is_incidental=True)
         )
 
-    return lifted(test, arguments.value(0))
+    return lift(test, arguments.value(0))
 
 
 def _call_later(machine: Machine, arguments: Arguments) -> Value:
@@ -130,8 +132,8 @@ def _call_later(machine: Machine, arguments: Arguments) -> Value:
     first = int(is_object(arguments.value(0)))
     for routine, when in routines(machine, arguments.value(first), arguments.value(0)):
         with machine.under(when):
-            machine.later(routine.function, partial(machine.invoke, routine, []))
-    return outcome()
+            machine.schedule(routine.function, partial(machine.invoke, routine, []))
+    return return_code()
 
 
 HANDLERS: Mapping[str, Handler] = {
