@@ -108,7 +108,7 @@ def test_no_secret_leaves_the_machine_unencrypted(site, name):
     assert refusal.endswith("is not sent unencrypted to another machine; use an https:// address")
 
 
-@pytest.mark.parametrize("name", ["Add-on", "Language model"])
+@pytest.mark.parametrize("name", ["Add-on", "Language model", "Mattermost"])
 def test_the_dialogs_test_sends_the_sites_token_to_the_sites_server_only(
     site, server, monkeypatch, name
 ):
@@ -122,6 +122,25 @@ def test_the_dialogs_test_sends_the_sites_token_to_the_sites_server_only(
     assert "site-secret" in str(server.requests)
     assert "site-secret" not in str(other.requests)
     assert "configured for another server" in findings
+
+
+def test_an_entry_for_a_users_logbook_does_not_carry_the_sites_password(site, home, server):
+    text = f"""[logbook]
+    kind = "elog"
+    url = "{server.url}"
+    name = "ops"
+    user = "console"
+    password_file = "secret"
+    """
+    written(site, {"settings.toml": text})
+    with Stub(lambda _: (401, {})) as other:
+        for url in (server.url, other.url):
+            written(home, {"settings.toml": f'logbook.url = "{url}"'})
+            services = api.build_services()
+            services.post.send(services.drafter.entry("Changed the filter").draft)
+    assert "site-secret" in str(server.requests)
+    assert other.requests
+    assert "site-secret" not in str(other.requests)
 
 
 @pytest.mark.parametrize("kept_in", ["file", "variable"])

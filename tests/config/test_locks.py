@@ -69,6 +69,11 @@ def test_what_a_program_leaves_out_takes_the_locked_value(site):
         assert (services.settings.plant.sources, services.settings.threads) == ((OWN,), 1)
 
 
+def test_a_refused_option_does_not_hide_the_emergency_number(site):
+    configure(site, 'locked = ["plant"]\nescalation.emergency = "000 999"')
+    assert "000 999" in run("escalate", "--emergency", "man down", "--plant", OTHER).stdout
+
+
 def test_locked_links_apply_to_any_plant(site):
     configure(site, f'locked = ["plant.links"]\n[plant]\nsources = "{OWN}"\nlinks = "links.csv"')
     assert api.build_services(plants=[OTHER]).settings.plant.links == site / "links.csv"

@@ -80,6 +80,7 @@ def search(
     """Find passages in the manuals, the code, the logbooks and the built-in guide."""
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.calendars import site_calendar
+    from unicos_assistant.services.library.rereading import reread_outdated_logbook
 
     if words and source:
         raise BadInputError("Give either a query or --from.")
@@ -92,6 +93,9 @@ def search(
     if services.library.is_writable and Collection.CODE in (collections or Collection):
         with watched() as watcher:
             services.library.refresh(Collection.CODE, watcher)
+    if Collection.LOGBOOK in (collections or Collection):
+        with watched() as watcher:
+            reread_outdated_logbook(services.library, watcher)
     outcomes = [Exit.ANSWERED]
     for line, query in queries.items():
         try:
