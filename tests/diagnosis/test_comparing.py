@@ -13,7 +13,7 @@ def test_a_screen_that_lags_the_plant_is_flagged(services, fault):
     plant = LivingPlant()
     capture = Capture(
         draw_synoptic(plant.looks()),
-        Origin("test", plant.snapshot().taken_at),
+        Origin("test", plant.snapshot().taken_at, is_time_known=True),
         place_of("FSVE_001"),
     )
     if fault:

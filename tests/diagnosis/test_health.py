@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.plants import device, fell, recorded, rose, snapshot, steady, tripped
 from unicos_assistant.diagnosis.health import Judge
-from unicos_assistant.domain.health import UnknownBits, Unread, Unreadable
+from unicos_assistant.domain.bits import UnknownBits
+from unicos_assistant.domain.health import Unread, Unreadable
 from unicos_assistant.simulator.demo import demo_plant
 
 

@@ -71,10 +71,10 @@ def test_the_overview_has_every_front_end_and_subsystem(source):
         "PLC_PRI": "normal",
         "PLC_SEC": "normal",
         "PLC_DIS": "untrusted",
-        "PLANT_PCO": "normal",
+        "PLANT_PCO": "alarm",
         "PRI_PCO": "notice",
         "SEC_PCO": "alarm",
-        "DIS_PCO": "unknown",
+        "DIS_PCO": "untrusted",
     }
 
 

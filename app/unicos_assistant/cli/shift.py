@@ -21,7 +21,11 @@ from unicos_assistant.domain.errors import BadInputError
 def status(
     context: typer.Context,
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[ALIAS]", help="With none, the whole plant.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[ALIAS]",
+            help="A device, a front-end or a subsystem; with none, the whole plant.",
+        ),
     ] = None,
     overrides: Annotated[
         bool,
@@ -42,9 +46,10 @@ def status(
         .about([" ".join(words)] if words else ())
         .status
     )
-    answer = (
-        asked.of(" ".join(words)) if words else asked.overrides() if overrides else asked.overview()
-    )
+    if words:
+        answer = asked.of_system(" ".join(words))
+    else:
+        answer = asked.overrides() if overrides else asked.overview()
     raise typer.Exit(show(answer, as_json=as_json))
 
 

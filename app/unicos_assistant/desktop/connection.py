@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
-from PySide6.QtCore import QStringListModel, QTimer
+from PySide6.QtCore import QStringListModel, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.parts import column, label, marked, panelled
+from unicos_assistant.desktop.synoptic import BANNER
 from unicos_assistant.domain.plant import Snapshot
-from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.wording import listed, local_time
 from unicos_assistant.services.diagnosing import Diagnoser
 
@@ -16,6 +17,9 @@ _PAUSE_MS = 5_000
 
 
 class Connection(QFrame):
+    banner_changed = Signal(str)
+    """What the panel's banner must say about simulated sources; empty if there are none."""
+
     def __init__(self, diagnoser: Diagnoser) -> None:
         super().__init__()
         self.setObjectName("connection")
@@ -44,17 +48,8 @@ class Connection(QFrame):
 
     def _on_reached(self, health: Snapshot) -> None:
         self._lost_at = None
-        name = (health.system or "the plant") + " (simulation)" * health.is_simulated
-        if not self._diagnoser.plant.reader.is_live:
-            self._show(
-                Severity.WARNING, f"Not live: {name} as recorded at {local_time(health.taken_at)}"
-            )
-        elif health.unread:
-            self._show(
-                Severity.UNKNOWN, f"Connected to {name}. No link to {listed(list(health.unread))}"
-            )
-        else:
-            self._show(Severity.NORMAL, f"Connected to {name}")
+        self._show(*_summary(health, is_live=self._diagnoser.plant.reader.is_live))
+        self.banner_changed.emit(_banner(health))
         self._lane.run(self._diagnoser.aliases, self._on_listed, self._on_lost)
 
     def _on_listed(self, aliases: tuple[str, ...]) -> None:
@@ -75,3 +70,48 @@ class Connection(QFrame):
             self._column.replaceWidget(old, self._line)
             old.hide()
             old.deleteLater()
+
+
+def _summary(health: Snapshot, *, is_live: bool) -> tuple[Severity, str]:
+    """Say what is connected, and name each system and front-end that gives no fresh data."""
+    recorded = [each for each in health.sources.values() if not each.is_live]
+    name = health.system or "the plant"
+    if recorded and is_live:
+        live = (each.system for each in health.sources.values() if each.is_live and each.taken_at)
+        name = ", ".join(live)
+    if health.is_simulated and name:
+        name += " (simulation)"
+    said = []
+    if is_live and name:
+        said.append((Severity.NORMAL, f"Connected to {name}"))
+    elif not is_live and not recorded:
+        said.append(
+            (Severity.WARNING, f"Not live: {name} as recorded at {local_time(health.taken_at)}")
+        )
+    said += [
+        (Severity.WARNING, f"Not live: {each.system} as recorded at {local_time(each.taken_at)}")
+        for each in recorded
+        if each.taken_at
+    ]
+    front_ends = health.front_ends.values()
+    for severity, words, names in (
+        (Severity.UNKNOWN, "No link to", list(health.unread) if is_live else []),
+        (Severity.UNTRUSTED, "No fresh data from", [one.name for one in front_ends if one.status]),
+        (
+            Severity.UNKNOWN,
+            "State not known:",
+            [one.name for one in front_ends if one.status is None],
+        ),
+    ):
+        if names:
+            said.append((severity, f"{words} {listed(names)}"))
+    return worst(severity for severity, _ in said), ". ".join(text for _, text in said)
+
+
+def _banner(health: Snapshot) -> str:
+    if not health.is_simulated:
+        return ""
+    simulated = [each.system for each in health.sources.values() if each.is_simulated]
+    if len(simulated) < len(health.sources):
+        return f"SIMULATION: {listed(simulated)}. The other systems may be real."
+    return BANNER

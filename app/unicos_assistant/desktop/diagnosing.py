@@ -38,6 +38,7 @@ class DiagnosingDesk(Desk):
         self._live = _Setting(services.diagnoser)
         panel.presenters[Diagnosis] = partial(self._show, self._live)
         panel.add_status(connection)
+        connection.banner_changed.connect(panel.show_banner)
         if services.diagnoser.has_plant:
             panel.question_row.addWidget(button("What tripped first?", self.why_all))
             panel.addAction(

@@ -1,12 +1,13 @@
 """Holds what a widget showed against what its device reports."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from unicos_assistant.diagnosis.inquiry import Inquiry
+from unicos_assistant.diagnosis import caveats, status
+from unicos_assistant.diagnosis.health import Judge
 from unicos_assistant.diagnosis.state import State
-from unicos_assistant.domain.answer import Decoding, Statement
+from unicos_assistant.domain.answer import Decoding, Reading, Statement
 from unicos_assistant.domain.plant import RUNNING_FAMILIES
 from unicos_assistant.domain.profile import Letter, Profile
 from unicos_assistant.domain.severity import Severity, worst
@@ -14,37 +15,69 @@ from unicos_assistant.domain.widget import Corner, Fill, Widget
 from unicos_assistant.domain.wording import listed, lower_first
 
 _DIFFERS = "Disagrees with the screen"
+_MAY_HAVE_CHANGED = "Differs, but the picture may be from another time"
 
 
 def compare(
-    decoding: Decoding, aliases: Mapping[str, str], inquiry: Inquiry, source: str
+    decoding: Decoding,
+    aliases: Mapping[str, str],
+    judge: Judge,
+    source: Callable[[str | None], str],
+    is_simultaneous: Callable[[str], bool],
 ) -> Decoding:
-    """`aliases` gives the device for each name that was read, where exactly one fits."""
-    readings, differing = [], []
+    """Add the plant's view of each named widget.
+
+    `aliases` gives the device for each name that was read, where exactly one fits. A difference
+    is called a disagreement only if the picture and that device's state are of the same moment.
+    """
+    readings: list[Reading] = []
+    differing, graver, unread = [], [], []
     for reading in decoding.readings:
         statements = list(reading.statements)
         if name := reading.widget.alias:
-            statements.append(_verdict(reading.widget, aliases.get(name), inquiry, source))
-            differing += [name] * (statements[-1].meaning == _DIFFERS)
-        readings.append(
-            replace(
-                reading, statements=tuple(sorted(statements, key=lambda each: each.severity.rank))
-            )
-        )
-    warning = f" The screen and the plant disagree on {listed(differing, 3)}." * bool(differing)
+            alias = aliases.get(name)
+            seen = source(alias) if alias in (None, name) else f"{source(alias)} of {alias}"
+            is_now = alias is not None and is_simultaneous(alias)
+            statements.append(_verdict(reading.widget, alias, judge, seen, is_now=is_now))
+            if statements[-1].meaning == _DIFFERS:
+                differing.append(name)
+            health = judge.health(alias) if alias else None
+            if health and _is_graver(health.severity, reading.severity):
+                lines = [
+                    each for each in status.device_lines(judge, health) if each.name != "Before"
+                ]
+                said = ", ".join(each.text for each in lines)
+                statements.append(Statement(seen, f"In the plant: {said}", health.severity))
+                graver.append((health.alias, health.gravest_trouble))
+                unread += [each.alias for each in judge.unread_with(health.alias)]
+        statements.sort(key=lambda each: each.severity.rank)
+        readings.append(replace(reading, statements=tuple(statements)))
+    conclusion = decoding.conclusion
+    if differing:
+        conclusion += f" The screen and the plant disagree on {listed(differing, 3)}."
+    found = caveats.of_unread(judge.inquiry.snapshot, unread, set(aliases.values()))
     return replace(
         decoding,
         readings=tuple(sorted(readings, key=lambda each: each.severity.rank)),
-        conclusion=decoding.conclusion + warning,
+        conclusion=conclusion,
         severity=worst(each.severity for each in readings),
-    )
+    ).with_caveats(caveats.with_troubled(found, graver))
 
 
-def _verdict(widget: Widget, alias: str | None, inquiry: Inquiry, source: str) -> Statement:
-    seen = source if alias in (None, widget.alias) else f"{source} of {alias}"
+def _is_graver(in_plant: Severity, on_screen: Severity) -> bool:
+    """A widget shows only its device's own bits, so it can look calm when the device is not."""
+    return in_plant.needs_attention and in_plant.rank < on_screen.rank
+
+
+def _verdict(
+    widget: Widget, alias: str | None, judge: Judge, seen: str, *, is_now: bool
+) -> Statement:
+    inquiry = judge.inquiry
     state = inquiry.state(alias) if alias else None
     if state and (found := list(_differences(widget, state, inquiry.decoder.profile))):
-        return Statement(seen, _DIFFERS, Severity.UNKNOWN, " ".join(found), is_unverified=True)
+        if is_now:
+            return Statement(seen, _DIFFERS, Severity.UNKNOWN, " ".join(found), is_unverified=True)
+        return Statement(seen, _MAY_HAVE_CHANGED, Severity.NOTICE, " ".join(found))
     if state and state.is_frozen:
         return Statement(seen, "No fresh data there either", Severity.NORMAL)
     if state and not state.doubt:

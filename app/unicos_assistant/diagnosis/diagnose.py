@@ -9,6 +9,7 @@ from functools import cache, partial
 from unicos_assistant.diagnosis import symptoms
 from unicos_assistant.diagnosis.events import event_of, next_check
 from unicos_assistant.diagnosis.graph import CauseGraph
+from unicos_assistant.diagnosis.health import Judge
 from unicos_assistant.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.diagnosis.rules import explain
 from unicos_assistant.diagnosis.running import STOPS
@@ -58,23 +59,48 @@ def diagnose_device(inquiry: Inquiry, alias: str) -> Findings:
             inquiry,
             symptoms.left_overridden(state) or symptoms.beneath(inquiry, state, superior_of),
         )
+    are_beneath, watched = bool(superior_of), {}
+    if not graph.causes and not state.blindness:
+        watching = _watching_alarms(inquiry, alias)
+        graph = _graph(inquiry, watching)
+        watched = {alarm.alias: device for alarm, device in watching.items()}
+        are_beneath = alias not in watched.values()
     paths = {cause: graph.path_to_symptom(cause, alias) for cause in graph.causes}
     findings = _findings(inquiry, graph, paths, alias)
 
     def to_subject(cause: Cause) -> Cause:
         chain = list(cause.chain)
         while chain[-1].alias != alias:
-            above = inquiry.states[superior_of.get(chain[-1].alias, alias)]
-            what = "No fresh data" if above.is_frozen else f"Has {chain[-1].alias} under it"
-            chain.append(Event(above.alias, chain[-1].kind, what, None, above.device.front_end))
+            last = chain[-1]
+            if last.alias in watched:
+                above, what = (
+                    inquiry.states[watched[last.alias]],
+                    f"Its alarm {last.alias} is active",
+                )
+            else:
+                above = inquiry.states[superior_of.get(last.alias, alias)]
+                what = "No fresh data" if above.is_frozen else f"Has {last.alias} under it"
+            chain.append(Event(above.alias, last.kind, what, None, above.device.front_end))
         return replace(cause, chain=tuple(chain))
 
     return replace(
         findings,
         causes=tuple(map(to_subject, findings.causes)),
         standing=tuple(map(to_subject, findings.standing)),
-        are_beneath=bool(superior_of),
+        are_beneath=are_beneath,
     )
+
+
+def _watching_alarms(inquiry: Inquiry, alias: str) -> dict[Trouble, str]:
+    """The active alarms that read a device or one under it, each with the device that it reads."""
+    judge = Judge(inquiry)
+    found: dict[Trouble, str] = {}
+    for watched in (alias, *judge.beneath(alias)):
+        for alarm in judge.alarms_of(watched):
+            for each in judge.conditions(alarm):
+                if each.kind in (Kind.ALARM, Kind.WARNING) and inquiry.state(watched):
+                    found.setdefault(Trouble(alarm, each.kind), watched)
+    return found
 
 
 def _graph(inquiry: Inquiry, troubles: Iterable[Trouble]) -> CauseGraph:
@@ -142,7 +168,7 @@ def _cause(
     affected, advice = len({each.alias for each in effects}) - 1, next_check(inquiry, root)
     if root.kind is Kind.FRONT_END:
         return Cause(chain, "", affected + inquiry.snapshot.served[root.alias], advice)
-    is_standing = all(inquiry.is_old(inquiry.start_of(each)) for each in effects)
+    is_standing = all(inquiry.is_old(inquiry.start_of(each), each.alias) for each in effects)
     description = inquiry.states[root.alias].device.description
     return Cause(chain, description, affected, advice, is_standing)
 

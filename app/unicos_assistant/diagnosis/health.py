@@ -11,10 +11,11 @@ from typing import NamedTuple
 from unicos_assistant.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.diagnosis.positions import unanswered_order
 from unicos_assistant.diagnosis.registers import RegisterCheck
-from unicos_assistant.diagnosis.running import superiors
+from unicos_assistant.diagnosis.running import ask_for_latch_history, superiors
 from unicos_assistant.diagnosis.state import State
 from unicos_assistant.diagnosis.symptoms import OVERRIDES
 from unicos_assistant.diagnosis.triggers import mismatch
+from unicos_assistant.domain.bits import UnknownBits
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.health import Condition, Health, Member, Unread, Unreadable
 from unicos_assistant.domain.plant import RUNNING_FAMILIES, SIGNAL_FAMILIES, Device, Family, Sample
@@ -22,8 +23,9 @@ from unicos_assistant.domain.severity import Severity, worst
 
 _ALARMS = frozenset({Kind.ALARM, Kind.ALARM_STATUS})
 _WARNINGS = frozenset({Kind.WARNING, Kind.IO_ERROR, Kind.POSITION_MISMATCH, Kind.FEEDBACK_MISMATCH})
-_NOT_HOLDS = _ALARMS | _WARNINGS | OVERRIDES
-"""Every other kind is a hold, so that a kind which is added later cannot pass for harmless."""
+HOLDS = frozenset(Kind) - _ALARMS - _WARNINGS - OVERRIDES
+"""Every other kind that a device can show, so that one added later cannot pass for harmless."""
+_STALE = frozenset({Unreadable.FRONT_END_DOWN, Unreadable.INVALID})
 _NOT_MEASURING = frozenset({Kind.IO_ERROR, Kind.FORCED, Kind.SIMULATED})
 
 # What a device passes up to those above it, as bits of one number.
@@ -45,6 +47,7 @@ class _Own(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     unreadable: Unreadable | None = None
     flags: int = 0
+    may_be_held: bool = False
 
 
 class Judge:
@@ -52,6 +55,7 @@ class Judge:
 
     Whatever it needs and cannot find is noted in the inquiry, so that a live plant can be asked.
     Set `is_survey` if the snapshot holds every device in trouble and leaves out the quiet ones.
+    A survey leaves out the devices of a faulty front-end too, which the answer must then name.
     """
 
     def __init__(self, inquiry: Inquiry, *, is_survey: bool = False) -> None:
@@ -66,6 +70,8 @@ class Judge:
     def health(self, alias: str) -> Health:
         """Judge one device. A name that the snapshot lacks is judged unknown."""
         state, own = self.inquiry.state(alias), self._own(alias)
+        if state:
+            ask_for_latch_history(self.inquiry, state)
         conditions, unread = list(own.conditions), []
         if reason := own.unreadable or (None if state else Unreadable.MISSING):
             unread.append(Unread(alias, reason))
@@ -86,7 +92,9 @@ class Judge:
         )
         holds_above = self._holds_above(readable) if readable else ()
         value_time, value = _present_value(readable) or (None, None)
-        is_doubtful = (
+        is_outdated = own.unreadable is Unreadable.OUTDATED
+        is_off = readable.is_off if readable and not is_outdated else None
+        is_doubtful = is_outdated or (
             readable is not None
             and readable.family in SIGNAL_FAMILIES
             and not _NOT_MEASURING.isdisjoint(readable.troubles)
@@ -98,19 +106,20 @@ class Judge:
             ),
             own_severity=own_severity,
             alarms=tuple(each for each in conditions if each.kind in _ALARMS),
-            holds=tuple(each for each in conditions if each.kind not in _NOT_HOLDS),
+            holds=tuple(each for each in conditions if each.kind in HOLDS),
+            may_be_held=own.may_be_held,
             holds_above=holds_above,
             warnings=tuple(each for each in conditions if each.kind in _WARNINGS),
             overrides=tuple(each for each in conditions if each.kind in OVERRIDES),
-            members=self._troubled(each for each in self.members_of(alias) if each not in named),
+            members=self._troubled_members(alias, named),
             unread=tuple(unread),
             is_readable=readable is not None,
             is_complete=not (unread or flags & _HAS_UNREAD),
             rests_on_unverified_bits=bool(flags & _HAS_UNVERIFIED),
             has_unknown_bits=bool(flags & _HAS_UNKNOWN_BITS),
-            unknown_bits=tuple(self._registers.unknown_bits(readable.device)) if readable else (),
+            unknown_bits=self.unknown_bits(alias),
             is_auto=readable.flag("AuMoSt") if readable else None,
-            is_running=None if readable is None or readable.is_off is None else not readable.is_off,
+            is_running=None if is_off is None else not is_off,
             is_unacknowledged=bool(readable and readable.flag("AlUnAck")),
             value=None if is_doubtful else value,
             doubtful_value=value if is_doubtful else None,
@@ -125,6 +134,9 @@ class Judge:
             flags |= own
             if own & _WORTH_SHOWING:
                 members.append(_member(alias, own))
+        if self._is_survey and self._registers.has_unverified_bits():
+            # The data server found the other devices quiet by testing the profile's bits.
+            flags |= _HAS_UNVERIFIED
         return Health(
             alias=name,
             severity=_severity(flags),
@@ -135,21 +147,53 @@ class Judge:
             has_unknown_bits=bool(flags & _HAS_UNKNOWN_BITS),
         )
 
+    def plant(self) -> Health:
+        """Judge all the devices of the snapshot as one group."""
+        return self.group(self._snapshot.system, self._snapshot.devices)
+
     def beneath(self, alias: str) -> Iterator[str]:
         """The devices at any depth under one that have something to show, nearest first."""
         self._total(alias)
         queue, seen = deque([alias]), {alias}
         while queue:
-            for member in self.members_of(queue.popleft()):
-                if member not in seen and self._total_flags[member] & _WORTH_SHOWING:
+            superior = queue.popleft()
+            for member in self.members_of(superior):
+                if member in seen:
+                    continue
+                if self._is_input_of_alarm(member, superior):
+                    if _raised(self._own(superior)) or self._own(member).flags & _WORTH_SHOWING:
+                        seen.add(member)
+                        yield member
+                elif self._total_flags[member] & _WORTH_SHOWING:
                     seen.add(member)
                     queue.append(member)
                     if self._local(member) & _WORTH_SHOWING:
                         yield member
 
+    def unread_with(self, alias: str) -> list[Unread]:
+        """All that could not be read of a device, of what is under it, and of their alarms.
+
+        A device behind a faulty front-end stands for all that is under it.
+        """
+        if self._own(alias).unreadable is Unreadable.FRONT_END_DOWN:
+            return [Unread(alias, Unreadable.FRONT_END_DOWN)]
+        devices = [alias, *self.beneath(alias)]
+        names = dict.fromkeys(
+            [*devices, *(one for each in devices for one in self.alarms_of(each))]
+        )
+        return [Unread(name, reason) for name in names if (reason := self._own(name).unreadable)]
+
     def conditions(self, alias: str) -> tuple[Condition, ...]:
         """What a device's own bits show. This is quick for one that shows nothing."""
         return self._own(alias).conditions
+
+    def may_be_held(self, alias: str) -> bool:
+        return self._own(alias).may_be_held
+
+    def unknown_bits(self, alias: str) -> tuple[UnknownBits, ...]:
+        if not self._own(alias).flags & _HAS_UNKNOWN_BITS:
+            return ()
+        return tuple(self._registers.unknown_bits(self._snapshot.devices[alias]))
 
     def members_of(self, alias: str) -> list[str]:
         """A device's direct members and its alarms, whichever end of the link names the other."""
@@ -182,9 +226,23 @@ class Judge:
         device = self._snapshot.devices.get(alias)
         return device is not None and self._decoder.family_of(device) is Family.ALARM
 
-    def _troubled(self, aliases: Iterable[str]) -> tuple[Member, ...]:
-        totals = ((alias, self._total_flags[alias]) for alias in aliases)
-        return _worst_first(_member(*each) for each in totals if each[1] & _WORTH_SHOWING)
+    def _is_input_of_alarm(self, member: str, superior: str) -> bool:
+        """Such a signal passes up only its own state, and not the other alarms that read it."""
+        device = self._snapshot.devices.get(member)
+        return (
+            device is not None
+            and self._decoder.family_of(device) in SIGNAL_FAMILIES
+            and self._is_alarm(superior)
+        )
+
+    def _troubled_members(self, alias: str, left_out: set[str]) -> tuple[Member, ...]:
+        members = []
+        for member in self.members_of(alias):
+            is_input = self._is_input_of_alarm(member, alias)
+            flags = self._own(member).flags if is_input else self._total_flags[member]
+            if flags & _WORTH_SHOWING and member not in left_out:
+                members.append(_member(member, flags))
+        return _worst_first(members)
 
     def _own(self, alias: str) -> _Own:
         if (own := self._owns.get(alias)) is None:
@@ -201,6 +259,8 @@ class Judge:
         if (state := self.inquiry.state(alias)) is None:
             return _Own((), Unreadable.NOT_GIVEN if is_refused else Unreadable.MISSING, _HAS_UNREAD)
         unreadable = _unreadable(state) or (Unreadable.NOT_GIVEN if is_refused else None)
+        if not unreadable and snapshot.outdated_by(alias):
+            unreadable = Unreadable.OUTDATED
         if state.blindness:
             return _Own((), unreadable, _HAS_UNREAD)
         troubles = [
@@ -209,15 +269,19 @@ class Judge:
             *mismatch(self.inquiry, state, snapshot.taken_at),
         ]
         conditions = tuple(
-            Condition(alias, each.kind, severity_of(each.kind), self.inquiry.start_of(each))
+            Condition(alias, each.kind, _severity_on(state, each.kind), self.inquiry.start_of(each))
             for each in troubles
         )
         flags = _flags(conditions) | self._register_flags(state.device)
-        return _Own(conditions, unreadable, flags | (_HAS_UNREAD if unreadable else 0))
+        if unreadable:
+            flags |= _HAS_UNREAD
+        if state.may_be_held:
+            flags |= _HAS_WARNING
+        return _Own(conditions, unreadable, flags, state.may_be_held)
 
     def _is_plainly_quiet(self, device: Device) -> bool:
         front_end = self._snapshot.front_ends.get(device.front_end)
-        if front_end is None or front_end.status != 0:
+        if front_end is None or front_end.status != 0 or self._snapshot.outdated_by(device.alias):
             return False
         # A feedback can be at odds with its command although no bit says so.
         commands = (self._snapshot.devices.get(each) for each in device.inputs)
@@ -248,6 +312,9 @@ class Judge:
         while unexplored:
             alias = unexplored.pop()
             for member in self.members_of(alias):
+                if self._is_input_of_alarm(member, alias):
+                    totals[alias] |= self._own(member).flags
+                    continue
                 above[member].append(alias)
                 if member not in totals:
                     totals[member] = self._local(member)
@@ -276,7 +343,7 @@ class Judge:
                 condition
                 for master in masters
                 for condition in self.conditions(master.alias)
-                if condition.kind not in _NOT_HOLDS
+                if condition.kind in HOLDS
             )
             if found or not masters:
                 break
@@ -285,13 +352,15 @@ class Judge:
         return found
 
 
-_STALE = frozenset({Unreadable.FRONT_END_DOWN, Unreadable.INVALID})
-
-
 def severity_of(kind: Kind) -> Severity:
     if kind is Kind.MANUAL:
         return Severity.NOTICE
     return Severity.WARNING if kind in _WARNINGS or kind in OVERRIDES else Severity.ALARM
+
+
+def _severity_on(state: State, kind: Kind) -> Severity:
+    is_position_alarm = kind is Kind.POSITION_MISMATCH and state.flag("PosAlSt")
+    return Severity.ALARM if is_position_alarm else severity_of(kind)
 
 
 def _may_be_off(state: State) -> bool:
@@ -309,7 +378,7 @@ def _flags(conditions: Iterable[Condition]) -> int:
         if condition.kind in OVERRIDES:
             flags |= _HAS_OVERRIDE
         else:
-            flags |= _HAS_WARNING if condition.kind in _WARNINGS else _HAS_ALARM
+            flags |= _HAS_ALARM if condition.severity is Severity.ALARM else _HAS_WARNING
     return flags
 
 
@@ -318,8 +387,14 @@ def _severity(flags: int) -> Severity:
 
 
 def _member(alias: str, flags: int) -> Member:
-    has_fault = bool(flags & (_HAS_ALARM | _HAS_WARNING))
-    return Member(alias, _severity(flags), has_fault, bool(flags & _HAS_UNREAD))
+    gravest_fault = _severity(flags & (_HAS_ALARM | _HAS_WARNING))
+    return Member(
+        alias,
+        _severity(flags),
+        gravest_fault,
+        bool(flags & _HAS_UNREAD),
+        bool(flags & _HAS_OVERRIDE),
+    )
 
 
 def _worst_first(members: Iterable[Member]) -> tuple[Member, ...]:

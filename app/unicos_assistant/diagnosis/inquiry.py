@@ -9,6 +9,7 @@ from unicos_assistant.diagnosis.signals import SignalDecoder
 from unicos_assistant.diagnosis.state import State
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Family, Snapshot
+from unicos_assistant.domain.wording import duration
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Sign(NamedTuple):
 
 
 _SCAN_JITTER = timedelta(seconds=1)
+_LARGEST_CLOCK_ERROR = timedelta(hours=1)
+"""Recordings that end further apart than this are taken to differ in age, and not in their clocks."""
 
 
 class Inquiry:
@@ -71,6 +74,8 @@ class Inquiry:
         self.states[alias] = state
         if doubt := state.doubt or self.snapshot.unread.get(alias):
             self.unread[alias] = doubt
+        elif age := self.snapshot.outdated_by(alias):
+            self.unread[alias] = f"its recording is {duration(age.total_seconds())} old"
         return state
 
     def linked(
@@ -119,10 +124,25 @@ class Inquiry:
 
     def slack(self, one: State, other: State) -> timedelta:
         """How much later than its effect a cause may seem to be."""
-        is_one_clock = one.device.front_end == other.device.front_end
-        return _SCAN_JITTER if is_one_clock else _SCAN_JITTER + self.tolerances.clock_difference
+        return _SCAN_JITTER + self.clock_doubt(one.device.front_end, other.device.front_end)
 
-    def is_old(self, moment: datetime | None) -> bool:
-        return (
-            moment is not None and self.snapshot.taken_at - moment > self.tolerances.standing_after
-        )
+    def clock_doubt(self, front_end: str, other: str) -> timedelta:
+        """How far apart the clocks of two front-ends may be."""
+        if front_end == other:
+            return timedelta()
+        usual = self.tolerances.clock_difference
+        one, two = self.snapshot.source_of(front_end), self.snapshot.source_of(other)
+        if not (one and two and one.taken_at and two.taken_at) or one is two:
+            return usual
+        if one.is_live and two.is_live:
+            return usual + abs(one.clock_offset - two.clock_offset)
+        # A recording that ends a little earlier cannot be told from one whose clock is slow.
+        gap = abs(one.taken_at - two.taken_at)
+        if gap <= _LARGEST_CLOCK_ERROR:
+            return usual + gap
+        return usual + abs(one.clock_offset) + abs(two.clock_offset)
+
+    def is_old(self, moment: datetime | None, alias: str = "") -> bool:
+        """Whether a fault counts as standing, by the clock of the device's own source."""
+        now = self.snapshot.now_of(alias)
+        return moment is not None and now - moment > self.tolerances.standing_after

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from unicos_assistant.diagnosis.signals import TROUBLES, SignalDecoder
-from unicos_assistant.domain.health import UnknownBits
+from unicos_assistant.domain.bits import UnknownBits
 from unicos_assistant.domain.plant import Device
 
 _REGISTER_WIDTH = 32
@@ -21,6 +21,15 @@ class RegisterCheck:
     def rests_on_unverified_bits(self, device: Device) -> bool:
         """Whether any sign of trouble is read from a bit whose position is not confirmed."""
         return self._is_unverified(device.type, _given(device))
+
+    def has_unverified_bits(self) -> bool:
+        """Whether the profile places a sign of trouble on an unconfirmed bit for any type."""
+        return any(
+            signal in TROUBLES and not bit.is_confirmed
+            for layout in self._decoder.profile.layouts.values()
+            for bits in layout.registers.values()
+            for signal, bit in bits.items()
+        )
 
     def unknown_bits(self, device: Device) -> Iterator[UnknownBits]:
         for element, known in self._known_bits(device.type, _given(device)):

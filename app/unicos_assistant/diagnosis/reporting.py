@@ -2,14 +2,21 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
+from unicos_assistant.diagnosis import caveats, status
 from unicos_assistant.diagnosis.diagnose import Findings
 from unicos_assistant.diagnosis.events import event_of, first_out, last_seen
+from unicos_assistant.diagnosis.health import Judge, severity_of
+from unicos_assistant.diagnosis.hold_wording import remarks_on
 from unicos_assistant.diagnosis.inquiry import Inquiry
+from unicos_assistant.diagnosis.registers import RegisterCheck
 from unicos_assistant.diagnosis.state import State
-from unicos_assistant.diagnosis.symptoms import OVERRIDES
 from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Kind, Verdict
+from unicos_assistant.domain.health import Health
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.wording import counted, listed, lower_first
@@ -23,30 +30,62 @@ _CLEARED = {
 }
 
 
-def report(inquiry: Inquiry, findings: Findings, subject: str | None, origin: Origin) -> Diagnosis:
-    state = inquiry.states.get(subject or "")
-    unread = inquiry.unread | ({} if subject else _beyond_the_snapshot(inquiry.snapshot))
+_ONLY_CARRY_A_CAUSE = (Kind.STOPPED, Kind.SIGNAL, Kind.PROGRAM_STATUS)
+
+
+class Judgement(NamedTuple):
+    judge: Judge
+    health: Health
+
+
+def judgement_of(inquiry: Inquiry, findings: Findings, subject: str | None) -> Judgement | None:
+    """The health of what was asked about, unless the causes are already as grave as it could be.
+
+    Judging a unit reads all that is under it, which a live plant is spared in that case.
+    """
+    if _severity(findings) in (Severity.UNTRUSTED, Severity.ALARM):
+        return None
+    snapshot = inquiry.snapshot
+    if subject is None:
+        judge = Judge(inquiry, is_survey=snapshot.is_survey)
+        return Judgement(judge, judge.plant())
+    if subject in snapshot.front_ends and subject not in snapshot.devices:
+        judge = Judge(inquiry, is_survey=snapshot.is_survey)
+        return Judgement(judge, judge.group(subject, snapshot.devices_of(subject)))
+    judge = Judge(inquiry)
+    return Judgement(judge, judge.health(subject))
+
+
+def report(
+    inquiry: Inquiry,
+    findings: Findings,
+    judgement: Judgement | None,
+    subject: str | None,
+    origin: Origin,
+) -> Diagnosis:
+    state, snapshot = inquiry.states.get(subject or ""), inquiry.snapshot
+    unread = dict(inquiry.unread) if subject else caveats.unread_of_plant(inquiry)
+    found = _caveats(inquiry, findings, judgement, subject)
+    severities = [_severity(findings), judgement.health.severity if judgement else Severity.NORMAL]
     if findings.causes:
-        verdict, severity = Verdict.FAULT, worst(map(_severity, findings.causes))
+        verdict = Verdict.FAULT
         conclusion = _of_device(subject, findings) if subject else _of_plant(findings)
+    elif state and state.may_be_held:
+        verdict, conclusion = Verdict.UNKNOWN, f"{subject} is off, and {status.MAY_BE_HELD}."
     elif unread:
-        verdict, severity, conclusion = (
-            Verdict.UNKNOWN,
-            Severity.UNKNOWN,
-            _not_known(subject, unread),
-        )
+        verdict, conclusion = Verdict.UNKNOWN, _not_known(subject, unread)
+        severities.append(Severity.UNKNOWN)
+    elif found.in_alarm or found.with_warning:
+        verdict, conclusion = _without_cause(snapshot, subject)
     else:
-        verdict, severity = (
-            Verdict.HEALTHY,
-            Severity.NOTICE if findings.overrides else Severity.NORMAL,
-        )
-        conclusion = _nothing_wrong(inquiry, subject, state)
+        verdict, conclusion = Verdict.HEALTHY, _nothing_wrong(inquiry, subject, state, found)
+        severities.append(Severity.NOTICE if findings.overrides else Severity.NORMAL)
     return Diagnosis(
         conclusion=conclusion,
-        severity=severity,
+        severity=worst(severities),
         origin=origin,
         advice=findings.causes[0].next_check if findings.causes else "",
-        could_not_look=verdict is Verdict.UNKNOWN,
+        could_not_look=verdict is Verdict.UNKNOWN and bool(unread),
         subject=subject,
         verdict=verdict,
         causes=findings.causes,
@@ -56,26 +95,62 @@ def report(inquiry: Inquiry, findings: Findings, subject: str | None, origin: Or
         ruled_out=tuple(_ruled_out(inquiry, subject, state)),
         notes=tuple(filter(None, _notes(inquiry, findings, state))),
         unread=unread,
-        snapshot=inquiry.snapshot,
+        snapshot=snapshot,
+    ).with_caveats(found)
+
+
+def _caveats(
+    inquiry: Inquiry, findings: Findings, judgement: Judgement | None, subject: str | None
+) -> Caveats:
+    snapshot, state = inquiry.snapshot, inquiry.states.get(subject or "")
+    if subject is None:
+        found = caveats.of_plant(inquiry)
+    elif state and state.is_frozen:
+        found = caveats.of_unread(snapshot, ())  # The headline names the front-end as the cause.
+    else:
+        found = caveats.of_unread(snapshot, (each for each in inquiry.unread if each != subject))
+    if judgement is None:
+        return found
+    judge, health = judgement
+    is_group = state is None
+    aliases = (
+        [each.alias for each in health.members]
+        if is_group
+        else [health.alias, *judge.beneath(health.alias)]
     )
+    if not findings.causes:
+        found = caveats.with_basis(found, judge, health, aliases)
+    # The causes may be mild, and leave out something graver that the device's health takes in.
+    if not findings.causes or health.gravest_trouble is Severity.ALARM:
+        explained = {event.alias for cause in findings.causes for event in cause.chain}
+        others = [each for each in aliases if each not in explained]
+        troubled = [
+            (each.alias, each.gravest_fault)
+            for each in judge.group("", others).members
+            if not (each.alias == subject and health.may_be_held)
+        ]
+        found = caveats.with_troubled(found, troubled)
+        if subject in explained and (alarms := [each.alias for each in health.alarms]):
+            found = replace(found, in_alarm=tuple(dict.fromkeys([*alarms, *found.in_alarm])))
+    return found
 
 
-def _beyond_the_snapshot(snapshot: Snapshot) -> dict[str, str]:
-    if snapshot.covers:
-        return {"the rest of the plant": f"this file holds only what bears on {snapshot.covers}"}
-    if not (snapshot.devices or any(snapshot.served.values())):
-        return {"the plant": "it has no devices"}
-    return {}
+def _severity(findings: Findings) -> Severity:
+    return worst([Severity.NORMAL, *map(_cause_severity, (*findings.causes, *findings.standing))])
 
 
-def _severity(cause: Cause) -> Severity:
+def _cause_severity(cause: Cause) -> Severity:
     if cause.root.kind is Kind.FRONT_END:
         return Severity.UNTRUSTED
-    return (
-        Severity.WARNING
-        if all(event.kind in OVERRIDES or event.kind is Kind.WARNING for event in cause.chain)
-        else Severity.ALARM
-    )
+    shown = (each.kind for each in cause.chain if each.kind not in _ONLY_CARRY_A_CAUSE)
+    return worst([Severity.WARNING, *map(severity_of, shown)])
+
+
+def _without_cause(snapshot: Snapshot, subject: str | None) -> tuple[Verdict, str]:
+    """Some devices need attention, and the search for causes did not start from them."""
+    if subject in snapshot.front_ends and subject not in snapshot.devices:
+        return Verdict.HEALTHY, f"The link to {subject} is healthy, but not all of its devices are."
+    return Verdict.UNKNOWN, f"No cause was found for {subject or 'the state of the plant'}."
 
 
 def _said(cause: Cause) -> str:
@@ -108,18 +183,23 @@ def _not_known(subject: str | None, unread: dict[str, str]) -> str:
     if subject in unread:
         return f"The state of {subject} is not known: {unread[subject]}."
     return (
-        f"{subject or 'The plant'} shows no fault, but {listed(list(unread), 3)} could not be read."
+        f"The state of {subject or 'the plant'} is only partly known; no fault shows in that part."
     )
 
 
-def _nothing_wrong(inquiry: Inquiry, subject: str | None, state: State | None) -> str:
+def _nothing_wrong(
+    inquiry: Inquiry, subject: str | None, state: State | None, found: Caveats
+) -> str:
+    fault = "known fault" if found.unknown_bits else "fault"
     if state is None:
-        return f"The link to {subject} is healthy." if subject else "No fault shows in the plant."
+        return (
+            f"The link to {subject} is healthy." if subject else f"No {fault} shows in the plant."
+        )
     if not state.is_off:
-        return f"No fault shows on {state.alias}."
+        return f"No {fault} shows on {state.alias}."
     master = inquiry.states.get(state.device.master or "")
     with_master = f", like its master {master.alias}" if master and master.is_off else ""
-    return f"{state.alias} is off{with_master}, and no fault holds it off."
+    return f"{state.alias} is off{with_master}, and no {fault} holds it off."
 
 
 def _healthy_front_ends(snapshot: Snapshot) -> Iterator[str]:
@@ -134,15 +214,7 @@ def _ruled_out(inquiry: Inquiry, subject: str | None, state: State | None) -> It
         return
     if state.front_end and state.front_end.status == 0:
         yield f"The link to {state.front_end.name} is healthy"
-    for words, signals in _CLEARED.items():
-        flags = [state.flag(signal) for signal in signals]
-        if False in flags and not any(flags):
-            is_whole = None not in flags[:3]
-            yield (
-                words
-                if is_whole
-                else f"Not raised: {', '.join(signal for signal in signals if state.flag(signal) is False)}"
-            )
+    yield from _cleared_signals(inquiry, state)
     alarms = [inquiry.states[alias] for alias in state.device.alarms if alias in inquiry.states]
     if quiet := [each.alias for each in alarms if not each.blindness and each.flag("ISt") is False]:
         yield f"Not in alarm: {listed(quiet)}"
@@ -151,9 +223,28 @@ def _ruled_out(inquiry: Inquiry, subject: str | None, state: State | None) -> It
         yield f"Its master, {master.alias}, is running"
 
 
+def _cleared_signals(inquiry: Inquiry, state: State) -> Iterator[str]:
+    has_unknown_bits = any(RegisterCheck(inquiry.decoder).unknown_bits(state.device))
+    for words, signals in _CLEARED.items():
+        flags = [state.flag(signal) for signal in signals]
+        is_contradicted = ("FuStopISt" in signals and (state.holds or state.may_be_held)) or (
+            "PosW" in signals and state.flag("PosAlSt")
+        )
+        if False not in flags or any(flags) or is_contradicted:
+            continue
+        cleared = [signal for signal in signals if state.flag(signal) is False]
+        bits = [bit for signal in cleared if (bit := state.sources[signal].bit)]
+        said = words if None not in flags[:3] else f"Not raised: {', '.join(cleared)}"
+        if bits and has_unknown_bits:
+            said += " among the bits that the site profile knows"
+        yield said if all(bit.is_confirmed for bit in bits) else f"{said} (unverified)"
+
+
 def _notes(inquiry: Inquiry, findings: Findings, state: State | None) -> Iterator[str]:
     if state and state.is_frozen:
         yield last_seen(inquiry, state)
+    if state:
+        yield from remarks_on(inquiry, state)
     for loop in findings.loops[:3] or _loop_of_masters(inquiry, state):
         yield f"The links go round in a cycle through {listed(loop)}."
     roots = first_out(inquiry, (cause.root for cause in findings.causes))

@@ -75,7 +75,13 @@ def _as_of(snapshot: Snapshot, moment: datetime) -> Snapshot:
         for name, each in snapshot.front_ends.items()
     }
     devices = {alias: _device_as_of(each, moment) for alias, each in snapshot.devices.items()}
-    return replace(snapshot, taken_at=moment, front_ends=front_ends, devices=devices)
+    sources = {
+        address: replace(each, taken_at=moment, outdated_by=None) if each.taken_at else each
+        for address, each in snapshot.sources.items()
+    }
+    return replace(
+        snapshot, taken_at=moment, front_ends=front_ends, devices=devices, sources=sources
+    )
 
 
 def _device_as_of(device: Device, moment: datetime) -> Device:

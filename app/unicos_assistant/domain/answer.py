@@ -1,10 +1,13 @@
 """What the assistant says. The panel, the terminal and JSON are three views of these values."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Self
 
+from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.picture import Picture
+from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.widget import Widget
 
@@ -19,6 +22,8 @@ class Origin:
     is_time_known: bool = False
     """False for a picture file or a paste: nobody knows when it was taken, only when it was read."""
     is_simulated: bool = False
+    sources: tuple[SourceReading, ...] = ()
+    """With several systems, each one's own time. `taken_at` is then the newest of them."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Statement:
 
     @property
     def marked_meaning(self) -> str:
-        return self.meaning + " (unverified)" * self.is_unverified
+        return f"{self.meaning} (unverified)" if self.is_unverified else self.meaning
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,16 @@ class Answer:
     origin: Origin
     advice: str = ""
     could_not_look: bool = False
+    caveats: Caveats = field(default_factory=Caveats)
+
+    def with_caveats(self, caveats: Caveats) -> Self:
+        """The same answer, with the caveats in its headline and its severity raised to theirs."""
+        return replace(
+            self,
+            conclusion=" ".join([self.conclusion, *caveats.sentences()]),
+            severity=worst([self.severity, caveats.severity]),
+            caveats=caveats,
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

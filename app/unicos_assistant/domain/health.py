@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from unicos_assistant.domain.bits import UnknownBits
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Value
-from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.severity import Severity, worst
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,8 @@ class Unreadable(StrEnum):
     NO_ELEMENTS = "no_elements"
     NO_VALUE = "no_value"
     UNDECODABLE = "undecodable"
+    OUTDATED = "outdated"
+    """It comes from a recording that is much older than the plant's other sources."""
     NOT_GIVEN = "not_given"
     """The source was asked for the device and did not give it. `Snapshot.unread` has its reason."""
     MISSING = "missing"
@@ -42,24 +45,20 @@ class Unread:
 
 
 @dataclass(frozen=True, slots=True)
-class UnknownBits:
-    """Bits that are set in a status register, and to which the site profile gives no meaning."""
-
-    alias: str
-    register: str
-    bits: tuple[int, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Member:
     """A direct member with something to show, on itself or anywhere under it."""
 
     alias: str
     severity: Severity
     """An override counts as a notice here, and stale data as unknown."""
-    has_fault: bool
-    """Whether an alarm, a hold or a warning shows."""
+    gravest_fault: Severity
+    """Alarm for an alarm or a hold, warning for a warning, and otherwise normal."""
     has_unread: bool
+    has_override: bool
+
+    @property
+    def has_fault(self) -> bool:
+        return self.gravest_fault is not Severity.NORMAL
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,6 +72,8 @@ class Health:
     """Its own alarm bits, and the active alarms that it lists or that watch it."""
     holds: tuple[Condition, ...] = ()
     """Its interlocks, and the wait for an acknowledgement or an allow restart."""
+    may_be_held: bool = False
+    """It is off with an unacknowledged alarm, and nothing tells whether that was a full stop."""
     holds_above: tuple[Condition, ...] = ()
     """If it is not running: the holds of the nearest master that is held."""
     warnings: tuple[Condition, ...] = ()
@@ -100,7 +101,7 @@ class Health:
     value: Value = None
     """None if it has none, or if it is stale, invalid, faulty, forced or simulated."""
     doubtful_value: Value = None
-    """What a faulty, forced or simulated signal shows. It is not a measurement."""
+    """What a faulty, forced, simulated or outdated signal shows."""
     value_time: datetime | None = None
 
     @property
@@ -109,10 +110,19 @@ class Health:
         return (*self.holds, *self.alarms, *self.warnings, *self.overrides)
 
     @property
+    def gravest_trouble(self) -> Severity:
+        """The severity that it would have if nothing were unread."""
+        found = [Severity.NORMAL, *(each.severity for each in self.conditions)]
+        found += [each.gravest_fault for each in self.members]
+        if self.may_be_held or self.holds_above:
+            found.append(Severity.WARNING)
+        return worst(found)
+
+    @property
     def is_ok(self) -> bool | None:
         """Whether nothing is wrong with it or under it. None if that could not be established."""
         if self.alarms or self.holds or self.warnings:
             return False
         if any(each.has_fault for each in self.members):
             return False
-        return True if self.is_complete else None
+        return True if self.is_complete and not self.may_be_held else None

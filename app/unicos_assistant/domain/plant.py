@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple, TypeAlias
@@ -84,6 +84,27 @@ class FrontEnd:
     """How many it serves, where the snapshot does not hold them all."""
 
 
+@dataclass(frozen=True, slots=True)
+class SourceReading:
+    """How one of several systems answered. Each has a clock and an age of its own."""
+
+    address: str
+    system: str = ""
+    """Empty if it has never answered."""
+    is_live: bool = False
+    taken_at: AwareDatetime | None = None
+    """By its own clock. None if it gave no answer."""
+    clock_offset: timedelta = timedelta()
+    """How far a live source's clock is ahead of this console's."""
+    outdated_by: timedelta | None = None
+    """The age of a recording that is too old to stand beside the other sources."""
+    is_simulated: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.system} ({self.address})" if self.system else self.address
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     system: str
@@ -97,16 +118,48 @@ class Snapshot:
     """False if the source cannot look up links, so that a device with none may still have some."""
     covers: str | None = None
     """The one device that this was taken for, if it says nothing of the rest of the plant."""
+    sources: Mapping[str, SourceReading] = field(default_factory=dict)
+    """By address, where the plant is several systems. One that failed is in `unread` too."""
+
+    @property
+    def failed_sources(self) -> list[str]:
+        return [address for address, each in self.sources.items() if each.taken_at is None]
+
+    @cached_property
+    def is_survey(self) -> bool:
+        """Whether it holds the devices in trouble, and leaves out others that were found quiet."""
+        held = len(self.devices.keys() | self.unread.keys() - self.sources.keys())
+        return sum(self.served.values()) > held and not self.covers
+
+    def source_of(self, name: str) -> SourceReading | None:
+        """The source of a device or a front-end, where there are several."""
+        system = name.partition(":")[0]
+        return next((each for each in self.sources.values() if each.system == system), None)
+
+    def outdated_by(self, name: str) -> timedelta | None:
+        """The age of the recording that holds a device or a front-end, if it is too old."""
+        source = self.source_of(name) if self.sources else None
+        return source.outdated_by if source else None
+
+    def now_of(self, name: str) -> datetime:
+        """The present moment for a device or a front-end, by the clock of its own source."""
+        source = self.source_of(name) if self.sources else None
+        return source.taken_at if source and source.taken_at else self.taken_at
+
+    def devices_of(self, front_end: str) -> list[str]:
+        return [alias for alias, each in self.devices.items() if each.front_end == front_end]
 
     def with_more(self, later: "Snapshot") -> "Snapshot":
-        """A front-end that failed in either reading stays failed: its values may be frozen."""
+        """A front-end or a source that failed in either reading stays failed."""
         failed = {name: each for name, each in self.front_ends.items() if each.status}
         merged = {**self.front_ends, **later.front_ends, **failed}
         for name, each in (*self.front_ends.items(), *later.front_ends.items()):
             if each.devices is not None:
                 merged[name] = replace(merged[name], devices=each.devices)
+        failed_sources = {address: self.sources[address] for address in self.failed_sources}
         return replace(
             self,
+            sources={**self.sources, **later.sources, **failed_sources},
             taken_at=max(self.taken_at, later.taken_at),
             front_ends=merged,
             devices={**self.devices, **later.devices},

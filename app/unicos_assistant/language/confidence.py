@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer, Decoding
+from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.code import Trace
-from unicos_assistant.domain.diagnosis import Diagnosis, Kind
+from unicos_assistant.domain.diagnosis import Diagnosis, Kind, Verdict
 from unicos_assistant.domain.dialogue import Confidence
 from unicos_assistant.domain.knowledge import Collection, Retrieval
 from unicos_assistant.domain.reports import Report
@@ -14,12 +15,13 @@ from unicos_assistant.domain.wording import counted
 
 _Reason = tuple[Confidence, str]
 _UNCLEAR = 0.5
+_NOT_ALL_READ = "Some devices give no fresh data."
 _SYMPTOMS = (Kind.FULL_STOP, Kind.TEMPORARY_STOP, Kind.START_INTERLOCK, Kind.ALARM_STATUS)
 
 
 def confidence_in(parts: Sequence[Answer], share: float) -> tuple[Confidence, tuple[str, ...]]:
     """The weakest link decides. `share` is the router's probability."""
-    doubts = [doubt for part in parts for doubt in _doubts(part)]
+    doubts = [doubt for part in parts for doubt in (*_doubts(part), *_of_caveats(part.caveats))]
     if share < _UNCLEAR:
         doubts.append((Confidence.MEDIUM, "The question could be meant in more than one way."))
     doubts = doubts or [(Confidence.HIGH, "All that it rests on was read, and is shown.")]
@@ -41,9 +43,22 @@ def _doubts(answer: Answer) -> Iterator[_Reason]:
     elif isinstance(answer, Anomalies) and answer.unjudged:
         yield Confidence.MEDIUM, f"{counted(len(answer.unjudged), 'device')} could not be judged."
     elif isinstance(answer, Report) and answer.severity in (Severity.UNTRUSTED, Severity.UNKNOWN):
-        yield Confidence.MEDIUM, "Some devices give no fresh data."
+        yield Confidence.MEDIUM, _NOT_ALL_READ
     elif answer.severity is Severity.UNKNOWN:
         yield Confidence.LOW, "No evidence was found."
+
+
+def _of_caveats(caveats: Caveats) -> Iterator[_Reason]:
+    if caveats.has_unread:
+        yield Confidence.MEDIUM, _NOT_ALL_READ
+    if caveats.outdated:
+        yield Confidence.MEDIUM, "One of the sources is an old recording."
+    if caveats.unknown_bits:
+        yield Confidence.MEDIUM, "A bit is set that the site profile does not know."
+    if caveats.rests_on_unverified_bits:
+        yield Confidence.MEDIUM, "It rests on bit positions that the site has not confirmed."
+    if caveats.lacks_links:
+        yield Confidence.MEDIUM, "The source gives no links between devices."
 
 
 def _of_diagnosis(diagnosis: Diagnosis) -> Iterator[_Reason]:
@@ -55,7 +70,9 @@ def _of_diagnosis(diagnosis: Diagnosis) -> Iterator[_Reason]:
             "The cause rests on a bit position that the site has not confirmed.",
         )
     if diagnosis.unread:
-        yield Confidence.MEDIUM, f"{counted(len(diagnosis.unread), 'device')} could not be read."
+        yield Confidence.MEDIUM, _NOT_ALL_READ
+    elif diagnosis.verdict is Verdict.UNKNOWN:
+        yield Confidence.LOW, "The signals do not settle it."
 
 
 def _of_decoding(decoding: Decoding) -> Iterator[_Reason]:

@@ -2,11 +2,13 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 
 from unicos_assistant.config.locations import RESOURCES
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer, Decoding, Reading
+from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.code import Listing, Trace, short_name
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Event, Kind, Verdict
 from unicos_assistant.domain.messages import Proposed, Purpose
@@ -17,6 +19,35 @@ from unicos_assistant.domain.wording import duration
 
 
 def in_french(answer: Answer) -> str:
+    return " ".join([_conclusion(answer), *caveats_in_french(answer.caveats)])
+
+
+def caveats_in_french(caveats: Caveats) -> Iterator[str]:
+    if caveats.in_alarm:
+        yield f"En alarme ou bloqué en ce moment : {_listed(list(caveats.in_alarm), 4)}."
+    if caveats.with_warning:
+        yield f"Avec un avertissement en ce moment : {_listed(list(caveats.with_warning), 4)}."
+    if caveats.has_unread:
+        unread = [*caveats.unread_sources]
+        unread += [f"les équipements de {each}" for each in caveats.unread_front_ends]
+        if caveats.unread_devices:
+            unread.append(_listed(list(caveats.unread_devices), 6))
+        yield f"Lecture impossible : {' ; '.join(unread)}."
+    for system, age in caveats.outdated:
+        length = phrase(duration(age.total_seconds()))
+        yield f"{system} n'est pas en direct : son enregistrement date de {length}."
+    if caveats.unjudged:
+        yield f"Impossible de juger : {_listed(list(caveats.unjudged), 6)}."
+    if caveats.unknown_bits:
+        bits = _listed([str(each) for each in caveats.unknown_bits], 2)
+        yield f"À 1, et absent du profil du site : {bits}."
+    if caveats.rests_on_unverified_bits:
+        yield "Cela repose sur des positions de bits non vérifiées."
+    if caveats.lacks_links:
+        yield "La source ne donne pas les liens : alarmes et membres n'ont pas été vérifiés."
+
+
+def _conclusion(answer: Answer) -> str:
     match answer:
         case Diagnosis():
             return _diagnosis(answer)
@@ -72,14 +103,20 @@ def _cause(cause: Cause) -> str:
 
 def _diagnosis(diagnosis: Diagnosis) -> str:
     subject, causes = diagnosis.subject, diagnosis.causes
+    name = subject or "cette installation"
     if diagnosis.verdict is Verdict.UNKNOWN:
-        unread = _listed(list(diagnosis.unread), 3)
-        return (
-            f"L'état de {subject or 'cette installation'} n'est pas connu : la lecture a échoué "
-            f"pour {unread}."
-        )
+        if subject in diagnosis.unread or diagnosis.snapshot is None:
+            return f"L'état de {name} n'est pas connu : la lecture a échoué."
+        if diagnosis.unread:
+            return f"L'état de {name} n'est pas connu en entier."
+        if diagnosis.caveats.in_alarm or diagnosis.caveats.with_warning:
+            return f"Aucune cause n'a été trouvée pour {name}."
+        return f"{name} est à l'arrêt, et peut-être maintenu par un arrêt complet non acquitté."
     if not causes:
-        return f"Aucun défaut n'apparaît sur {subject or 'cette installation'}."
+        if diagnosis.caveats.in_alarm or diagnosis.caveats.with_warning:
+            return f"La liaison avec {name} fonctionne, mais pas tous ses équipements."
+        fault = "défaut connu" if diagnosis.caveats.unknown_bits else "défaut"
+        return f"Aucun {fault} n'apparaît sur {name}."
     if len(causes) > 1 and not subject:
         return f"Il y a {len(causes)} causes : {_listed([each.root.alias for each in causes], 4)}."
     others = f" Autres causes : {_listed([each.root.alias for each in causes[1:]], 3)}." * (
@@ -127,23 +164,27 @@ def _report(report: Report) -> str:
         for heading, names in found.items()
         if names
     )
-    return (
-        f"Voici ce qui est à signaler. {said[0].upper()}{said[1:]}."
-        if said
-        else "Il n'y a rien à signaler."
-    )
+    if said:
+        return f"Voici ce qui est à signaler. {said[0].upper()}{said[1:]}."
+    if report.severity.needs_attention:
+        return "Cette liste est vide, mais tout n'est pas en ordre."
+    return "Il n'y a rien à signaler."
 
 
 def _anomalies(anomalies: Anomalies) -> str:
     start, end = anomalies.window
     subject = _listed(list(anomalies.subjects)) if anomalies.subjects else "l'installation"
-    if anomalies.could_not_look or not (start and end):
+    if not (start and end and (anomalies.judged or anomalies.findings)):
         return f"L'historique de {subject} ne permet pas de juger."
     window = f"sur une période de {phrase(duration((end - start).total_seconds()))}"
     found = list(
         dict.fromkeys(f"{each.alias} ({phrase(each.kind)})" for each in anomalies.findings)
     )
     if not found:
+        if judged := [each for each in anomalies.subjects if each not in anomalies.unjudged]:
+            subject = _listed(judged)
+        elif anomalies.unjudged:
+            subject = "ce qui a pu être jugé"
         return f"Rien d'inhabituel pour {subject} {window}."
     return f"Voici les anomalies {window} : {_listed(found, 4)}."
 

@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
+from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot, SourceReading
 
 FORMAT = 1
 PROTOCOL = 1
 PREFIX = "/assistant/v1/"
 _Record = TypeVar("_Record", Device, FrontEnd)
 _DEVICE, _FRONT_END = TypeAdapter(Device), TypeAdapter(FrontEnd)
+_SOURCES = TypeAdapter(list[SourceReading])
 _YEARS = range(1900, 3000)
 
 
@@ -31,6 +32,7 @@ class _Head(BaseModel):
     simulated: bool = False
     hierarchy: bool = True
     covers: str | None = None
+    sources: list[SourceReading] = []
 
 
 def parse_json(content: bytes) -> dict[str, Any]:
@@ -78,6 +80,7 @@ def parse_plant(document: Mapping[str, Any]) -> Snapshot:
         head.simulated,
         head.hierarchy,
         head.covers,
+        {each.address: each for each in head.sources},
     )
 
 
@@ -86,6 +89,7 @@ def plant_document(snapshot: Snapshot) -> dict[str, Any]:
         "unread": dict(snapshot.unread),
         "simulated": snapshot.is_simulated,
         "covers": snapshot.covers,
+        "sources": _SOURCES.dump_python(list(snapshot.sources.values()), mode="json"),
     }
     return {
         "format": FORMAT,

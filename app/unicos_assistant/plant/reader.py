@@ -34,6 +34,8 @@ class PlantReader(Protocol):
     """There is no method to write, so there is no write to guard.
 
     Each call blocks until its deadline at most, then raises `CouldNotLookError`.
+    A reader whose devices never have alarms may set `has_alarms = False`, and is then spared the
+    survey that looks for the alarms of a single device.
     """
 
     @property

@@ -15,6 +15,7 @@ from unicos_assistant.plant.reader import HISTORY_SECONDS, Catalogue, Deadline, 
 from unicos_assistant.plant.systems import Systems
 
 _CATALOGUE_SECONDS = 300
+_DEEPEST = 24
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,26 @@ class Plant:
 
     def survey(self, tests: Sequence[TroubleTest], deadline: Deadline) -> Snapshot:
         return self._completed(self.reader.survey(tests, deadline), deadline)
+
+    def with_superiors(self, snapshot: Snapshot, deadline: Deadline) -> Snapshot:
+        """Add the masters and first parents of a snapshot's devices, up to the top."""
+        asked = set(snapshot.devices)
+        for _ in range(_DEEPEST):
+            above = {
+                each
+                for device in snapshot.devices.values()
+                for each in (device.master, *device.parents[:1])
+                if each
+            }
+            if not above - asked or self.reader.gives_everything:
+                break
+            snapshot = snapshot.with_more(self.read(above - asked, (), deadline))
+            asked |= above
+        return snapshot
+
+    @property
+    def has_link_table(self) -> bool:
+        return bool(self._links)
 
     def remarks(self) -> list[str]:
         found = []

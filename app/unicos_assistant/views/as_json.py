@@ -1,10 +1,12 @@
 """Answers as JSON. Programs depend on these fields: add to them, but do not change them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer, Decoding, Indexing, Reading
+from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.checks import Checkup
 from unicos_assistant.domain.code import Listing, Proposal, Trace
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Event
@@ -13,6 +15,7 @@ from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.knowledge import Retrieval
 from unicos_assistant.domain.messages import Dispatch, Proposed
 from unicos_assistant.domain.picture import bounds
+from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.runs import Plan, Progress
 from unicos_assistant.domain.widget import Corner
@@ -34,7 +37,37 @@ def as_json(answer: Answer) -> Json:
         "time": answer.origin.taken_at.astimezone().isoformat(timespec="seconds"),
         "simulated": answer.origin.is_simulated,
     }
+    if answer.origin.sources:
+        fields["sources"] = [_source(each) for each in answer.origin.sources]
+    if answer.caveats != Caveats():
+        fields["caveats"] = _caveats(answer.caveats)
     return fields | _FIELDS.get(type(answer), lambda _: {})(answer)
+
+
+def _source(source: SourceReading) -> Json:
+    return {
+        "address": source.address,
+        "system": source.system or None,
+        "live": source.is_live,
+        "time": shift.iso(source.taken_at),
+        "clock_offset_seconds": round(source.clock_offset.total_seconds(), 1),
+        "outdated": source.outdated_by is not None,
+    }
+
+
+def _caveats(caveats: Caveats) -> Json:
+    return {
+        "in_alarm": list(caveats.in_alarm),
+        "with_warning": list(caveats.with_warning),
+        "unread_sources": list(caveats.unread_sources),
+        "unread_front_ends": list(caveats.unread_front_ends),
+        "unread_devices": list(caveats.unread_devices),
+        "outdated": [system for system, _ in caveats.outdated],
+        "unjudged": list(caveats.unjudged),
+        "unknown_bits": [asdict(each) for each in caveats.unknown_bits],
+        "unverified": caveats.rests_on_unverified_bits,
+        "lacks_links": caveats.lacks_links,
+    }
 
 
 def _reply(reply: Reply) -> Json:

@@ -12,6 +12,7 @@ from unicos_assistant.domain.diagnosis import Diagnosis, Event
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.knowledge import Retrieval
 from unicos_assistant.domain.messages import Dispatch, Proposed
+from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.runs import Plan, Progress
 from unicos_assistant.domain.wording import clock_time, counted, listed, local_time, lower_first
@@ -45,9 +46,18 @@ def detail_lines(answer: Answer) -> Iterable[str]:
 
 
 def provenance(origin: Origin) -> str:
-    simulated = "SIMULATION. " * origin.is_simulated
+    simulated = "SIMULATION. " if origin.is_simulated else ""
+    if origin.sources:
+        return simulated + "; ".join(map(_source_words, origin.sources))
     verb = "" if origin.is_time_known else "read "
     return f"{simulated}{origin.source}, {verb}{local_time(origin.taken_at)}"
+
+
+def _source_words(source: SourceReading) -> str:
+    if source.taken_at is None:
+        return f"no answer from {source.title}"
+    how = "live from" if source.is_live else "as recorded in"
+    return f"{source.system}, {how} {source.address}, {local_time(source.taken_at)}"
 
 
 def _readings(decoding: Decoding) -> Iterator[str]:

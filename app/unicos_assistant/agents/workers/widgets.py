@@ -70,9 +70,17 @@ def _only_named(request: Request, decoding: Decoding) -> Decoding:
     readings = tuple(each for each in decoding.readings if names.fitting(each.widget.alias or ""))
     if not readings:
         return decoding
+    found = decoding.caveats
+    kept = replace(
+        found,
+        in_alarm=tuple(filter(names.fitting, found.in_alarm)),
+        with_warning=tuple(filter(names.fitting, found.with_warning)),
+        unread_front_ends=(),
+        unread_devices=tuple(filter(names.fitting, found.unread_devices)),
+    )
     return replace(
         decoding, readings=readings, conclusion=conclude(readings), severity=readings[0].severity
-    )
+    ).with_caveats(kept)
 
 
 def _of_capture(request: Request, decoding: Decoding) -> Decoding:

@@ -41,6 +41,7 @@ class Survey:
     def __init__(self, inquiry: Inquiry, start: datetime, limits: Thresholds) -> None:
         self._inquiry, self._limits = inquiry, limits
         self._subsystems = Subsystems(inquiry)
+        self._length = (inquiry.snapshot.taken_at - start).total_seconds()
         self._start, self._end = start.timestamp(), inquiry.snapshot.taken_at.timestamp()
         self._arrivals: dict[str, list[float]] = {}
         self._findings: list[Finding] = []
@@ -69,6 +70,9 @@ class Survey:
 
     def _look_at(self, alias: str) -> None:
         state = self._inquiry.state(alias)
+        # With several systems, the window of each ends at the present of its own clock.
+        self._end = self._inquiry.snapshot.now_of(alias).timestamp()
+        self._start = self._end - self._length
         reason = self._inquiry.snapshot.unread.get(alias) or (
             state.blindness if state else "no such device"
         )

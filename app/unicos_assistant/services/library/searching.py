@@ -46,6 +46,10 @@ class Searcher:
     def __init__(self, library: Library, *, is_sample: bool = False) -> None:
         self._library, self._is_sample = library, is_sample
 
+    @property
+    def library(self) -> Library:
+        return self._library
+
     def search(
         self,
         query: str,

@@ -1,10 +1,14 @@
 """Answers "has anything behaved oddly?"."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
+from unicos_assistant.diagnosis import caveats
+from unicos_assistant.diagnosis.health import Judge
 from unicos_assistant.diagnosis.trends.survey import Survey
 from unicos_assistant.domain.anomalies import Anomalies, Finding
+from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.severity import Severity
@@ -29,7 +33,7 @@ class AnomalyFinder:
             aliases, snapshot = self._read(names, last.total_seconds())
         except CouldNotLookError as error:
             return Anomalies(
-                conclusion="The history could not be read.",
+                conclusion=f"The history of {listed(names, 3) or 'the plant'} could not be read.",
                 severity=Severity.UNKNOWN,
                 origin=unreached(),
                 advice=f"{error}.",
@@ -43,7 +47,8 @@ class AnomalyFinder:
         aliases, snapshot = reading.chosen(names)
         if not reading.is_whole:
             raise CouldNotLookError(f"The plant has over {MOST_DEVICES:,} devices: name some")
-        aliases = aliases or [*snapshot.devices, *snapshot.unread]
+        unread = (each for each in snapshot.unread if each not in snapshot.sources)
+        aliases = aliases or list(dict.fromkeys([*snapshot.devices, *unread]))
         baseline = max(seconds, 3600 * self._thresholds.baseline_hours)
         return aliases, reading.with_history(snapshot, aliases, seconds + baseline)
 
@@ -51,7 +56,8 @@ class AnomalyFinder:
         self, names: Sequence[str], aliases: list[str], snapshot: Snapshot, last: timedelta
     ) -> Anomalies:
         start = snapshot.taken_at - last
-        survey = Survey(self._diagnoser.inquiry(snapshot), start, self._thresholds)
+        judge = self._diagnoser.judge(snapshot)
+        survey = Survey(judge.inquiry, start, self._thresholds)
         findings = survey.findings(dict.fromkeys(aliases))
         unjudged, is_by_device = survey.unjudged, len(aliases) <= len(names)
         if is_by_device:
@@ -60,7 +66,15 @@ class AnomalyFinder:
             )
             unjudged |= dict.fromkeys(silent, "it has no analog value and is no alarm")
         is_blind = not (findings or survey.judged)
-        subject = listed(aliases if is_by_device else names, 3) or "the plant"
+        found = _caveats(judge, names, aliases, unjudged, is_by_device=is_by_device)
+        if is_blind:
+            found = replace(found, unjudged=())  # The headline says so of them all.
+        subjects = [each for each in aliases if is_blind or each not in unjudged]
+        subject = listed(subjects if is_by_device else names, 3) or "the plant"
+        if not is_by_device and not is_blind and (found.has_unread or found.unjudged):
+            subject = f"what could be judged of {subject}"
+        if not names:
+            unjudged |= {each: snapshot.unread[each] for each in snapshot.failed_sources}
         window = duration(last.total_seconds())
         quiet = Severity.UNKNOWN if unjudged or is_blind else Severity.NORMAL
         left_out = f"; {len(unjudged):,} could not be" if unjudged else ""
@@ -69,7 +83,7 @@ class AnomalyFinder:
             severity=Severity.WARNING if findings else quiet,
             origin=self._diagnoser.origin(snapshot),
             advice=f"{counted(len(survey.judged), 'device')} judged{left_out}.",
-            could_not_look=is_blind,
+            could_not_look=is_blind or bool(not names and snapshot.failed_sources),
             window=Period(start, snapshot.taken_at),
             findings=tuple(findings),
             judged=len(survey.judged),
@@ -77,7 +91,32 @@ class AnomalyFinder:
             offenders=survey.offenders,
             subjects=tuple(aliases) if is_by_device else (),
             lone_trend=survey.last_trend if len(aliases) == 1 and not findings else None,
+        ).with_caveats(found)
+
+
+def _caveats(
+    judge: Judge,
+    names: Sequence[str],
+    aliases: list[str],
+    unjudged: Mapping[str, str],
+    *,
+    is_by_device: bool,
+) -> Caveats:
+    """A quiet history is no all-clear for a device that is in alarm now, or was not read."""
+    inquiry, snapshot = judge.inquiry, judge.inquiry.snapshot
+    if is_by_device:
+        healths = [judge.health(alias) for alias in aliases]
+        unread = [each.alias for alias in aliases for each in judge.unread_with(alias)]
+        found = caveats.with_troubled(
+            caveats.of_unread(snapshot, unread, aliases),
+            ((each.alias, each.gravest_trouble) for each in healths),
         )
+    else:
+        group = judge.group("", aliases)
+        unread = [each for each in aliases if each in inquiry.unread]
+        found = caveats.of_unread(snapshot, unread) if names else caveats.of_plant(inquiry)
+        found = caveats.with_troubled_members(found, group)
+    return replace(found, unjudged=tuple(each for each in unjudged if each not in inquiry.unread))
 
 
 def _conclusion(findings: Sequence[Finding], subject: str, window: str, *, is_blind: bool) -> str:

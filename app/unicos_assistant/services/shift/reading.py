@@ -1,7 +1,6 @@
 """Reads as much of the plant as a question about many devices needs."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from unicos_assistant.diagnosis.subsystems import Subsystems
@@ -15,11 +14,23 @@ from unicos_assistant.services.diagnosing import Diagnoser
 MOST_DEVICES = 5_000
 """Of a live plant, read in one question. Beyond it, only those in trouble are."""
 _ARCHIVE_SECONDS = 60
-_DEEPEST = 24
 
 
 def unreached() -> Origin:
     return Origin("The plant could not be read", datetime.now().astimezone(), is_time_known=True)
+
+
+def is_unanswerable(snapshot: Snapshot) -> bool:
+    """A question about the whole plant has no answer if a system is down or no device is read."""
+    if snapshot.failed_sources:
+        return True
+    faulty = {name for name, each in snapshot.front_ends.items() if each.status}
+    if snapshot.is_survey:
+        return faulty >= snapshot.front_ends.keys()
+    return not any(
+        each.front_end not in faulty and each.elements and not each.invalid
+        for each in snapshot.devices.values()
+    )
 
 
 class PlantReading:
@@ -42,19 +53,7 @@ class PlantReading:
         return self.with_superiors(overview)
 
     def with_superiors(self, snapshot: Snapshot) -> Snapshot:
-        asked = set(snapshot.devices)
-        for _ in range(_DEEPEST):
-            above = {
-                each
-                for device in snapshot.devices.values()
-                for each in (device.master, *device.parents[:1])
-                if each
-            }
-            if not above - asked or self._plant.reader.gives_everything:
-                break
-            snapshot = snapshot.with_more(self._plant.read(above - asked, (), self._deadline))
-            asked |= above
-        return snapshot
+        return self._plant.with_superiors(snapshot, self._deadline)
 
     def with_history(
         self, snapshot: Snapshot, aliases: Collection[str], seconds: float
@@ -62,7 +61,7 @@ class PlantReading:
         if self._plant.reader.gives_everything or not aliases:
             return snapshot
         later = self._plant.read(aliases, aliases, self._deadline, round(seconds))
-        return replace(snapshot.with_more(later), taken_at=later.taken_at)
+        return snapshot.with_more(later)
 
     def chosen(self, names: Sequence[str]) -> tuple[list[str], Snapshot]:
         """The devices that some names mean: a unit, a subsystem or a front-end stands for all of its."""
@@ -77,6 +76,7 @@ class PlantReading:
                     and self._diagnoser.inquiry(reading).decoder.family_of(device) is Family.UNIT
                 ):
                     found[alias] = None
+                    reading = self._diagnoser.completed(reading, [alias]).inquiry.snapshot
                     snapshot = reading if snapshot is None else snapshot.with_more(reading)
                     continue
                 unclear = None

@@ -1,20 +1,21 @@
-"""Answers "what does it show now?", for a device or the whole plant."""
+"""Answers "what does it show now?", for a device, a front-end, a subsystem or the whole plant."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from unicos_assistant.diagnosis import status
-from unicos_assistant.diagnosis.inquiry import Inquiry
+from unicos_assistant.diagnosis import caveats, status
+from unicos_assistant.diagnosis.health import Judge
 from unicos_assistant.diagnosis.symptoms import OVERRIDES
-from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.reports import Line, Part, Report
 from unicos_assistant.domain.severity import Severity, worst
-from unicos_assistant.domain.wording import counted, listed
+from unicos_assistant.domain.wording import counted, listed, lower_first
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.shift.reading import PlantReading, unreached
+from unicos_assistant.services.shift.reading import PlantReading, is_unanswerable, unreached
 
 UNREAD = "Could not be checked"
+_DETAILS = "What its alarms and members show"
 _ONLY_TROUBLED = "The plant is large, so only subsystems with something to show are listed."
 
 
@@ -26,23 +27,11 @@ class Status:
 
     def of(self, name: str) -> Report:
         """A device or a front-end. Raises `UnclearNameError` unless exactly one fits."""
-        return or_blind(lambda: self._of(name))
+        return or_blind(lambda: self._of(name), name)
 
     def of_system(self, name: str) -> Report:
         """A subsystem, a front-end or a device."""
-        overview = self.overview()
-        lines = {
-            line.name.partition(" (")[0]: line
-            for part in reversed(overview.parts[:2])
-            for line in part.lines
-        }
-        if len(fitting := Names(lines).fitting(name)) != 1:
-            return overview if overview.could_not_look else self.of(name)
-        line = lines[fitting[0]]
-        parts = (Part(fitting[0], (line,)),)
-        return replace(
-            overview, conclusion=f"{line.name}: {line.text}.", severity=line.severity, parts=parts
-        )
+        return or_blind(lambda: self._of_system(name), name)
 
     def overview(self) -> Report:
         return or_blind(self._overview)
@@ -52,96 +41,177 @@ class Status:
         return or_blind(self._overrides)
 
     def _of(self, name: str) -> Report:
-        alias, snapshot = self._diagnoser.device_or_front_end(name)
-        inquiry = self._diagnoser.inquiry(snapshot)
+        alias, judge = self._diagnoser.judged(name)
+        snapshot = judge.inquiry.snapshot
         is_front_end = alias in snapshot.front_ends and alias not in snapshot.devices
-        state = None if is_front_end else inquiry.state(alias)
-        if state:
-            lines = status.device_lines(inquiry, state) or [Line("State", "shows no trouble")]
-        elif is_front_end:
-            lines = [each for each in status.front_end_lines(inquiry) if each.name == alias]
-        else:
-            lines = [Line("Data", inquiry.unread[alias], Severity.UNKNOWN)]
-        description = f" ({state.device.description})" if state and state.device.description else ""
-        severity = worst(line.severity for line in lines)
-        said = ", ".join(line.text for line in lines if line.name != "Before")
+        report = self._of_front_end(judge, alias) if is_front_end else self._of_device(judge, alias)
+        if name != alias:
+            report = replace(report, advice=f"{name} was taken to mean {alias}.")
+        return report
+
+    def _of_device(self, judge: Judge, alias: str) -> Report:
+        health, snapshot = judge.health(alias), judge.inquiry.snapshot
+        lines, device = status.device_lines(judge, health), snapshot.devices.get(alias)
+        linked = dict.fromkeys([*judge.alarms_of(alias), *judge.beneath(alias)])
+        title = f"{alias} ({device.description})" if device and device.description else alias
         return Report(
-            conclusion=f"{alias}{description}: {said}.",
-            severity=severity,
+            conclusion=f"{title}: {', '.join(each.text for each in lines if each.name != 'Before')}.",
+            severity=health.severity,
             origin=self._diagnoser.origin(snapshot),
-            advice=f"{name} was taken to mean {alias}." * (name != alias),
-            could_not_look=not is_front_end and (not state or bool(state.blindness)),
-            parts=(Part(alias, tuple(lines)),),
+            could_not_look=not health.is_readable,
+            parts=(
+                Part(alias, tuple(lines)),
+                Part(_DETAILS, tuple(status.detail_lines(judge, linked))),
+            ),
             subject=alias,
-            value=status.value_of(state)[1] if state else None,
-            unit=state.device.unit if state else "",
-        )
+            value=health.value,
+            unit=device.unit if device else "",
+        ).with_caveats(caveats.of_device(judge, health))
+
+    def _of_front_end(self, judge: Judge, name: str) -> Report:
+        (link,) = (each for each in status.front_end_lines(judge.inquiry) if each.name == name)
+        snapshot = judge.inquiry.snapshot
+        served = [] if snapshot.front_ends[name].status else snapshot.devices_of(name)
+        lines = [link]
+        if members := judge.group(name, served).members:
+            text = f"of which {status.member_counts(members)}"
+            lines.append(Line("Devices", text, members[0].severity))
+        return self._of_group(judge, name, lines, served)
+
+    def _of_system(self, name: str) -> Report:
+        try:
+            return self._of(name)
+        except UnclearNameError:
+            judge = self._diagnoser.judge(PlantReading(self._diagnoser).everything())
+            members = status.subsystem_members(judge.inquiry)
+            if len(fitting := Names(members).fitting(name)) != 1:
+                raise
+        subsystem, aliases = fitting[0], members[fitting[0]]
+        line = status.subsystem_line(judge, subsystem, aliases)
+        report = self._of_group(judge, subsystem, [line], aliases)
+        # A subsystem is no device, and some of its devices may lie in a system that is down.
+        return replace(report, subject=None)
+
+    def _of_group(self, judge: Judge, name: str, lines: list[Line], aliases: list[str]) -> Report:
+        group, snapshot = judge.group(name, aliases), judge.inquiry.snapshot
+        unread = [each.alias for each in group.members if each.has_unread]
+        found = caveats.of_unread(snapshot, [*snapshot.failed_sources, *unread])
+        return Report(
+            conclusion=f"{name}: {', '.join(lower_first(each.text) for each in lines)}.",
+            severity=worst(line.severity for line in lines),
+            origin=self._diagnoser.origin(snapshot),
+            parts=(
+                Part(name, tuple(lines)),
+                Part(_DETAILS, tuple(status.detail_lines(judge, aliases))),
+            ),
+            subject=name,
+        ).with_caveats(caveats.with_basis(found, judge, group, aliases) if aliases else found)
 
     def _overview(self) -> Report:
         reading = PlantReading(self._diagnoser)
-        inquiry = self._diagnoser.inquiry(reading.everything())
-        front_ends, subsystems = status.front_end_lines(inquiry), status.subsystem_lines(inquiry)
+        judge = self._diagnoser.judge(reading.everything())
+        inquiry, snapshot = judge.inquiry, judge.inquiry.snapshot
+        plant = judge.plant()
+        front_ends = status.front_end_lines(inquiry)
+        subsystems = {
+            name: status.subsystem_line(judge, name, aliases)
+            for name, aliases in status.subsystem_members(inquiry).items()
+        }
+        if not reading.is_whole:
+            subsystems = {
+                name: line
+                for name, line in subsystems.items()
+                if line.severity is not Severity.NORMAL
+            }
         active = [
-            status.trouble_line(inquiry, each)
-            for each in status.troubles(inquiry)
+            status.condition_line(inquiry, each)
+            for each in status.plant_conditions(judge)
             if each.kind not in OVERRIDES
         ]
-        unread = status.unread_lines(inquiry)
-        faulty = [line.name for line in front_ends if line.severity.needs_attention]
-        troubled = [
-            line.name.partition(" (")[0] for line in subsystems if line.severity.needs_attention
-        ]
-        healthy = (
-            f"{len(front_ends) - len(faulty)} of {counted(len(front_ends), 'front-end')} healthy"
-        )
+        active += may_be_held_lines(judge)
+        found = caveats.with_basis(caveats.of_plant(inquiry), judge, plant, snapshot.devices)
         return Report(
-            conclusion=healthy
-            + f" (not {listed(faulty)})" * bool(faulty)
-            + (f"; look at {listed(troubled)}." if troubled else "; no subsystem shows trouble."),
-            severity=worst(line.severity for line in (*front_ends, *subsystems, *unread)),
-            origin=self._diagnoser.origin(inquiry.snapshot),
+            conclusion=_overview_headline(front_ends, subsystems, has_gaps=found.has_unread),
+            severity=worst(
+                [plant.severity, *(line.severity for line in (*front_ends, *subsystems.values()))]
+            ),
+            origin=self._diagnoser.origin(snapshot),
             advice="" if reading.is_whole else _ONLY_TROUBLED,
+            could_not_look=is_unanswerable(snapshot),
             parts=(
                 Part("Front-ends", tuple(front_ends)),
-                Part("Subsystems", tuple(subsystems)),
+                Part("Subsystems", tuple(status.by_severity(subsystems.values()))),
                 Part("Alarms, interlocks and warnings", tuple(status.by_severity(active))),
-                Part(UNREAD, tuple(unread)),
+                unread_part(judge),
             ),
-        )
+        ).with_caveats(found)
 
     def _overrides(self) -> Report:
-        inquiry = self._diagnoser.inquiry(self._diagnoser.survey())
-        lines, unread = override_lines(inquiry), status.unread_lines(inquiry)
+        judge = self._diagnoser.judge(self._diagnoser.survey_with_inputs())
+        inquiry, snapshot = judge.inquiry, judge.inquiry.snapshot
+        plant, lines = judge.plant(), override_lines(judge)
         names = list(dict.fromkeys(line.name for line in lines))
-        found = (
-            f"{counted(len(names), 'device')} overridden: {listed(names)}."
-            if names
-            else "No override is seen."
-        )
+        found = caveats.with_troubled_members(caveats.of_plant(inquiry), plant)
+        if names:
+            conclusion = f"{counted(len(names), 'device')} overridden: {listed(names)}."
+        else:
+            conclusion = "No override is seen."
+            found = caveats.with_basis(found, judge, plant, snapshot.devices)
         return Report(
-            conclusion=found + " Some devices could not be checked." * bool(unread),
-            severity=worst([Severity.NORMAL, *(line.severity for line in (*lines, *unread))]),
-            origin=self._diagnoser.origin(inquiry.snapshot),
+            conclusion=conclusion,
+            severity=worst([Severity.NORMAL, *(line.severity for line in lines)]),
+            origin=self._diagnoser.origin(snapshot),
+            could_not_look=is_unanswerable(snapshot),
             parts=(
                 Part("Forced, manual, local, masked or blocked", tuple(lines)),
-                Part(UNREAD, tuple(unread)),
+                unread_part(judge),
             ),
-        )
+        ).with_caveats(found)
 
 
-def override_lines(inquiry: Inquiry) -> list[Line]:
-    found = (each for each in status.troubles(inquiry) if each.kind in OVERRIDES)
-    return status.by_severity([status.trouble_line(inquiry, each) for each in found])
+def override_lines(judge: Judge) -> list[Line]:
+    found = (each for each in status.plant_conditions(judge) if each.kind in OVERRIDES)
+    return status.by_severity(status.condition_line(judge.inquiry, each) for each in found)
 
 
-def or_blind(answer: Callable[[], Report]) -> Report:
+def may_be_held_lines(judge: Judge) -> list[Line]:
+    return [
+        Line(alias, status.MAY_BE_HELD.capitalize(), Severity.WARNING)
+        for alias in judge.inquiry.snapshot.devices
+        if judge.may_be_held(alias)
+    ]
+
+
+def unread_part(judge: Judge) -> Part:
+    """Call it after the plant has been judged, since that finds what cannot be read."""
+    unread = caveats.unread_of_plant(judge.inquiry)
+    return Part(UNREAD, tuple(status.unread_lines(judge.inquiry, unread)))
+
+
+def or_blind(answer: Callable[[], Report], subject: str = "The plant") -> Report:
     try:
         return answer()
     except CouldNotLookError as error:
         return Report(
-            conclusion="The plant could not be read.",
+            conclusion=f"{subject} could not be read.",
             severity=Severity.UNKNOWN,
             origin=unreached(),
             advice=f"{error}.",
             could_not_look=True,
         )
+
+
+def _overview_headline(
+    front_ends: list[Line], subsystems: dict[str, Line], *, has_gaps: bool
+) -> str:
+    faulty = [line.name for line in front_ends if line.severity.needs_attention]
+    links = f"{len(front_ends) - len(faulty)} of {counted(len(front_ends), 'front-end')} healthy"
+    if faulty:
+        links += f" (not {listed(faulty)})"
+    troubled = [name for name, line in subsystems.items() if line.severity.needs_attention]
+    if troubled:
+        troubled.sort(key=lambda name: (subsystems[name].severity.rank, name))
+        return f"{links}; look at {listed(troubled)}."
+    if has_gaps:
+        return f"Only part of the plant is known. In that part: {links}, and no trouble shows."
+    return f"{links}; no subsystem shows trouble."
