@@ -44,7 +44,7 @@ class Truth:
     def with_superiors(self, aliases):
         found = set(aliases)
         for alias in aliases:
-            while alias := self.above[alias]:  # noqa: PLW2901
+            while alias := self.above[alias]:
                 found.add(alias)
         return found
 
@@ -95,7 +95,7 @@ def spoil(snapshot, rng, count):
     """Makes some devices unreadable in the ways that a data server can."""
     devices, chosen = dict(snapshot.devices), rng.sample(sorted(snapshot.devices), count)
     for alias in chosen:
-        unset = {name: ((NOW, None),) for name in devices[alias].elements}
+        unset = dict.fromkeys(devices[alias].elements, ((NOW, None),))
         change = rng.choice([{"invalid": True}, {"elements": {}}, {"elements": unset}])
         devices[alias] = replace(devices[alias], **change)
     return replace(snapshot, devices=devices), set(chosen)
@@ -163,11 +163,11 @@ def test_no_question_is_answered_calmly_about_a_troubled_device(case):
             f"anything unusual on {alias}?",
             f"quel est l'état de {alias} ?",
         ]
-    for question in questions:
-        with api.Assistant(services) as assistant:
-            reply = assistant.ask(question)
-        assert reply.route in ("status", "root_cause", "diagnostics"), question
-        check(reply, question)
+    with api.Assistant(services) as assistant:
+        for question in questions:
+            reply = assistant.answer(question, api.Conversation())
+            assert reply.route in ("status", "root_cause", "diagnostics"), question
+            check(reply, question)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:3])

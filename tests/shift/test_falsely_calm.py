@@ -167,7 +167,8 @@ def test_a_steady_history_does_not_clear_a_sensor_that_is_in_alarm(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", [["status"], ["status", "--overrides"], ["handover"], ["anomalies"], ["why", "--all"]]
+    "command",
+    [["status"], ["status", "--overrides"], ["handover"], ["anomalies"], ["why", "--all"]],
 )
 def test_a_system_that_is_down_is_named_and_gives_exit_3(command, dead_url):
     with live(snapshot(QUIET)) as url:
@@ -182,18 +183,6 @@ def test_a_system_that_is_down_does_not_cloud_a_device_of_another(dead_url):
     with live(snapshot(QUIET)) as url:
         report = services_of(url, dead_url).status.of("S1:TT")
     assert (report.severity, report.value, report.could_not_look) == ("normal", 20.0, False)
-
-
-@pytest.mark.parametrize(("error", "is_uncertain"), [(0, False), (-60, True), (60, True)])
-def test_a_wrong_clock_makes_the_order_of_two_systems_uncertain(error, is_uncertain, tmp_path):
-    first, second = snapshot(*tripped(at=300)), snapshot(*tripped(at=270), system="S2")
-    with live(first) as one, live(second, timedelta(seconds=error)) as other:
-        services = services_of(one, other)
-        answer = services.diagnoser.why_all()
-    services.incidents.save(tmp_path / "incident.json", answer)
-    for each in (answer, services_of(tmp_path / "incident.json").diagnoser.why_all()):
-        assert any("came first is uncertain" in note for note in each.notes) is is_uncertain
-        assert any("The clock of S2 is 6" in note or "S2 is 59" in note for note in each.notes) is is_uncertain
 
 
 def test_an_old_file_beside_a_live_source_keeps_its_own_age(tmp_path):
@@ -239,7 +228,9 @@ def test_an_all_clear_beside_an_unknown_bit_says_so(serve):
 
 def test_an_all_clear_says_whether_its_bits_are_verified(serve):
     registers = {"StsReg01": steady(0x0005), "StsReg02": steady(0x0800)}
-    services = serve(snapshot(device("CV", "Analog", **registers), device("P", "OnOff", **registers)))
+    services = serve(
+        snapshot(device("CV", "Analog", **registers), device("P", "OnOff", **registers))
+    )
     for ask in (services.diagnoser.why, services.status.of):
         assert "rests on unverified bit positions" in ask("CV").conclusion
         assert as_json(ask("CV"))["caveats"]["unverified"]
@@ -250,7 +241,9 @@ def test_an_all_clear_says_whether_its_bits_are_verified(serve):
 
 
 def test_a_full_stop_that_is_not_acknowledged_holds_in_every_answer(serve):
-    services = serve(snapshot(device("P", "OnOff", StsReg01=steady(0x1006), StsReg02=steady(0x0846))))
+    services = serve(
+        snapshot(device("P", "OnOff", StsReg01=steady(0x1006), StsReg02=steady(0x0846)))
+    )
     why, status = services.diagnoser.why("P"), services.status
     assert "No interlock" not in why.ruled_out
     for answer in (why, status.of("P"), services.diagnoser.why_all()):

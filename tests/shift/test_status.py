@@ -111,3 +111,9 @@ def test_a_plant_that_is_down_is_not_healthy():
     for command in ("status", "anomalies", "handover"):
         done = run(command, "--plant", server.url, "--json")
         assert (done.returncode, json.loads(done.stdout)["severity"]) == (3, "unknown")
+
+
+def test_a_register_written_as_32_digits_is_read_as_bits(tmp_path):
+    pump = analog("P", []) | {"type": "CPC_OnOff"}
+    pump["elements"] = {"StsReg01": [["2026-03-03T00:00:00Z", f"{5:032b}"]]}
+    assert services_of(plant_file(tmp_path, [pump])).status.of("P").conclusion == "P: on, auto."

@@ -13,6 +13,7 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot, SourceReading
+from unicos_assistant.plant.wincc_values import with_bit_strings_read
 
 FORMAT = 1
 PROTOCOL = 1
@@ -152,6 +153,9 @@ def _by_name(
             given["elements"] = {
                 name: history for name, history in elements.items() if history is not None
             }
+        if isinstance(elements := given.get("elements"), dict):
+            registers = {name: each for name, each in elements.items() if "reg" in name.lower()}
+            given["elements"] = elements | with_bit_strings_read(registers)
         try:
             parsed = adapter.validate_python(given)
         except ValidationError as error:

@@ -10,7 +10,7 @@ from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.plant import Snapshot, TroubleTest
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.plant.links import LinkTable, read_links
+from unicos_assistant.plant.links import LinkFile, LinkTable, read_link_file
 from unicos_assistant.plant.reader import HISTORY_SECONDS, Catalogue, Deadline, PlantReader
 from unicos_assistant.plant.systems import Systems
 
@@ -31,7 +31,8 @@ class Plant:
     def __init__(self, reader: PlantReader, links: Path | None = None) -> None:
         self.reader = reader
         self._links_path = links
-        self._links = read_links(links) if links else []
+        link_file = read_link_file(links) if links else LinkFile()
+        self._links, self._link_notes = link_file.links, link_file.notes
         self._table: LinkTable | None = None
         self._directory: _Directory | None = None
 
@@ -94,7 +95,7 @@ class Plant:
         return bool(self._links)
 
     def remarks(self) -> list[str]:
-        found = []
+        found = list(self._link_notes)
         if self._table and self._table.strays:
             strays = list(dict.fromkeys(link.alias for link in self._table.strays))
             found.append(f"{self._links_path} has rows for no single device: {listed(strays)}.")
