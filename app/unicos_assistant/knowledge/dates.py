@@ -6,8 +6,6 @@ from datetime import datetime
 from unicos_assistant.knowledge.words import folded
 from unicos_assistant.tables.dates import MONTH_NAME, DateOrder, order_shown_by, parse_time
 
-__all__ = ["WRITTEN_DATE", "date_in", "parse_time"]
-
 _MONTH = rf"{MONTH_NAME}\.?"
 WRITTEN_DATE = (
     r"(?<!\d)(?:(?:19|20)\d\d[-_./]?[01]\d[-_./]?[0-3]\d|\d\d?[./-]\d\d?[./-](?:19|20)\d\d"

@@ -64,10 +64,6 @@ class LinkFile:
     """Sentences on the columns, rows and sheets that were not used."""
 
 
-def read_links(path: Path) -> list[Link]:
-    return read_link_file(path).links
-
-
 def read_link_file(path: Path) -> LinkFile:
     """Reads CSV or XLSX. A faulty row is an error, since a missing link may change a cause."""
     try:

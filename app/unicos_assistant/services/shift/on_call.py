@@ -155,7 +155,3 @@ def _capped(sentences: Iterable[str]) -> list[str]:
     if len(distinct) <= _MAX_NOTES + 1:
         return distinct
     return [*distinct[:_MAX_NOTES], f"There are {len(distinct) - _MAX_NOTES:,} more such notes."]
-
-
-def responsible(contacts: Sequence[Contact], names: Iterable[str], request: str) -> list[Contact]:
-    return [each.contact for each in _responsible([Duty(c, ()) for c in contacts], names, request)]
