@@ -49,7 +49,7 @@ _NEGATION = any_of(
 )
 _AFTER_NEGATION = any_of(
     rf"""
-    {ARTICLE}, {PERSON}, is, are, was, were, has, have, been, being, be, got, gets?, on, in, else,
+    {ARTICLE}, {PERSON}, is, are, was, were, has, have, been, being, be, got, gets?, on, else,
     more, longer, real, actual, visible, active, seriously, badly, really, signs? of, traces? of,
     smell of, risk of, see, seen, smell, need (?:for|to), (?:catch|caught), reported, of them,
     \w+ (?:or|nor|ni|ou), est, a, ete, eu, s, en, pris, traces?, signes?, odeur, depart
@@ -60,7 +60,8 @@ _DOUBT = _whole_words(
     any_of(
         """
         not (?:sure|certain|know|tell|say|confirm|guarantee|rule out),
-        unsure, no idea, hope, hopefully, pas (?:sure?|certaine?), sais pas, sait pas, espere
+        unsure, no idea, hope, hopefully, ^(?:is|are|was) (?:not|nobody), pas (?:sure?|certaine?),
+        sais pas, sait pas, espere
         """
     )
 )
@@ -92,13 +93,20 @@ _DATE_OF_SOMETHING_ELSE = re.compile(
     )
     + r" (?:\w+ ){0,4}$"
 )
+_HAS_ITS_OWN_VERB = _whole_words(
+    any_of(
+        r"\w+ed, was, were, like, unlike, since, as, than, who, which, comme, depuis, etait, a \w+e"
+    )
+)
+"""In "it tripped yesterday smoke in the hall", the date belongs to the trip."""
 _ASKS_ABOUT_THE_PAST = _whole_words(
     any_of(
         r"""
         (?:has|have) (?:there|we|any\w+) (?:ever|\w+ ever),
-        has there been, was there, were there, when (?:was|were|did),
-        how (?:many|often) ... (?:were|did|have|has), the (?:last|latest)$, y a t il (?:deja )?eu,
-        a t on deja, deja eu, quand (?:a|etait|est ce), (?:le|la) derniere?$, a quand remonte
+        has there been, (?:was|were) there ever, when (?:was|were|did),
+        how (?:many times|often) ... (?:were|did|have|has),
+        the (?:last|latest)$, a t on deja, deja eu, quand (?:a|etait|est ce),
+        (?:le|la) derniere?$, a quand remonte
         """
     )
 )
@@ -113,17 +121,19 @@ _IS_OVER = re.compile(
     )
     + r"\b"
 )
-_HAS_COME_BACK = _whole_words(
+_CONFIRMATION = _whole_words(
     any_of(
         r"""
         (?:it|that) (?:is|has|just) (?:\w+ )?(?:back|started|starting|happening|returned|spreading),
         (?:is|are) (?:still|again|now)$, there is (?:a lot|lots|some|plenty|more)$, il y en a,
         (?:is|are) still (?:there|inside|down|going), but now$, again (?:now|today), now again,
         ca (?:recommence|reprend|continue), (?:est|sont) (?:revenue?s?|repartie?s?),
-        maintenant (?:si|oui)
+        maintenant (?:si|oui), (?:there is|we have|we got) one, (?:it|this) is (?:for )?real,
+        c est (?:reel|pour de vrai), on en a une?
         """
     )
 )
+"""After "it is back" or "there is one", no clause of the text is explained away."""
 _IS_NOW = _whole_words(
     any_of(
         """
@@ -150,7 +160,10 @@ _IS_NO_SUPPOSITION = _whole_words(
     any_of(
         """
         (?:know|sure|wonder|wondering|check|see|tell|tell me|idea|as|even|sorry) if,
-        (?:sais pas|sait pas|demande|verifier?|verifiez|voir|comme|meme|moi) (?:si|s il)
+        (?:sais pas|sait pas|demande|verifier?|verifiez|voir|comme|meme|moi) (?:si|s il),
+        (?:if|si) (?:possible|needed|necessary|so|you|besoin|necessaire|tu|vous),
+        s il (?:te|vous) plait,
+        (?:if|si) ... (?:why|pourquoi|please|then|alors)
         """
     )
 )
@@ -165,7 +178,7 @@ _IN_GENERAL = _ending_with(
             regarding|pour|sur|de|d|apres|concernant|parlant),
         search(?: for)?,
         (?:procedure|do|consigne) (?:when|quand)(?: \w+)(?: \w+)?(?: \w+)?,
-        (?:i|to) (?:report|declare), (?:react|respond|responds|reacts) to, history of,
+        how (?:do i|to) (?:report|declare), (?:react|respond|responds|reacts) to, history of,
         historique des?, look up, define, explain, cherche, prevent\w*, avoid\w*,
         protect\w* against, eviter, prevenir,
         ^what (?:is|are|does|counts as)(?! (?:the|this|that|burning|smoking|on)\b),
@@ -186,7 +199,12 @@ _ASKS_WHOM_TO_CALL = _whole_words(
     )
 )
 """For "who do I call if there is a fire", the emergency number is the answer."""
-_IS_THIS_ONE = re.compile(r"\b(?:this|that|these|ce|cet|cette) (?:\w+ )?$")
+_IS_A_PARTICULAR_ONE = re.compile(
+    r"\b(?:the|this|that|these|ce|cet|cette) (?!last |latest |word |term )(?:\w+ )?$"
+)
+"""To ask about "a fire" is general, but "the fire" is one that somebody knows of."""
+_NEVER_LIKE_THIS = re.compile(r" (?:like th(?:is|at)|this \w+|comme ca|pareille?)\b")
+_CONJUNCTION = re.compile(r"\b(?:and|so|then|et|puis|donc) ")
 _IS_BEING_WATCHED = re.compile(r" (?:coming|pouring|spreading|filling|rising|here|qui|ici)\b")
 _ASKS_FOR_A_MEANING = re.compile(r" (?:ca )?(?:mean|means|stand for|veut dire|signifie)\b")
 _ASKS_ABOUT_EQUIPMENT = _whole_words(
@@ -241,11 +259,11 @@ _NEW_STATEMENT = re.compile(
 def is_life_at_risk(text: str) -> bool:
     """Returns whether any clause of the text, however long, reports danger to people."""
     clauses = _clauses(text)
-    has_come_back = any(map(_HAS_COME_BACK.search, clauses))
+    is_confirmed = any(map(_CONFIRMATION.search, clauses))
 
     def is_reported(pattern: re.Pattern[str], *, may_be_equipment: bool = False) -> bool:
         return any(
-            not _is_explained(clause, match, has_come_back=has_come_back)
+            not _is_explained(clause, match, is_confirmed=is_confirmed)
             and (may_be_equipment or pattern == _ALARM_REPORT or not _is_harmless(clause, match))
             for clause in clauses
             for match in _overlapping(pattern, clause)
@@ -280,44 +298,44 @@ def _harmless_patterns() -> list[re.Pattern[str]]:
     return [re.compile(rf"\b(?=({each})\b)") for each in phrases.HARMLESS]
 
 
-def _is_explained(clause: str, match: re.Match[str], *, has_come_back: bool) -> bool:
-    before = clause[max(match.start() - _CONTEXT, 0) : match.start()]
-    after = clause[match.end() : match.end() + _CONTEXT]
-    if not has_come_back and (_is_negated(before) or _IS_OVER.match(after)):
+def _is_explained(clause: str, match: re.Match[str], *, is_confirmed: bool) -> bool:
+    """The words that can explain a phrase end at the nearest "and", since another event may follow it."""
+    before = _CONJUNCTION.split(clause[max(match.start() - _CONTEXT, 0) : match.start()])[-1]
+    after = _CONJUNCTION.split(clause[match.end() : match.end() + _CONTEXT])[0]
+    if is_confirmed:
+        return False
+    if _is_negated(before, after) or _IS_OVER.match(after):
         return True
     if _IS_NOW.search(f"{before} {after}") and not _ASKS_ABOUT_THE_PAST.match(before):
         return False
-    if not has_come_back and _is_past(before, match[0], after):
+    if _is_past(before, match[0], after):
         return True
     if _ASKS_WHOM_TO_CALL.search(f"{before} {after}"):
         return False
     return _is_supposed(before) or _is_only_a_topic(before, match, after)
 
 
-def _is_negated(before: str) -> bool:
+def _is_negated(before: str, after: str) -> bool:
     """Only a negation right before the phrase counts, since many messages have no punctuation."""
-    return bool(_NEGATED.search(before)) and not _DOUBT.search(before)
+    if _DOUBT.search(before) or _NEVER_LIKE_THIS.match(after):
+        return False
+    return bool(_NEGATED.search(before))
 
 
 def _is_past(before: str, phrase: str, after: str) -> bool:
     """A bare past tense is not enough: "there was an explosion" may be seconds old."""
-    if _ASKS_ABOUT_THE_PAST.search(" ".join(before.split()[-8:])) and not _is_present(
-        before, phrase
-    ):
+    if _is_present(before, phrase):
+        return False
+    lead = " ".join(before.split()[-8:])
+    if _ASKS_ABOUT_THE_PAST.search(lead) and not _IS_A_PARTICULAR_ONE.search(before):
         return True
-    words = f"{before}{phrase}{after}"
-    is_dated = any(
-        not _DATE_OF_SOMETHING_ELSE.search(_since_the_phrase(words, len(before), date.start()))
-        for date in _LONG_AGO.finditer(words)
+    for date in _LONG_AGO.finditer(before):
+        if not _HAS_ITS_OWN_VERB.search(before[: date.start()]):
+            return True
+    return any(
+        not _DATE_OF_SOMETHING_ELSE.search(after[: date.start()])
+        for date in _LONG_AGO.finditer(after)
     )
-    return is_dated and not _is_present(before, phrase)
-
-
-def _since_the_phrase(words: str, phrase_start: int, date_start: int) -> str:
-    """Returns the words that lead up to a date, without the subject of the clause itself."""
-    if date_start > phrase_start:
-        return words[phrase_start:date_start]
-    return words[:date_start].partition(" ")[2]
 
 
 def _is_present(before: str, phrase: str) -> bool:
@@ -332,10 +350,10 @@ def _is_supposed(before: str) -> bool:
 
 
 def _is_only_a_topic(before: str, match: re.Match[str], after: str) -> bool:
-    if _IS_THIS_ONE.search(before) or _IS_BEING_WATCHED.match(after):
-        return False
     if match.re == _ALARM_REPORT and _ASKS_ABOUT_EQUIPMENT.match(before):
         return True
+    if _IS_A_PARTICULAR_ONE.search(before) or _IS_BEING_WATCHED.match(after):
+        return False
     return bool(_IN_GENERAL.search(before) or _ASKS_FOR_A_MEANING.match(after))
 
 

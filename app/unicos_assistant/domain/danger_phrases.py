@@ -242,7 +242,7 @@ DANGERS = {
             jammed),
         (?:hand|arm|leg|foot|fingers?) (?:is |got )?(?:caught|stuck|crushed|trapped)
             (?:in|under|between),
-        (?:fell|fallen|dropped|landed|slipped|toppled|tipped)
+        (?:fell|fallen|collapsed|dropped|landed|slipped|toppled|tipped)
             (?:(?:off|from) \w+ \w+ |over )?on(?:to)? (?:top of )?(?:{ARTICLE} |my )?(?:{PERSON}|
             him|her|me|{_OWN} {_BODY_PART}),
         (?:hit|struck|pinned|crushed|burn(?:ed|t)|sprayed|killed|ran over|knocked over)
@@ -488,16 +488,17 @@ PERSON_PRESENT = any_of(
 _EQUIPMENT = any_of(
     rf"""
     {_ALARM}, {_DETECTOR}, dampers?, doors?, drills?, exercises?, tests?, testing, training,
-    extinguishers?, hoses?, hydrants?, pumps?, panels?, systems?, suppression, protection, safety,
-    fighting, walls?, extraction, extractors?, vents?, fans?, curtains?, barriers?, permits?,
-    ratings?, rated, proof, resistant, retardant, procedures?, plans?, polic(?:y|ies), rules?,
-    instructions?, checklists?, regulations?, interlocks?, signals?, inputs?, bits?, flags?,
-    thresholds?, limits?, setpoints?, dpes?, datapoints?, widgets?, symbols?, icons?, logic,
-    matrix, class(?:es|ification)?, risks?, hazards?, assessments?, prevention, reports?, forms?,
-    statistics, history, records?, exits?, routes?, modes?, scenarios?, simulations?, signs?,
-    checks?, rates?, calibration, maintenance, wardens?, plc, arrest[eo]rs?, loops?, heads?,
-    lamps?, lights?, box, contacts?, relays?, modes?, definition, emoji, scanners?, kits?, course,
-    awareness, means?, stands? for, certificates?, zones? list, control panel
+    extinguishers?, hoses?, hydrants?, pumps?(?! room), panels?, systems?, suppression,
+    protection, safety, fighting, walls?, extraction, extractors?, vents?, fans?, curtains?,
+    barriers?, permits?, ratings?, rated, proof, resistant, retardant, procedures?, plans?,
+    polic(?:y|ies), rules?, instructions?, checklists?, regulations?, interlocks?, signals?,
+    inputs?, bits?, flags?, thresholds?, limits?, setpoints?, dpes?, datapoints?, widgets?,
+    symbols?, icons?, logic, matrix, class(?:es|ification)?, risks?, hazards?, assessments?,
+    prevention, reports?, forms?, statistics, history, records?, exits?, routes?, modes?,
+    scenarios?, simulations?, signs?, checks?, rates?, calibration, maintenance, wardens?, plc,
+    arrest[eo]rs?, loops?, heads?, lamps?, lights?, box, contacts?, relays?, modes?, definition,
+    emoji, scanners?, kits?, course, awareness, means?, stands? for, certificates?, zones? list,
+    control panel
     """
 )
 _HAZARD_NOUN = any_of(
@@ -528,10 +529,11 @@ HARMLESS = listed(
     {_FRENCH_EQUIPMENT} (?:de |d |des |a |l )?(?:feu|incendie|fumees?|flammes?|odh|evacuation|
         explosion|inondation|anoxie|fuites?(?: d \w+| de \w+)?),
     (?:leak|leakage) (?:test|check)\w*,
-    (?:did|does|do|will|would|should|can|could|must|not|never|may|might)
-        (?:\w+ )?(?:\w+ )?(?:\w+ )?(?:\w+ )?(?<!the )(?<!a )(?<!on )(?<!of )(?<!catch )
-        (?<!caught )(?<!is )(?<!see )(?<!smell )(?<!know )(?<!start )(?<!why )(?<!respond )
-        (?<!answer )(?<!stop )(?<!big )(?<!real )fire(?! (?:in|near|spread\w*) ),
+    (?:did|does|do|will|would|should|can|could|must|may|might)
+        (?:not )?(?:it|they|that|this|tag|(?:the|this|that|an?|my|any) \w+)
+        (?:\w+ )?(?:\w+ )?(?:\w+ )?(?<!the )(?<!a )(?<!on )(?<!of )(?<!be )(?<!catch )
+        (?<!caught )(?<!is )(?<!start )(?<!stop )(?<!big )(?<!real )fire(?! (?:in|near|spread\w*) ),
+    (?:did|does|do|will|would|should|must) (?:not |never )?fire,
     (?<!due )(?<!next )(?<!close )to fire,
     fires? (?:up|off|twice|every|when|whenever|too|on (?:every|each|a|the rising)),
     (?:interlocks?|alarms?|callbacks?|triggers?|timers?|events?|scripts?|kickers?|rules?|it|that|
@@ -560,12 +562,15 @@ HARMLESS = listed(
     {_DATA} (?:\w+ )?(?:is|are|was|were|keeps?|got|gets) flood(?:ed|ing),
     flood(?:s|ed|ing)? (?:(?:of|with|by|the|my|our|us|me|in|so|many|new|these|number) )*{_DATA},
     flood ?lights?,
+    (?:alarms?|events?) ... (?:in|during|of) the flood,
     (?:the|a) flood (?:at number|start\w*|beg[ai]n|of),
     (?:start\w*|caused|triggered|began|first in|during|summari[sz]e) the flood$,
     inond\w+ (?:d |de |par les |par des |l |le )?{_DATA},
-    {QUANTITY} (?:(?:on|in|at|of|de|du|dans) (?:\w+ )?\w+ )?(?:(?:has|have|had|is|was|are|just|got|
-        gets?|suddenly|s est|est|a|se|being|keeps|still|completely) )*(?:collaps\w+|trapped|
-        effondr\w+|ecroul\w+|piegee?s?|enfermee?s?),
+    (?<!at the )(?<!near the )(?<!by the )(?<!on the )(?<!to the )(?<!ing the )(?<!under the )
+        (?<!near )(?<!at )(?<!by )(?<!on )(?<!de la )(?<!du ){QUANTITY}
+        (?:(?:on|in|at|of|de|du|dans) (?:\w+ )?\w+ )?(?:(?:has|have|had|is|was|are|just|got|gets?|
+        suddenly|s est|est|a|se|being|keeps|still|completely) )*(?:collaps\w+|trapped|effondr\w+|
+        ecroul\w+|piegee?s?|enfermee?s?),
     (?:trapped|collapsed|collapsing) (?:the )?{QUANTITY},
     (?:effondrement|ecroulement) (?:de la|du|de) {QUANTITY},
     with (?:his|her) {_BODY_PART}, (?:in|off the top of|over) (?:his|her) head,
