@@ -161,6 +161,30 @@ def test_a_procedure_used_as_a_step_shows_its_description(planner):
 
 
 @pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("change to the spare pump in the primary circuit", "primary"),
+        ("basculer sur la pompe de secours du circuit primaire", "primaire"),
+    ],
+)
+def test_the_assistant_says_that_there_is_none_for_the_primary(assistant, question, word):
+    text = api.as_text(assistant.ask(question))
+    assert f"(A sample checklist for the secondary circuit) is not known to cover “{word}”" in text
+    assert "P_201" not in text
+
+
+def test_a_message_keeps_its_last_words(planner):
+    plan = planner.draft("read BPM1 then log that the fan is damaged, don't run it")
+    assert plan.procedure.steps[-1].text == "the fan is damaged, don't run it"
+
+
+@pytest.mark.parametrize("ending", ["", ".", "!", " ."])
+def test_final_punctuation_does_not_change_a_draft(assistant, ending):
+    reply = assistant.ask(f"set GUN_AMP to 50, don't run it{ending}")
+    assert [each.words for each in reply.parts[0].outline] == ["Set GUN_AMP to 50 MV/m"]
+
+
+@pytest.mark.parametrize(
     ("words", "matched", "unmatched"),
     [
         ("pump*", "pumping", "pum"),

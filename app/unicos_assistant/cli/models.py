@@ -66,9 +66,10 @@ def _show(states: Iterable["ModelState"], *, as_json: bool) -> None:
     for each in states:
         model = each.model
         fields = {"name": each.name, "state": each.state, "detail": each.detail}
-        size = f", {model.megabytes:,} MB" * bool(model.megabytes)
+        size = f", {model.megabytes:,} MB" if model.megabytes else ""
+        note = f": {each.detail}" if each.detail else ""
         typer.echo(
             json.dumps(fields | model.model_dump(include={"purpose", "source", "licence", "files"}))
             if as_json
-            else f"{each.name:14}{each.state:12}{model.purpose} ({model.licence}{size})"
+            else f"{each.name:14}{each.state:12}{model.purpose} ({model.licence}{size}){note}"
         )

@@ -92,7 +92,7 @@ def carry_out(services: "Services", draft: "Plan", code: str, *, as_json: bool =
     if not code:
         hint = "" if plan.obstacles else f" To run it, add --confirm {plan.code}"
         complain(f"Nothing was done.{hint}")
-        return Exit.ANSWERED
+        return Exit.COULD_NOT_LOOK if plan.could_not_look else Exit.ANSWERED
     execution = Execution(services, plan.procedure, code)
     _follow(execution)
     return show(execution.progress(), as_json=as_json)

@@ -44,6 +44,8 @@ class Plan(Answer):
     """Why it could not run as it is."""
     present: Mapping[Place, str] | None = None
     """After a dry run, what each step's channel reads now."""
+    rests_on_recording: bool = False
+    """The dry run read its UNICOS devices from a plant file, whose values never change."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

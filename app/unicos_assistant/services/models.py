@@ -83,7 +83,7 @@ class Models:
         if not all(checksums.values()):
             return ModelState(name, model, "unverified", "the manifest has no checksum for it")
         if model.checksums_are_second_hand:
-            return ModelState(name, model, "verified", "against second-hand checksums")
+            return ModelState(name, model, "verified", "its checksums are second-hand")
         return ModelState(name, model, "verified")
 
     def fetch(self, name: str) -> ModelState:

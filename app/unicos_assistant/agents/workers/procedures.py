@@ -37,6 +37,11 @@ def procedure(services: Services, request: Request) -> Iterator[Answer]:
             remark = request.remark(str(error), french)
             yield replace(remark, advice=request.worded("", str(error)), wants_draft=True)
             return
-    yield request.translated(
-        planner.rehearse(plan.procedure, plan.origin.source) if is_dry_run else plan
-    )
+    if not is_dry_run:
+        yield request.translated(plan)
+        return
+    rehearsed = request.translated(planner.rehearse(plan.procedure, plan.origin.source))
+    if request.language == "fr" and rehearsed.obstacles:
+        verdict = "Elle ne peut pas être exécutée en l'état."
+        rehearsed = replace(rehearsed, conclusion=f"{rehearsed.conclusion} {verdict}")
+    yield rehearsed

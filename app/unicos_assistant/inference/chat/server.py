@@ -135,7 +135,9 @@ class Server:
             raise RuntimeError("its server has no model")
         return names[0]
 
-    def _request(self, method: str, path: str, body: object = None) -> requests.Response:
+    def _request(
+        self, method: str, path: str, body: dict[str, Any] | None = None
+    ) -> requests.Response:
         try:
             reply = self._session.request(
                 method, self._root + path, json=body, stream=True, allow_redirects=False

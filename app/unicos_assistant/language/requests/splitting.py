@@ -41,6 +41,10 @@ _ONLY_ON_PAPER = re.compile(
     )
     + r"[\s.!)]{0,9}$"
 )
+_FREE_TEXT = re.compile(
+    rf"\b(?:{Verb.ASK.value}|{Verb.LOG.value}.{{0,40}}?(?::|\b(?:that|que|saying)\b))"
+)
+"""The start of a message, whose last words are its own and must not be taken for an ending."""
 _THEN = re.compile(
     r"(?:^|\n)[ \t]*(?:\d{1,3}[.)]|[-*•]) |[\n;]|\.(?=\s)|\b(?:thanks|thank you|merci)\b"
     rf"|\b(?:and |et )?{any_of('then afterwards after_that finally puis ensuite enfin')}"
@@ -68,7 +72,10 @@ def without_framing(request: str) -> str:
     """Removes an opening such as "could you write a script that" and an ending such as "don't run it"."""
     text = folded_by_letter(request)
     opening, ending = _PREAMBLE.match(text), _ONLY_ON_PAPER.search(text)
-    return request[opening.end() if opening else 0 : ending.start() if ending else None]
+    start = opening.end() if opening else 0
+    if ending and not _FREE_TEXT.search(text, start):
+        return request[start : ending.start()]
+    return request[start:]
 
 
 def is_only_on_paper(request: str) -> bool:

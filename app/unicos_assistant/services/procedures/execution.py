@@ -41,7 +41,7 @@ class Execution:
         self._machine, self._key = self._planner.machine(), secrets.token_hex(6)
         self._code, self._writes, self._failure = code, list[str](), ""
         self._outcome: bool | None = None
-        if refusal := CHANGED if code != self._plan.code else " ".join(self._plan.obstacles):
+        if refusal := self._refusal():
             self._record("procedure", procedure.name, f"refused: {refusal}")
             raise BadInputError(f"Nothing was done. {refusal}")
         self.runner = Runner(self._plan.procedure, self, self._ended)
@@ -147,6 +147,13 @@ class Execution:
         if dispatch.messages[0].state is not Delivery.SENT:
             raise CouldNotLookError(said)
         return said
+
+    def _refusal(self) -> str:
+        if self._code != self._plan.code:
+            return CHANGED
+        if self._plan.rests_on_recording and not self._plan.obstacles:
+            return "The plant is a recording, so the read-backs of its devices cannot be watched."
+        return " ".join(self._plan.obstacles)
 
     def _written_addresses(self) -> set[str]:
         addresses = {

@@ -1,9 +1,8 @@
 """Drafts and rehearses. It only reads."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +12,12 @@ import tomlkit
 from unicos_assistant.config.saving import write_atomically
 from unicos_assistant.config.settings import MachineSettings
 from unicos_assistant.config.toml_files import FORMAT, read_toml, validated
+from unicos_assistant.diagnosis.health import Judge
 from unicos_assistant.domain.answer import Origin
-from unicos_assistant.domain.capacity import Capacity
 from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldNotLookError
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.names import Names
-from unicos_assistant.domain.procedures import Move, Parallel, Place, Procedure, Series, channels_of
+from unicos_assistant.domain.procedures import Parallel, Procedure, Series
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
@@ -28,12 +27,12 @@ from unicos_assistant.language.requests import (
     parse_request,
     procedures_for_goal,
 )
-from unicos_assistant.machine.connector import Connector, capacity_of, open_connector
-from unicos_assistant.procedures.checking import code_of, expanded, obstacles, refusal
-from unicos_assistant.procedures.values import how_written, inexactness
-from unicos_assistant.procedures.wording import as_script, outline, reading
+from unicos_assistant.machine.connector import Connector, open_connector
+from unicos_assistant.procedures.checking import code_of, expanded, obstacles
+from unicos_assistant.procedures.devices import value_of
+from unicos_assistant.procedures.wording import as_script, outline
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.shift.status import Status
+from unicos_assistant.services.procedures.rehearsal import Rehearsal
 
 _MOST_OFFERED = 8
 _NOTHING_DONE = "Nothing has been done."
@@ -104,7 +103,7 @@ class Planner:
         machine = self.machine()
         procedure = expanded(procedure, self.library()[0])
         lines = outline(procedure, machine)
-        found = obstacles(procedure, machine, self.allowed(), set(self._devices()).__contains__)
+        found = obstacles(procedure, machine, self.allowed(), self._device_test())
         actions = sum(not isinstance(step, Series | Parallel) for _, step in procedure.walk())
         kind = "checklist" if any(each.is_manual for each in lines) else "draft"
         return Plan(
@@ -122,58 +121,7 @@ class Planner:
 
     def rehearse(self, procedure: Procedure, source: str = "A script") -> Plan:
         """Makes a dry run: reads all that the procedure uses, and says what would keep it from running."""
-        plan, machine = self.plan(procedure, source), self.machine()
-        found, readings = list(plan.obstacles), dict[str, str]()
-        steps = list(plan.procedure.walk())
-        for name in dict.fromkeys(name for _, step in steps for name in channels_of(step)):
-            try:
-                readings[name] = f"now {reading(*self.read(name, machine))}"
-            except AssistantError as error:
-                found.append(f"{str(error).rstrip('.')}.")
-        present = {
-            place: readings.get(step.channel, "could not be read")
-            for place, step in steps
-            if hasattr(step, "channel")
-        }
-        for channel in machine.channels:
-            moves = {
-                place: step
-                for place, step in steps
-                if isinstance(step, Move) and step.channel == channel.name
-            }
-            if moves and channel.name in readings and channel.limits:
-                problems, notes = self._rehearse_moves(channel, moves)
-                found += problems
-                present |= {place: f"{present[place]}; {note}" for place, note in notes.items()}
-        return replace(
-            plan,
-            conclusion=f"Dry run: {plan.procedure.name}. "
-            f"{'It cannot run as it is.' if found else 'It can run.'}",
-            severity=Severity.WARNING if found else Severity.NOTICE,
-            obstacles=tuple(dict.fromkeys(found)),
-            present=present,
-        )
-
-    def _rehearse_moves(
-        self, channel: Channel, moves: Mapping[Place, Move]
-    ) -> tuple[list[str], dict[Place, str]]:
-        """Gives what keeps a channel from making these moves, and notes on how they will be written."""
-        try:
-            start = self.set_point(channel)
-            capacity = capacity_of(self.connector, channel.written_at) or Capacity()
-        except AssistantError as error:
-            return [f"{str(error).rstrip('.')}."], {}
-        problems = [why for step in moves.values() if (why := inexactness(step, channel, capacity))]
-        allowed = self.allowed()
-        is_listed = allowed and channel.name in allowed.channels
-        if (is_listed and refusal(channel, start, allowed)) or not (
-            capacity.low <= start <= capacity.high
-        ):
-            problems.append(
-                f"{channel.name} is now outside what is allowed, so it cannot be moved from there."
-            )
-        notes = {place: how_written(step, capacity) for place, step in moves.items()}
-        return problems, {place: note for place, note in notes.items() if note}
+        return Rehearsal(self.plan(procedure, source), self, self._diagnoser).result()
 
     def set_point(self, channel: Channel) -> float:
         value, is_valid = self.connector.read(channel.written_at)
@@ -187,15 +135,8 @@ class Planner:
             if not is_valid:
                 raise CouldNotLookError(f"{name} is marked invalid.")
             return value, channel.unit
-        report = Status(self._diagnoser).of(name)
-        state = next(
-            (line.text for part in report.parts for line in part.lines if line.name == "State"), ""
-        )
-        if report.could_not_look or (report.value is None and not state):
-            raise CouldNotLookError(f"{name} has no value that can be trusted.")
-        if state and (as_state or report.value is None):
-            return {"on": 1, "off": 0}.get(state, 0.5), f"({state})"
-        return float(report.value or 0), report.unit
+        alias, snapshot = self._diagnoser.reading(name)
+        return value_of(Judge(self._diagnoser.inquiry(snapshot)), alias, as_state=as_state)
 
     @staticmethod
     def save(procedure: Procedure, path: Path) -> None:
@@ -207,6 +148,16 @@ class Planner:
             else tomlkit.dumps({key: each for key, each in document.items() if each})
         )
         write_atomically(path, text.encode())
+
+    def _device_test(self) -> Callable[[str], bool]:
+        """Gives a test of whether a name is a UNICOS device.
+
+        A plant that cannot be reached is not said to lack a device. The dry run reports it as unread.
+        """
+        try:
+            return set(self._diagnoser.aliases() if self._diagnoser.has_plant else ()).__contains__
+        except AssistantError:
+            return lambda _: True
 
     def _devices(self) -> Sequence[str]:
         with suppress(AssistantError):
