@@ -158,6 +158,11 @@ def test_anomalies_name_what_could_not_be_read_and_what_is_in_alarm(serve, demo)
     assert "pour TT_101 sur" in in_french(answer)
 
 
+def test_a_long_fall_is_found_although_the_baseline_falls_too():
+    answer = services_of(REGISTERS.with_name("long-fall.json")).anomalies.find()
+    assert [(each.alias, each.kind) for each in answer.findings] == [("TT1", "drift")]
+
+
 def test_a_steady_history_does_not_clear_a_sensor_that_is_in_alarm(tmp_path):
     values = [4 + 0.01 * (n * 7 % 5) for n in range(1200)]
     alarm = device("AL", "AnalogAlarm", "PLC", inputs=["PT"], ISt=rose(60))
@@ -183,6 +188,22 @@ def test_a_system_that_is_down_does_not_cloud_a_device_of_another(dead_url):
     with live(snapshot(QUIET)) as url:
         report = services_of(url, dead_url).status.of("S1:TT")
     assert (report.severity, report.value, report.could_not_look) == ("normal", 20.0, False)
+
+
+@pytest.mark.parametrize(
+    ("error", "later", "is_uncertain"), [(0, 30, False), (-60, 30, True), (60, -30, True)]
+)
+def test_a_wrong_clock_makes_the_order_of_two_systems_uncertain(
+    error, later, is_uncertain, tmp_path
+):
+    first, second = snapshot(*tripped(at=300)), snapshot(*tripped(at=300 - later), system="S2")
+    with live(first) as one, live(second, timedelta(seconds=error)) as other:
+        services = services_of(one, other)
+        answer = services.diagnoser.why_all()
+    services.incidents.save(tmp_path / "incident.json", answer)
+    for each in (answer, services_of(tmp_path / "incident.json").diagnoser.why_all()):
+        assert any("came first is uncertain" in note for note in each.notes) is is_uncertain
+        assert any("The clock of S2 is" in note for note in each.notes) is is_uncertain
 
 
 def test_an_old_file_beside_a_live_source_keeps_its_own_age(tmp_path):

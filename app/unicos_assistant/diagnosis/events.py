@@ -121,6 +121,7 @@ def first_out(inquiry: Inquiry, events: Iterable[Event]) -> tuple[Event, ...]:
     ordered = [event for _, event in timed[:1]]
     for (before, earlier), (after, later) in itertools.pairwise(timed):
         clocks = {earlier.front_end, later.front_end}
-        is_close = after - before <= inquiry.tolerances.clock_difference or bool(clocks & adrift)
+        doubt = inquiry.clock_doubt(earlier.front_end, later.front_end)
+        is_close = after - before <= doubt or bool(clocks & adrift)
         ordered.append(replace(later, is_order_uncertain=len(clocks) == 2 and is_close))
     return tuple(ordered)

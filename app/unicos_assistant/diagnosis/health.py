@@ -263,10 +263,11 @@ class Judge:
             unreadable = Unreadable.OUTDATED
         if state.blindness:
             return _Own((), unreadable, _HAS_UNREAD)
+        ask_for_latch_history(self.inquiry, state)
         troubles = [
             *(Trouble(alias, kind) for kind in state.troubles),
             *unanswered_order(self.inquiry, state),
-            *mismatch(self.inquiry, state, snapshot.taken_at),
+            *mismatch(self.inquiry, state, snapshot.now_of(alias)),
         ]
         conditions = tuple(
             Condition(alias, each.kind, _severity_on(state, each.kind), self.inquiry.start_of(each))

@@ -23,7 +23,7 @@ def unanswered_order(inquiry: Inquiry, state: State) -> list[Trouble]:
         # In hardware local the PLC may drop its order while the field switches run the device.
         return []
     sign = _ignored_output(inquiry, state) or _ignored_request(inquiry, state)
-    if not (sign and sign.at) or inquiry.snapshot.taken_at - sign.at < _LONGEST_TRAVEL:
+    if not (sign and sign.at) or inquiry.snapshot.now_of(state.alias) - sign.at < _LONGEST_TRAVEL:
         return []
     return [_mismatch(inquiry, state, sign)]
 

@@ -78,16 +78,18 @@ def _dead_front_ends(inquiry: Inquiry, states: Iterable[State], effect: Trouble)
     found = {
         Trouble(each.device.front_end, Kind.FRONT_END): None for each in states if each.is_frozen
     }
+    own, least = inquiry.states[effect.alias].device.front_end, inquiry.tolerances.clock_difference
     return [
         each
         for each in found
         if not began
-        or (inquiry.start_of(each) or began) <= began + inquiry.tolerances.clock_difference
+        or (inquiry.start_of(each) or began)
+        <= began + max(least, inquiry.clock_doubt(each.alias, own))
     ]
 
 
 def _alarm(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
-    began = inquiry.start_of(trouble) or inquiry.snapshot.taken_at
+    began = inquiry.start_of(trouble) or inquiry.snapshot.now_of(state.alias)
     return _passed_on(triggers(inquiry, state, _read_by_alarm(inquiry, state), began))
 
 
@@ -223,7 +225,9 @@ def _leads_to(
 
 def _read_inputs(inquiry: Inquiry, state: State, trouble: Trouble) -> list[Trouble]:
     inputs = inquiry.linked(state, state.device.inputs, with_history=True)
-    return triggers(inquiry, state, inputs, inquiry.start_of(trouble) or inquiry.snapshot.taken_at)
+    return triggers(
+        inquiry, state, inputs, inquiry.start_of(trouble) or inquiry.snapshot.now_of(state.alias)
+    )
 
 
 def _alarm_status(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
@@ -384,7 +388,7 @@ def _modes_behind(
 
 
 def _signal(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
-    began = inquiry.start_of(trouble) or inquiry.snapshot.taken_at
+    began = inquiry.start_of(trouble) or inquiry.snapshot.now_of(state.alias)
     feeders, others = _reported_on(inquiry, state, began), []
     for source in inquiry.linked(state, state.device.inputs, with_history=True):
         latest = began + inquiry.slack(state, source)

@@ -53,7 +53,7 @@ def of_device(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
         yield Trouble(state.alias, Kind.STOPPED)
     if state.family in SIGNAL_FAMILIES:
         yield from _as_an_input(inquiry, state)
-        yield from mismatch(inquiry, state, inquiry.snapshot.taken_at)
+        yield from mismatch(inquiry, state, inquiry.snapshot.now_of(state.alias))
     else:
         for alarm in inquiry.alarms_of(state):
             yield from (
@@ -94,7 +94,7 @@ def _shown(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
             or (
                 not _is_harmless(state, kind)
                 and (start := inquiry.start_of(trouble))
-                and not inquiry.is_old(start)
+                and not inquiry.is_old(start, state.alias)
             )
         ):
             yield trouble

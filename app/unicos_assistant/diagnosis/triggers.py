@@ -159,7 +159,7 @@ def is_digital(state: State) -> bool:
 
 def mismatch(inquiry: Inquiry, feedback: State, at: datetime) -> list[Trouble]:
     """With several commands (lock and unlock), it must be at odds with them all."""
-    commands, now = _commands_of(inquiry, feedback), inquiry.snapshot.taken_at
+    commands, now = _commands_of(inquiry, feedback), inquiry.snapshot.now_of(feedback.alias)
     starts = [
         start
         for each in commands

@@ -67,8 +67,8 @@ def _conclusion(answer: Answer) -> str:
         case Plan():
             kind = "le brouillon" if answer.present is None else "l'essai à blanc"
             return f"Voici {kind} de la procédure « {answer.procedure.name} ». Rien n'a été fait."
-        case Proposed():
-            return _proposed(answer)
+        case Proposed(draft=draft) if draft and draft.purpose is Purpose.ENTRY:
+            return "Voici un brouillon pour le journal de bord. Rien n'a encore été écrit."
     return answer.conclusion
 
 
@@ -195,16 +195,3 @@ def _trace(trace: Trace) -> str:
     names = list(dict.fromkeys(short_name(edge.dpe).partition(":")[0] for edge in trace.edges))
     stopped = " Le suivi est incomplet." * bool(trace.unresolved)
     return f"Les DPE qui animent {trace.target} sont : {_listed(names)}.{stopped}"
-
-
-def _proposed(proposed: Proposed) -> str:
-    if proposed.draft and proposed.draft.purpose is Purpose.ENTRY:
-        return "Voici un brouillon pour le journal de bord. Rien n'a encore été écrit."
-    whom = next((f"{each.name} : {each.phone}." for each in proposed.contacts), None)
-    whom = whom or "l'expert ; personne ne figure sur la liste de piquet."
-    if proposed.emergency:
-        return (
-            f"Une vie est peut-être en danger : appelez tout de suite le "
-            f"{phrase(proposed.emergency)}. Appelez ensuite {whom}"
-        )
-    return f"Appelez {whom} Rien n'a été envoyé."

@@ -116,6 +116,7 @@ def proposed_fields(proposed: Proposed) -> dict[str, Any]:
         "sent": False,
         "emergency": proposed.emergency or None,
         "contacts": list(map(asdict, proposed.contacts)),
+        "notes": list(proposed.notes),
         "draft": proposed.draft and _draft_fields(proposed.draft),
     }
 
@@ -139,6 +140,9 @@ def dispatch_fields(dispatch: Dispatch) -> dict[str, Any]:
     return {
         "sent": bool(dispatch.messages)
         and all(each.state is Delivery.SENT for each in dispatch.messages),
+        "emergency": dispatch.emergency or None,
+        "contacts": list(map(asdict, dispatch.contacts)),
+        "notes": list(dispatch.notes),
         "messages": [
             _draft_fields(each.draft)
             | {"number": each.number, "state": each.state, "detail": each.detail}

@@ -149,7 +149,7 @@ class _Signal:
         if noise and ratio > 1 and (oscillation := self._sparse_oscillation(noise.since)):
             yield oscillation
             return
-        level = self._shift(max(ratio, 1)) or self._long_drift()
+        level = self._shift(max(ratio, 1)) or self._long_drift() or self._continued_drift()
         if not level or level.kind is not Anomaly.STEP:
             sudden = self._sudden_step(max(ratio, 1))
             level = sudden if not level or self._is_time_of_day() else level
@@ -266,7 +266,19 @@ class _Signal:
 
     def _long_drift(self) -> Sign | None:
         """One that began before the window, and so is in the baseline too."""
-        whole = np.concatenate([self._baseline, self._window])
+        return self._ramp_since(0)
+
+    def _continued_drift(self) -> Sign | None:
+        """A steady drift to beyond all of a baseline that is too restless to give a threshold."""
+        latest = self._window[-len(self._window) // 10 :].mean()
+        beyond = max(self._baseline.min() - latest, latest - self._baseline.max())
+        if beyond < 8 * self._jitter:
+            return None
+        return self._ramp_since(max(self._before - len(self._window), 0))
+
+    def _ramp_since(self, start: int) -> Sign | None:
+        """A drift, if a ramp and noise explain all the values from a place in the baseline on."""
+        whole = np.concatenate([self._baseline[start:], self._window])
         deviations = whole - whole[: len(whole) // 10 + 1].mean()
         bend, explained = best_ramp(deviations)
         left = np.sqrt(max(np.square(deviations).sum() - explained, 0) / len(whole))
@@ -275,7 +287,7 @@ class _Signal:
             return None
         first = self._level + whole[0] - deviations[0]
         what = f"Drifted from {self._say(first)} to {self._say(first + rise)}"
-        return Sign(Anomaly.DRIFT, self._time(bend - self._before), what)
+        return Sign(Anomaly.DRIFT, self._time(start + bend - self._before), what)
 
     def _noise(self) -> tuple[Sign | None, float]:
         """And how many times noisier it got."""

@@ -23,6 +23,7 @@ from unicos_assistant.records.passages import Narrowing, Stored
 from unicos_assistant.services.calendars import site_calendar
 from unicos_assistant.services.library.inquiry import Candidate, Inquiry
 from unicos_assistant.services.library.library import KEYWORDS_ONLY, Library
+from unicos_assistant.services.library.rereading import OUTDATED, is_outdated
 from unicos_assistant.services.library.stacks import Edition
 
 MOST_HITS = 500
@@ -74,6 +75,8 @@ class Searcher:
             question = understood(query, site_calendar(self._library.settings, now), authors)
             hits, notes = self._found(question, editions, filters, top, now)
             notes += self._remarks(editions)
+            if any(map(is_outdated, editions)):
+                notes.append(OUTDATED)
         searched = listed([_PLACES[each.collection] for each in editions]) or "nothing"
         own = [each for each in editions if each.collection is not Collection.GUIDE or collections]
         if not (own or failures):
