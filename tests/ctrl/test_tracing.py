@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support.code import on_code, summary, write, xml_panel
+from unicos_assistant.config.catalogues import catalogue
+from unicos_assistant.domain.text import rendered
 
 
 @pytest.fixture
@@ -248,3 +250,32 @@ def test_a_device_type_is_found_through_names_built_from_it(trace):
 )
 def test_runaway_code_ends_and_keeps_what_came_before(trace, body):
     assert "A > s.text v" in summary(trace(callback("s.text = a; int x; " + body)))
+
+
+@pytest.mark.parametrize(
+    ("test", "english", "french"),
+    [
+        ("a && !b", "A and not B", "A et non B"),
+        ("a > 1 || getBit(b, 2)", "A > 1 or B bit 2", "A > 1 ou B bit 2"),
+        ("a && (b < 0 || b > 9)", "A and (B < 0 or B > 9)", "A et (B < 0 ou B > 9)"),
+        ("a != 1 && a == 2", "A == 2", "A == 2"),
+        (
+            "(a != 1 || b > 0) && (a == 2 || b < 9)",
+            "(B > 0 or A != 1) and (A == 2 or B < 9)",
+            "(B > 0 ou A != 1) et (A == 2 ou B < 9)",
+        ),
+        ("dynlen(a) > 2", "length of A > 2", "longueur de A > 2"),
+    ],
+)
+def test_a_condition_s_words_are_translated_and_its_code_is_not(trace, test, english, french):
+    edges = trace(callback(f"if ({test}) s.text = 1;")).edges
+    assert {edge.condition for edge in edges} == {english}
+    assert {rendered(edge.condition, catalogue("fr")) for edge in edges} == {french}
+
+
+def test_the_reason_for_a_gap_is_translated_with_the_syntax_error_in_it(trace):
+    page = xml_panel(Initialize="main() { x = ; }", references=[("R", "gone.pnl", {})])
+    gaps = trace("", "page.pnl", **{"panels/page.pnl": page}).unresolved
+    syntax_error, missing_panel = (rendered(gap.reason, catalogue("fr")) for gap in gaps)
+    assert syntax_error.endswith("attendu une valeur, trouvé ';')")
+    assert missing_panel == "ce panneau n'est pas dans le code indexé"

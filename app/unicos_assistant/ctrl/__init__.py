@@ -1,1 +1,1 @@
-"""WinCC OA's CTRL language: reading it, tracing it and running it."""
+"""Parses, traces and evaluates code in CTRL, the scripting language of WinCC OA."""

@@ -1,4 +1,4 @@
-"""Brings the index level with the code, reading only what changed."""
+"""Updates the code index from the files on disk, reading only those that changed."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -17,12 +17,13 @@ from unicos_assistant.records.reachability import is_kept, out_of_reach
 from unicos_assistant.records.stamps import stamps_under
 
 PLACED_PREFIX = "placed:"
-"""Before each value that a panel gives to one of its references, such as a device's alias."""
+"""Marks an indexed word as a value that a panel passes to a reference, such as a device's alias."""
 _SUFFIXES = frozenset({".ctl", ".ctc", ".pnl", ".xml", ".init", ".postinstall"})
 _COMMIT_SECONDS = 1
 
 
 def load_source(path: Path) -> SourceFile | None:
+    """Reads and parses a file. Returns None for XML that is not a panel."""
     try:
         with path.open("rb") as file:
             return read_source(file.read(MAX_BYTES + 1))
@@ -35,6 +36,8 @@ def _may_hold_code(name: str) -> bool:
 
 
 class IndexChanges(NamedTuple):
+    """Holds the differences between the index and the files on disk."""
+
     files: dict[Path, str | None]
     """The files that differ from the index, each with its new stamp, or None if it was deleted."""
     unreachable: dict[Path, str]
@@ -42,6 +45,7 @@ class IndexChanges(NamedTuple):
 
 
 def outdated(index: CodeIndex, root: Path) -> IndexChanges:
+    """Compares the files under a folder with the index, and changes nothing."""
     known, present = index.files_under(root), stamps_under(root, _may_hold_code)
     differing = {
         path: present.get(path)
@@ -57,7 +61,10 @@ def outdated(index: CodeIndex, root: Path) -> IndexChanges:
 
 
 def refresh(index: CodeIndex, roots: Sequence[Path], stop: Event | None = None) -> IndexChanges:
-    """Returns what it changed. It commits as it goes, so an interrupted run keeps its work."""
+    """Updates the index and returns what changed.
+
+    It commits as it goes, so an interrupted run keeps its work.
+    """
     done, committed = IndexChanges({}, {}), time.monotonic()
     for root in roots:
         changes = outdated(index, root)
@@ -87,7 +94,9 @@ def _store(index: CodeIndex, path: Path, stamp: str) -> None:
         index.store(IndexedFile(path, stamp, ""), [], [])
         return
     problems = source.problems
-    problem = "".join(problems[:1]) + f" (and {len(problems) - 1} more)" * (len(problems) > 1)
+    problem = problems[0] if problems else ""
+    if len(problems) > 1:
+        problem = f"{problem} (and {len(problems) - 1} more)"
     uses = tuple(dict.fromkeys(name for _, script in source.scripts for name in script.uses))
     references = source.panel.references if source.panel else []
     index.store(

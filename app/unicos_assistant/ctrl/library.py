@@ -1,4 +1,4 @@
-"""The indexed code as WinCC OA would see it: which of several definitions a name means."""
+"""Resolves names in the indexed code as WinCC OA would, where several definitions share one."""
 
 import re
 from collections import defaultdict
@@ -11,19 +11,20 @@ from unicos_assistant.ctrl.language.parser import parse_script
 from unicos_assistant.ctrl.language.sources import SourceFile
 from unicos_assistant.ctrl.language.syntax import Script
 from unicos_assistant.domain.code import Definition
-from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.errors import AssistantError, BadInputError
+from unicos_assistant.domain.text import msg
 from unicos_assistant.records.code_index import CodeIndex
 
 _FRAMEWORK = re.compile(r"(?i)framework|fw_?comp|components|^fw$")
 _CODE_FOLDERS = ("libs", "scripts", "panels")
 
 
-class UnresolvedError(Exception):
-    """A name means nothing, or more than one thing."""
+class UnresolvedError(AssistantError):
+    """A name has no usable definition, or several that differ."""
 
 
 class Library:
-    """One question's view of the index. Earlier roots override later ones."""
+    """Gives cached access to the code index for one question. Earlier roots override later ones."""
 
     def __init__(self, index: CodeIndex, roots: Sequence[Path]) -> None:
         self.index = index
@@ -48,7 +49,7 @@ class Library:
         )
 
     def visible(self, definitions: Iterable[Definition]) -> list[Definition]:
-        """Without those from other folders' indexes, or from a file that the project replaces."""
+        """Drops the definitions that lie outside the roots, or in a file that is overridden."""
         return [
             each
             for each in definitions
@@ -56,6 +57,7 @@ class Library:
         ]
 
     def is_overridden(self, path: Path) -> bool:
+        """Returns whether a file of the same relative path takes precedence over this one."""
         own = self._relative(path)
         return any(
             self.rank(other) < self.rank(path) and self._relative(other) == own
@@ -63,6 +65,7 @@ class Library:
         )
 
     def own(self, name: str, file: Path) -> tuple[Definition, Script] | None:
+        """Returns a top-level definition from the given file itself, with its parsed code."""
         found = [
             each
             for each in self._named(name)
@@ -71,7 +74,10 @@ class Library:
         return self._with_script(found[0]) if found else None
 
     def find(self, name: str, file: Path) -> tuple[Definition, Script] | None:
-        """What a name means to the code in a file. Libraries can be loaded without `#uses`."""
+        """Returns the definition that a name refers to in a file, with its parsed code.
+
+        It looks in every library, because one can be loaded without `#uses`.
+        """
         candidates = [each for each in self._named(name) if not (each.owner or each.event)]
         used = self._used(file) if candidates else frozenset()
         candidates = [
@@ -84,11 +90,17 @@ class Library:
             [(each.file not in used, *self._preference(each.file, file)) for each in candidates],
         )
         if len({"".join(each.source.split()) for each in best}) > 1:
-            raise UnresolvedError(f"defined differently in {best[0].file} and {best[1].file}")
+            raise UnresolvedError(
+                msg(
+                    "defined differently in {first} and {second}",
+                    first=best[0].file,
+                    second=best[1].file,
+                )
+            )
         return self._with_script(best[0]) if best else None
 
     def find_file(self, name: str, near: Path) -> Path | None:
-        """A panel or library, by the relative name that CTRL gives it, with or without its suffix."""
+        """Finds a panel or library by its relative name in CTRL, with or without its suffix."""
         wanted = name.replace("\\", "/").lstrip("./")
         stem = re.sub(r"\.(pnl|xml|ctl|ctc)$", "", wanted)
         found = [
@@ -109,7 +121,11 @@ class Library:
     def _with_script(self, definition: Definition) -> tuple[Definition, Script]:
         if definition.kind == "broken":
             raise UnresolvedError(
-                f"it does not parse ({definition.file.name}, {definition.source})"
+                msg(
+                    "it does not parse ({file}, {problem})",
+                    file=definition.file.name,
+                    problem=definition.source,
+                )
             )
         return definition, self.parsed(definition)
 
@@ -117,13 +133,13 @@ class Library:
         try:
             source = load_source(path)
         except BadInputError as error:
-            raise BadInputError(f"{path}: {error}") from error
+            raise BadInputError(msg("{place}: {reason}", place=path, reason=error)) from error
         if source is None:
-            raise BadInputError(f"{path}: this XML is no panel")
+            raise BadInputError(msg("{path}: this XML is no panel", path=path))
         return source
 
     def _preference(self, path: Path, near: Path) -> tuple[int, ...]:
-        """Of several copies of a library, the one in the same project as its user."""
+        """Returns a sort key that prefers the copy of a library in the same project as `near`."""
         return (*self.rank(path), -sum(path.is_relative_to(folder) for folder in near.parents))
 
     def _root_of(self, path: Path) -> tuple[int, Path]:
@@ -133,6 +149,9 @@ class Library:
         )
 
     def _rank(self, path: Path) -> tuple[int, int]:
+        """Returns a sort key that puts a project's files before the framework's, then sorts by
+        root.
+        """
         place, root = self._root_of(path)
         folders = path.relative_to(root.parent).parts[:-1]
         above = folders[
@@ -141,6 +160,7 @@ class Library:
         return any(map(_FRAMEWORK.search, above)), place
 
     def _relative(self, path: Path) -> tuple[str, ...]:
+        """Returns the part of a path below its `libs`, `scripts` or `panels` folder."""
         parts = path.relative_to(self._root_of(path)[1]).parts
         return parts[
             max(
@@ -149,18 +169,18 @@ class Library:
         ]
 
     def _find_used(self, start: Path) -> frozenset[Path]:
+        """Returns a file and every library that it loads with `#uses`, directly or not."""
         found, waiting = {start}, [start]
         while waiting:
             path = waiting.pop()
             for name in self.files[path].uses if path in self.files else ():
-                if (
-                    used := self.find_file(name + ".ctl" * (not name.endswith(".ctl")), path)
-                ) and used not in found:
+                used = self.find_file(name.removesuffix(".ctl") + ".ctl", path)
+                if used and used not in found:
                     found.add(used)
                     waiting.append(used)
         return frozenset(found)
 
 
 def _best(candidates: Sequence[Definition], scores: Sequence[tuple[int, ...]]) -> list[Definition]:
-    least = min(scores, default=())
-    return [each for each, score in zip(candidates, scores, strict=True) if score == least]
+    lowest = min(scores, default=())
+    return [each for each, score in zip(candidates, scores, strict=True) if score == lowest]

@@ -1,4 +1,4 @@
-"""Why a widget looks as it does now: the plant's values, what the code makes of them, and the screen."""
+"""Adds to a trace what the code draws from the plant's values, and compares that with the screen."""
 
 from dataclasses import replace
 
@@ -9,12 +9,16 @@ from unicos_assistant.ctrl.values import as_text
 from unicos_assistant.domain.code import Edge, Prediction, Trace, short_name
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.text import msg, msg_plural, sentences
 from unicos_assistant.domain.widget import Corner, Widget
 from unicos_assistant.domain.wording import listed
 
 
 def with_predictions(trace: Trace, drawing: Drawing, points: DevicePoints) -> Trace:
-    """Adds what the code drew. A part that depends on a DPE which the plant does not give is unknown."""
+    """Adds what the code drew to a trace.
+
+    A property that depends on a DPE which the plant does not give is unknown.
+    """
     missing = _missing_by_part(trace.edges, points)
     predictions = [
         Prediction(
@@ -34,7 +38,10 @@ def with_predictions(trace: Trace, drawing: Drawing, points: DevicePoints) -> Tr
         taken=_taken_edges(decided, drawing),
         notes=(
             *trace.notes,
-            *(f"The code could not be run to its end: {each}." for each in drawing.problems[:3]),
+            *(
+                msg("The code could not be run to its end: {problem}.", problem=each)
+                for each in drawing.problems[:3]
+            ),
         ),
     )
 
@@ -42,7 +49,7 @@ def with_predictions(trace: Trace, drawing: Drawing, points: DevicePoints) -> Tr
 def _missing_by_part(
     edges: tuple[Edge, ...], points: DevicePoints
 ) -> dict[tuple[str, str], set[str]]:
-    """For each shape and property, the DPEs behind it that the plant does not give."""
+    """Returns, for each shape and property, the DPEs behind it that the plant does not give."""
     missing: dict[tuple[str, str], set[str]] = {}
     for edge in edges:
         name, own = short_name(edge.dpe), missing.setdefault((edge.shape, edge.property), set())
@@ -58,11 +65,17 @@ def _value_text(name: str, value: object) -> str:
     if not (name.startswith("StsReg") and ":" not in name and isinstance(value, int)):
         return as_text(value)
     bits = [str(bit) for bit in range(32) if value >> bit & 1]
-    return f"bit{'s' * (len(bits) > 1)} {', '.join(bits)}" if bits else "no bit"
+    if not bits:
+        return msg("no bit")
+    return msg_plural("bit {bits}", "bits {bits}", len(bits), bits=", ".join(bits))
 
 
 def _taken_edges(edges: tuple[Edge, ...], drawing: Drawing) -> frozenset[Edge]:
-    """At the line of the last write: the branch with that constant, or else those with no constant."""
+    """Returns the edges of the branches that ran.
+
+    At the line of a property's last write, that is the branch with the constant that was written,
+    or else the branches that write no constant.
+    """
     at_line = [
         (edge, drawn.value)
         for edge in edges
@@ -82,6 +95,7 @@ def _taken_edges(edges: tuple[Edge, ...], drawing: Drawing) -> frozenset[Edge]:
 def compare_with_screen(
     trace: Trace, widget: Widget, profile: Profile, colours: ColourDatabase
 ) -> Trace:
+    """Adds what a capture shows to each prediction, and concludes whether they agree."""
     parts = {shape.name: part for part, shape in profile.shapes.items()}
     predictions = []
     for each in trace.predictions:
@@ -92,19 +106,27 @@ def compare_with_screen(
     unchecked = [each for each in predictions if each.value is None and each.on_screen is not None]
     said = [trace.conclusion]
     if differing:
-        said.append(f"The screen differs from the code on {listed(differing, 3)}.")
+        said.append(
+            msg(
+                "The screen differs from the code on {properties}.", properties=listed(differing, 3)
+            )
+        )
     if unchecked:
         names = [f"{each.shape}.{each.property}" for each in unchecked]
         lacking = sorted({name for each in unchecked for name in each.assumed})
         said.append(
-            f"Whether the screen matches the code on {listed(names, 3)} is not known: "
-            f"the plant does not give {listed(lacking, 3)}."
+            msg(
+                "Whether the screen matches the code on {properties} is not known: "
+                "the plant does not give {elements}.",
+                properties=listed(names, 3),
+                elements=listed(lacking, 3),
+            )
         )
     return replace(
         trace,
         predictions=tuple(predictions),
         severity=Severity.UNKNOWN if differing or unchecked else trace.severity,
-        conclusion=" ".join(said),
+        conclusion=sentences(*said),
     )
 
 
@@ -122,10 +144,6 @@ def _value_on_screen(widget: Widget, part: str, name: str) -> str | None:
     if Corner(part) in widget.unreadable_corners:
         return None
     mark = widget.marks.get(Corner(part))
-    return (
-        (mark.text if mark else "")
-        if name == "text"
-        else mark.colour
-        if mark and name == "foreCol"
-        else None
-    )
+    if name == "text":
+        return mark.text if mark else ""
+    return mark.colour if mark and name == "foreCol" else None

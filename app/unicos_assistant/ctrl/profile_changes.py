@@ -1,48 +1,55 @@
-"""Turns what was learnt into changes to the site profile."""
+"""Turns the letters learnt from a site's code into changes to the site profile."""
 
 import graphlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from unicos_assistant.ctrl.colours import ColourDatabase
 from unicos_assistant.ctrl.letter_learning import INVALID, STALLED, LearntLetters, LetterTrigger
 from unicos_assistant.domain.profile import Change, Layout, Letter, Profile
+from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.widget import Corner
 
 _CONFIRMED = "confirmed"
+_BitPositions: TypeAlias = frozenset[tuple[str, str, int]]
+"""Each entry is a register, a signal, and the signal's bit in that register."""
 
 
 def propose(
     learnt: Mapping[str, LearntLetters], profile: Profile, colours: ColourDatabase
 ) -> tuple[list[Change], list[str]]:
-    """The changes, and what was seen but cannot be settled."""
-    doubts: dict[str, None] = {}
+    """Returns the changes, and doubts about whatever was seen but cannot be settled."""
+    doubts: list[str] = []
     bits = {name: _bits(name, each.triggers, profile, doubts) for name, each in learnt.items()}
-    return [
-        *_letter_changes(learnt, profile, colours, doubts),
-        *_layout_changes(bits, profile),
-    ], list(doubts)
+    changes = [*_letter_changes(learnt, profile, colours, doubts), *_layout_changes(bits, profile)]
+    return changes, list(dict.fromkeys(doubts))
 
 
 def _letter_changes(
     learnt: Mapping[str, LearntLetters],
     profile: Profile,
     colours: ColourDatabase,
-    doubts: dict[str, None],
+    doubts: list[str],
 ) -> Iterator[Change]:
     written: defaultdict[tuple[Corner, str], set[str]] = defaultdict(set)
     for trigger in (trigger for each in learnt.values() for trigger in each.triggers):
         written[trigger.corner, trigger.letter].add(trigger.colour)
     ranks = _ranks(learnt, doubts)
     for (corner, text), names in written.items():
-        known, words = profile.letters.get(corner, {}).get(text), set(map(colours.word_for, names))
+        known = profile.letters.get(corner, {}).get(text)
+        words = {colours.word_for(name) for name in names}
         colour = words.pop() if len(words) == 1 else None
         if colour is None:
-            doubts[
-                f"The colour of {text} at {corner} is not settled: the code writes {sorted(names)}."
-            ] = None
+            doubts.append(
+                msg(
+                    "The colour of {letter} at {corner} is not settled: the code writes {colours}.",
+                    letter=text,
+                    corner=corner,
+                    colours=sorted(names),
+                )
+            )
         wanted: dict[str, Any] = {
             key: value
             for key, value in (
@@ -64,12 +71,17 @@ def _letter_changes(
                 "status": "unverified",
             }
             yield Change(("letters", corner.value, text), None, entry)
-            doubts[f"{text} at {corner} is new: give it its meaning in the profile."] = None
+            doubts.append(
+                msg(
+                    "{letter} at {corner} is new: give it its meaning in the profile.",
+                    letter=text,
+                    corner=corner,
+                )
+            )
 
 
-def _ranks(
-    learnt: Mapping[str, LearntLetters], doubts: dict[str, None]
-) -> dict[tuple[Corner, str], int]:
+def _ranks(learnt: Mapping[str, LearntLetters], doubts: list[str]) -> dict[tuple[Corner, str], int]:
+    """Returns each letter's priority in its corner. The letter of rank 1 hides all the others."""
     ranks: dict[tuple[Corner, str], int] = {}
     for corner in Corner:
         sorter = graphlib.TopologicalSorter[str]()
@@ -81,7 +93,9 @@ def _ranks(
         try:
             ranks |= {(corner, text): rank for rank, text in enumerate(sorter.static_order(), 1)}
         except graphlib.CycleError:
-            doubts[f"The device types rank the letters at {corner} differently."] = None
+            doubts.append(
+                msg("The device types rank the letters at {corner} differently.", corner=corner)
+            )
     return ranks
 
 
@@ -93,9 +107,9 @@ def _layout_of(profile: Profile, device_type: str) -> tuple[str, Layout | None]:
 
 
 def _bits(
-    device_type: str, triggers: Sequence[LetterTrigger], profile: Profile, doubts: dict[str, None]
-) -> frozenset[tuple[str, str, int]]:
-    """Register, signal and bit, wherever a letter leaves only one way to pair them."""
+    device_type: str, triggers: Sequence[LetterTrigger], profile: Profile, doubts: list[str]
+) -> _BitPositions:
+    """Pairs bits with signals, wherever a letter leaves only one way to do so."""
     layout = _layout_of(profile, device_type)[1]
     listed = {
         (register, entry.bit): signal
@@ -112,21 +126,31 @@ def _bits(
         agreed = {
             each: listed[each.input]
             for each in group
-            if "!" * each.when_clear + listed.get(each.input, "") in signals
+            if _with_polarity(listed.get(each.input, ""), each) in signals
         }
-        spare, rest = (
-            [name for name in signals if name.lstrip("!") not in agreed.values()],
-            [each for each in group if each not in agreed],
-        )
+        spare = [name for name in signals if name.lstrip("!") not in agreed.values()]
+        rest = [each for each in group if each not in agreed]
         if len(rest) == len(spare) == 1 and spare[0].startswith("!") is rest[0].when_clear:
             agreed[rest.pop()] = spare[0].lstrip("!")
         found |= {(each.input.register, signal, each.input.bit) for each, signal in agreed.items()}
         for each in rest:
-            doubts[
-                f"{device_type}: {each.input.register} bit {each.input.bit} brings up {text} "
-                f"at {corner}, but which signal it is cannot be told."
-            ] = None
+            doubts.append(
+                msg(
+                    "{device_type}: {register} bit {bit} brings up {letter} "
+                    "at {corner}, but which signal it is cannot be told.",
+                    device_type=device_type,
+                    register=each.input.register,
+                    bit=each.input.bit,
+                    letter=text,
+                    corner=corner,
+                )
+            )
     return frozenset(found)
+
+
+def _with_polarity(signal: str, trigger: LetterTrigger) -> str:
+    """Spells a signal as the profile does, where `!` means that the letter shows when it is 0."""
+    return f"!{signal}" if trigger.when_clear else signal
 
 
 def _signals(letter: Letter | None, of_the_type: set[str]) -> list[str]:
@@ -134,11 +158,12 @@ def _signals(letter: Letter | None, of_the_type: set[str]) -> list[str]:
     return [name for name in signals if name.lstrip("!") in of_the_type] or signals
 
 
-def _layout_changes(
-    bits: Mapping[str, frozenset[tuple[str, str, int]]], profile: Profile
-) -> Iterator[Change]:
-    """Types that shared a layout and no longer agree are given layouts of their own."""
-    groups: defaultdict[tuple[str, frozenset[tuple[str, str, int]]], list[str]] = defaultdict(list)
+def _layout_changes(bits: Mapping[str, _BitPositions], profile: Profile) -> Iterator[Change]:
+    """Yields the corrections to the layouts.
+
+    Types that shared a layout and no longer agree are given layouts of their own.
+    """
+    groups: defaultdict[tuple[str, _BitPositions], list[str]] = defaultdict(list)
     for device_type, found in bits.items():
         if found:
             groups[_layout_of(profile, device_type)[0], found].append(device_type)
@@ -156,11 +181,9 @@ def _layout_changes(
             yield Change(("layouts", name, "types"), list(layout.types), left[name])
 
 
-def _corrected(registers: dict[str, Any], found: frozenset[tuple[str, str, int]]) -> dict[str, Any]:
-    signals, places = (
-        {signal for _, signal, _ in found},
-        {(register, bit) for register, _, bit in found},
-    )
+def _corrected(registers: dict[str, Any], found: _BitPositions) -> dict[str, Any]:
+    signals = {signal for _, signal, _ in found}
+    places = {(register, bit) for register, _, bit in found}
     new = {
         register: {
             signal: entry

@@ -1,4 +1,4 @@
-"""Where code runs, and what its names mean there. The tracer and the evaluator share this."""
+"""Models where code runs, and what its names refer to there, for the tracer and the evaluator."""
 
 import re
 from collections.abc import Hashable, Iterator
@@ -25,19 +25,23 @@ from unicos_assistant.ctrl.language.syntax import (
     Variable,
 )
 from unicos_assistant.ctrl.library import Library, UnresolvedError
+from unicos_assistant.domain.text import msg
 
 
 @dataclass(eq=False)
 class OpenPanel:
-    """An open panel, or one reference in it. A lone function gets an empty one."""
+    """Represents an open panel, or one reference placed in it.
+
+    A function that runs outside any panel gets an empty one.
+    """
 
     file: Path
     source: SourceFile = field(default_factory=lambda: SourceFile([]))
     prefix: str = ""
-    """Before the names of its shapes: `Reference.`"""
+    """The text before the names of its shapes, such as `Reference.`."""
     parent: "OpenPanel | None" = None
     dollars: dict[str, Expression] = field(default_factory=dict)
-    """As the parent wrote them."""
+    """Its `$` parameters, as expressions to evaluate in the parent."""
     children: dict[str, "OpenPanel"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -52,11 +56,11 @@ class OpenPanel:
 
     @property
     def name(self) -> str:
-        """As a shape."""
+        """Returns the name by which code refers to this panel as a shape."""
         return self.prefix.rstrip(".") or "self"
 
     def threads(self) -> list["ScriptThread"]:
-        """One for each of its scripts, those that run at opening first."""
+        """Returns a thread for each script, starting with those that run when the panel opens."""
         found = [
             ScriptThread(self, script, script_text)
             for script_text, script in self.source.scripts
@@ -71,17 +75,19 @@ class OpenPanel:
         )
 
     def child(self, library: Library, reference: PanelReference) -> "OpenPanel":
+        """Opens a reference that is placed in this panel."""
         path = library.find_file(reference.file, self.file)
         if path is None:
-            raise UnresolvedError("this panel is not in the indexed code")
+            raise UnresolvedError(msg("this panel is not in the indexed code"))
         if any(open_panel.file == path for open_panel in self.lineage()):
-            raise UnresolvedError("this panel refers to itself")
+            raise UnresolvedError(msg("this panel refers to itself"))
         dollars = {name: _dollar_value(text) for name, text in reference.dollars.items()}
         prefix = f"{self.prefix}{reference.name}." if reference.name else self.prefix
         self.children[reference.name] = OpenPanel(path, library.source(path), prefix, self, dollars)
         return self.children[reference.name]
 
     def lineage(self) -> Iterator["OpenPanel"]:
+        """Yields this panel, then each panel around it."""
         open_panel: OpenPanel | None = self
         while open_panel:
             yield open_panel
@@ -89,7 +95,7 @@ class OpenPanel:
 
 
 def _dollar_value(text: str) -> Expression:
-    """A value may be the parent's own `$name`, with text after it or in an expression."""
+    """Parses a `$` parameter, which may use the parent's own `$name` in text or in an expression."""
     if "$" in text and "+" in text and (expression := parse_expression(text)):
         return expression
     parts: list[Expression] = [
@@ -101,22 +107,24 @@ def _dollar_value(text: str) -> Expression:
 
 @dataclass(frozen=True, eq=False)
 class ScriptThread:
-    """One script of a stage, with all that it calls."""
+    """Represents one running script of a panel, with all the functions that it calls."""
 
     open_panel: OpenPanel
     script: Script = field(default_factory=Script)
     script_text: ScriptText = field(default_factory=lambda: ScriptText(""))
 
     def shape_name(self, name: str) -> str:
-        """The empty name is the script's own shape."""
+        """Returns a shape's full name. The empty name stands for the script's own shape."""
         if ":" in name:
             return name
-        return (self.open_panel.prefix + (name or self.script_text.shape)).rstrip(".") or (
-            "self" if self.open_panel.source.panel else "this"
-        )
+        full_name = (self.open_panel.prefix + (name or self.script_text.shape)).rstrip(".")
+        return full_name or ("self" if self.open_panel.source.panel else "this")
 
     def callback_file(self, callback: str, file: Path) -> Path:
-        """Where to look a callback up: a script's own wins, even when a library connects it."""
+        """Returns the file from which to look a callback up.
+
+        The script's own function wins, even when a library connects it.
+        """
         is_own = (
             callback in self.script.functions or callback in self.open_panel.scope_lib.functions
         )
@@ -124,27 +132,30 @@ class ScriptThread:
 
     @property
     def entry(self) -> Function | None:
+        """Returns the function with which the script starts."""
         return self.script.functions.get("main") or self.script.functions.get(
             self.script_text.event
         )
 
 
 class Resolution(NamedTuple):
+    """Holds the declaration that a name refers to, and where it was found."""
+
     declaration: Function | Variable | Class
     file: Path
     namespace: Hashable
-    """Two findings with the same home and name are the same variable."""
+    """Two resolutions with the same namespace and name are the same variable."""
 
 
 def look_up(library: Library, name: str, thread: ScriptThread, file: Path) -> Resolution | None:
-    """A library's own names, then the script's, the panel's, and every other library's."""
+    """Looks for a name in the file itself, then the script, the panel and every other library."""
     top = name.partition("::")[0]
     if own := library.own(top, file):
         return _member(own[1], name, file, file)
     open_panel = thread.open_panel
     for script in (thread.script, open_panel.scope_lib):
         if name in script.broken:
-            raise UnresolvedError(f"it does not parse ({script.broken[name]})")
+            raise UnresolvedError(msg("it does not parse ({problem})", problem=script.broken[name]))
         if found := _member(script, name, open_panel.file, (open_panel, script)):
             return found
     shared = library.find(top, file)

@@ -1,4 +1,4 @@
-"""Splits the arguments of setValue and its kin, in which each property takes its own number of values."""
+"""Splits the arguments of `setValue` and similar calls into shapes, properties and values."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,22 +21,24 @@ _VALUE_COUNTS = {
     **dict.fromkeys(("cellValueRC", "cellBackColRC", "cellForeColRC", "cellFillRC"), 3),
     **dict.fromkeys(("cellFontRC", "cellToolTipRC"), 3),
 }
+"""How many values each property takes, where that is not one."""
 _VARIADIC = re.compile(r"(append|update|delete)Lines?|sort")
 _CUMULATIVE = re.compile(r"append|add|insert|update|delete|remove|set|cell|item|column|state|curve")
 
 
 def is_overwritten_by_next_write(name: str) -> bool:
-    """Whether a second write to this property undoes the first."""
+    """Returns whether a second write to this property undoes the first."""
     return not _CUMULATIVE.match(name)
 
 
 def write_groups(
     texts: Sequence[str | None], *, repeats_shape: bool
 ) -> Iterator[tuple[int, int, range]]:
-    """The positions of each shape, its property, and the values.
+    """Yields the argument positions of each shape, its property and that property's values.
 
-    `texts` holds each argument that is a known string. The counts of rarer properties are not
-    listed, so their values run on until something that can be the next property.
+    `texts` holds each argument that is a known string, and None for the others. The value counts of
+    rarer properties are not listed, so their values run on until an argument that can be the next
+    property.
     """
     shape, name = 0, 1
     while name < len(texts):
@@ -51,7 +53,10 @@ def write_groups(
 
 
 def _can_start(texts: Sequence[str | None], *, is_sure: bool) -> bool:
-    """Only after a sure number of values can something unknown be taken for a property."""
+    """Returns whether these arguments can begin with the name of a property.
+
+    An unknown argument is taken for one only if the number of values before it is certain.
+    """
     name = texts[0] if texts else None
     if name is None:
         return is_sure and len(texts) > 1

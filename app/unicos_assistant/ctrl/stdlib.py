@@ -1,4 +1,4 @@
-"""The built-ins that touch nothing outside their arguments."""
+"""Implements the CTRL built-ins that touch nothing outside their arguments."""
 
 import fnmatch
 import math
@@ -17,6 +17,7 @@ from unicos_assistant.ctrl.values import (
     converted,
     is_true,
 )
+from unicos_assistant.domain.text import msg
 
 Builtin: TypeAlias = Callable[..., Any]
 LIST_MAKERS = {
@@ -41,8 +42,16 @@ LIST_MAKERS = {
 _PLACEHOLDER = re.compile(r"%([-+ 0#]*\d{0,3}(?:\.\d{1,2})?)l*([diufegxXos%])")
 
 
+_PLACEHOLDER_TYPES: Mapping[str, Builtin] = {
+    "s": as_text,
+    "f": as_number,
+    "e": as_number,
+    "g": as_number,
+}
+
+
 def _split(text: Any, separators: Any) -> list[str]:
-    """Each character separates, and a final empty part is dropped."""
+    """Splits at each of the separator characters, and drops a final empty part."""
     parts = (
         re.split(f"[{re.escape(as_text(separators))}]", as_text(text))
         if separators
@@ -72,9 +81,7 @@ def _formatted(pattern: Any, *values: Any) -> str:
     def fill(match: re.Match[str]) -> str:
         if match[2] == "%" or not waiting:
             return match[2]
-        convert: Builtin = (
-            as_text if match[2] == "s" else as_number if match[2] in "feg" else as_integer
-        )
+        convert = _PLACEHOLDER_TYPES.get(match[2], as_integer)
         return str(f"%{match[1]}{match[2]}" % convert(waiting.pop(0)))
 
     return str(check_length(_PLACEHOLDER.sub(fill, as_text(pattern))))
@@ -160,12 +167,12 @@ EDITING: Mapping[str, Builtin] = {
     "sprintf": lambda _old, *rest: (_formatted(*rest), 0),
     "setBit": _set_bit,
 }
-"""Each gives the new value of its first argument, and its result."""
+"""The built-ins that change their first argument. Each returns its new value, then the result."""
 
 
 def _value(table: dict[Any, Any], key: Any, *fallback: Any) -> Any:
     if key not in table and not fallback:
-        raise CtrlError(f"no key {key!r}")
+        raise CtrlError(msg("no key {key}", key=repr(key)))
     return table.get(key, *fallback)
 
 
@@ -196,8 +203,10 @@ EDITING_METHODS: Mapping[str, Builtin] = {
 
 
 def apply(builtin: Builtin, *arguments: Any) -> Any:
-    """A script can hand anything to anything, and that is its error, not ours."""
+    """Calls a built-in, and reports unsuitable arguments as an error of the script."""
     try:
         return builtin(*arguments)
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
-        raise CtrlError("a value of the wrong type, or the wrong number of arguments") from error
+        raise CtrlError(
+            msg("a value of the wrong type, or the wrong number of arguments")
+        ) from error

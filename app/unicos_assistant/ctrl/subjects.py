@@ -11,6 +11,7 @@ from unicos_assistant.ctrl.scopes import OpenPanel
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import UnclearNameError
 from unicos_assistant.domain.names import Names
+from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.wording import listed
 
 _MAX_PANELS = 6
@@ -18,18 +19,19 @@ _MAX_PANELS = 6
 
 @dataclass(frozen=True)
 class Subject:
-    """One place at which an animation can start."""
+    """Represents one place at which an animation can start."""
 
     start: OpenPanel | Definition
     device_type: str = ""
     through: frozenset[str] = field(default_factory=frozenset)
-    """If any, only what passes through one of these functions is wanted."""
+    """If it is not empty, only writes made through one of these functions are wanted."""
 
     def __str__(self) -> str:
         return self.start.file.name if isinstance(self.start, OpenPanel) else self.start.full_name
 
 
 def of_file(library: Library, path: Path) -> list[Subject]:
+    """Returns a panel or a script as one subject, and a library as one for each function or class."""
     source = library.source(path)
     if source.panel or "main" in source.scripts[0][1].functions:
         return [Subject(OpenPanel(path, source))]
@@ -43,7 +45,10 @@ def of_file(library: Library, path: Path) -> list[Subject]:
 def find_functions(
     library: Library, name: str, files: Collection[Path] | None = None
 ) -> list[Definition]:
-    """As typed if there are any so, else in another case. A project's own replace the framework's."""
+    """Finds the functions and classes of a name, in another case if none matches exactly.
+
+    A project's own definitions replace the framework's.
+    """
     owner, _, bare = name.removesuffix("()").rpartition("::")
     found = [
         each
@@ -58,19 +63,17 @@ def find_functions(
 
 
 def of_function(library: Library, name: str) -> list[Subject]:
-    return [
-        Subject(
-            each,
-            through=frozenset(
-                {each.full_name} if each.kind != "class" and each.name != each.owner else ()
-            ),
-        )
-        for each in find_functions(library, name)
-    ]
+    """Returns a subject for each function or class of this name."""
+    found = []
+    for each in find_functions(library, name):
+        is_whole_class = each.kind == "class" or each.name == each.owner
+        through = frozenset(() if is_whole_class else [each.full_name])
+        found.append(Subject(each, through=through))
+    return found
 
 
 def callers_of(library: Library, name: str) -> list[Definition]:
-    """Those that call it, or name it in a string, as a callback is named."""
+    """Returns the definitions that call a function, or name it in a string as a callback."""
     files = [path for path in library.index.files_with(name) if path in library.files]
     return library.visible(
         each for path in files for each in library.index.in_file(path) if name in each.mentions
@@ -78,24 +81,23 @@ def callers_of(library: Library, name: str) -> list[Definition]:
 
 
 def of_callers(library: Library, subject: Subject) -> list[Subject]:
+    """Returns the subject as started from each function that calls it."""
     start = subject.start
-    callers = (
-        callers_of(library, start.name)
-        if isinstance(start, Definition) and start.name != "main"
-        else []
-    )
-    near = [
-        each
-        for each in callers
-        if each.kind == "function"
-        and isinstance(start, Definition)
-        and (each.file == start.file or not start.event)
+    if not isinstance(start, Definition) or start.name == "main":
+        return []
+    return [
+        replace(subject, start=each)
+        for each in callers_of(library, start.name)
+        if each.kind == "function" and (each.file == start.file or not start.event)
     ]
-    return [replace(subject, start=each) for each in near]
 
 
 def of_type(library: Library, name: str) -> list[Subject]:
-    """Widget panels that name the type; else the functions that build a name from it and a suffix."""
+    """Returns the places at which a device type's animation may start, the likeliest first.
+
+    They are the panels that name the type, the functions that build a function's name from the type
+    and a suffix, and the type's own functions.
+    """
     own = [
         each
         for each in library.visible(library.index.starting_with(name + "_"))
@@ -125,6 +127,7 @@ def of_type(library: Library, name: str) -> list[Subject]:
 
 
 def placed_aliases(library: Library) -> Names:
+    """Returns every value that a panel passes to one of its references."""
     return Names(
         word.removeprefix(PLACED_PREFIX)
         for word in library.index.words_starting_with(PLACED_PREFIX)
@@ -132,7 +135,7 @@ def placed_aliases(library: Library) -> Names:
 
 
 def of_alias(library: Library, alias: str, device_type: str = "") -> list[Subject]:
-    """Each widget that some panel places with this alias as one of its `$` parameters."""
+    """Returns each widget that some panel places with this alias as one of its `$` parameters."""
     open_panels: dict[Path, OpenPanel] = {}
     for path in library.index.files_with(PLACED_PREFIX + alias):
         if path not in library.files or library.is_overridden(path):
@@ -149,6 +152,7 @@ def of_alias(library: Library, alias: str, device_type: str = "") -> list[Subjec
 
 
 def no_such_target(library: Library, target: str) -> UnclearNameError:
+    """Returns the error for a name that is not in the code, with the closest names that are."""
     known = {
         each.full_name
         for each in library.visible(library.index.starting_with(target[:2]))
@@ -156,7 +160,8 @@ def no_such_target(library: Library, target: str) -> UnclearNameError:
     }
     known |= {path.name for path in library.files} | set(placed_aliases(library).aliases)
     closest = difflib.get_close_matches(target[:200], sorted(known)[:20_000], cutoff=0.7)
-    hint = f" The closest: {listed(closest)}." if closest else ""
-    return UnclearNameError(
-        f"{target}: no device, type, function or panel of this name is in the code.{hint}", closest
+    hint = msg("The closest: {names}.", names=listed(closest)) if closest else ""
+    problem = msg(
+        "{target}: no device, type, function or panel of this name is in the code.", target=target
     )
+    return UnclearNameError(sentences(problem, hint), closest)

@@ -1,10 +1,13 @@
-"""CTRL's values as Python's, with its conversions and operators."""
+"""Represents CTRL's values as Python values, with CTRL's conversions and operators."""
 
 import math
 import operator
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
+
+from unicos_assistant.domain.errors import AssistantError
+from unicos_assistant.domain.text import msg
 
 INTEGERS = frozenset({"int", "uint", "long", "ulong"})
 FLOATS = frozenset({"float", "double"})
@@ -13,37 +16,38 @@ MAX_LENGTH = 4_000_000
 _NUMBER = re.compile(r"\s*([-+]?\d{1,30}(?:\.\d*)?(?:[eE][-+]?\d{1,2})?)")
 
 
-class CtrlError(Exception):
-    """An error at run time, which CTRL's `catch` can take."""
+class CtrlError(AssistantError):
+    """A script failed at run time, in a way that CTRL's `catch` can handle."""
 
 
 class Bits(int):
-    """A bit32 or bit64. Indexing it gives a bit."""
+    """Holds a bit32 or a bit64. Indexing it gives one bit."""
 
 
 class Time(float):
-    """Seconds since 1970."""
+    """Holds a time, as seconds since 1970."""
 
 
 def element_type(name: str) -> str | None:
-    """None if it is no list."""
-    return (
-        name[4:] if name.startswith("dyn_") else name[7:-1] if name.startswith("vector<") else None
-    )
+    """Returns the type of a list type's items, or None if the type is not a list."""
+    if name.startswith("dyn_"):
+        return name.removeprefix("dyn_")
+    if name.startswith("vector<"):
+        return name.removeprefix("vector<")[:-1]
+    return None
 
 
 def default_of(name: str) -> Any:
+    """Returns the value with which a variable of this type starts."""
     if element_type(name):
         return []
     if name == "mapping":
         return {}
-    return (
-        b""
-        if name == "blob"
-        else converted("" if name in ("string", "langString") else 0, name)
-        if name in _CONVERSIONS
-        else None
-    )
+    if name == "blob":
+        return b""
+    if name in ("string", "langString"):
+        return ""
+    return converted(0, name) if name in _CONVERSIONS else None
 
 
 def as_text(value: Any) -> str:
@@ -53,21 +57,19 @@ def as_text(value: Any) -> str:
         return f"{value:032b}"
     if isinstance(value, list):
         return " | ".join(map(as_text, value))
-    return f"{value:.15g}" if isinstance(value, float) else "" if value is None else str(value)
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return "" if value is None else str(value)
 
 
 def as_number(value: Any) -> int | float:
     if isinstance(value, str):
         match = _NUMBER.match(value)
-        return (
-            int(value.lower() == "true")
-            if not match
-            else int(match[1])
-            if match[1].lstrip("+-").isdigit()
-            else float(match[1])
-        )
+        if not match:
+            return int(value.lower() == "true")
+        return int(match[1]) if match[1].lstrip("+-").isdigit() else float(match[1])
     if isinstance(value, list | dict | bytes):
-        raise CtrlError(f"a {type(value).__name__} is not a number")
+        raise CtrlError(msg("a {type} is not a number", type=type(value).__name__))
     return value or 0
 
 
@@ -95,7 +97,7 @@ _CONVERSIONS: Mapping[str, Callable[[Any], Any]] = {
 
 
 def converted(value: Any, name: str) -> Any:
-    """Always a copy: CTRL's lists and mappings are values."""
+    """Converts a value to the named type. It copies lists and mappings, as CTRL does."""
     if name in _CONVERSIONS:
         return _CONVERSIONS[name](value)
     if element := element_type(name):
@@ -103,7 +105,7 @@ def converted(value: Any, name: str) -> Any:
             converted(each, element) for each in (value if isinstance(value, list) else [value])
         ]
     if name == "mapping" and not isinstance(value, dict):
-        raise CtrlError("not a mapping")
+        raise CtrlError(msg("not a mapping"))
     if isinstance(value, dict):
         return {key: converted(each, "") for key, each in value.items()}
     return [converted(each, "") for each in value] if isinstance(value, list) else value
@@ -134,6 +136,7 @@ _ARITHMETIC: Mapping[str, Callable[[Any, Any], Any]] = {
 
 
 def binary_operation(symbol: str, left: Any, right: Any) -> Any:
+    """Applies any binary operator but `&&` and `||`. Integer arithmetic wraps at 64 bits."""
     if symbol in _COMPARISONS:
         is_alike = type(left) is type(right) and (isinstance(left, str) or symbol in ("==", "!="))
         return _COMPARISONS[symbol](*((left, right) if is_alike else _comparable(left, right)))
@@ -141,16 +144,12 @@ def binary_operation(symbol: str, left: Any, right: Any) -> Any:
         return check_length(as_text(left) + as_text(right))
     if symbol in _BITWISE:
         bits = _BITWISE[symbol](as_integer(left), as_integer(right))
-        return (
-            Bits(bits)
-            if isinstance(left, Bits)
-            else bool(bits)
-            if isinstance(left, bool) and isinstance(right, bool)
-            else bits
-        )
+        if isinstance(left, Bits):
+            return Bits(bits)
+        return bool(bits) if isinstance(left, bool) and isinstance(right, bool) else bits
     one, other = as_number(left), as_number(right)
     if symbol in "/%" and (not other or not math.isfinite(one)):
-        raise CtrlError("division by zero")
+        raise CtrlError(msg("division by zero"))
     result = _ARITHMETIC[symbol](one, other)
     if isinstance(one, int) and isinstance(other, int):
         return (int(result) + 2**63) % 2**64 - 2**63
@@ -168,11 +167,13 @@ def _comparable(left: Any, right: Any) -> tuple[Any, Any]:
 def unary_operation(symbol: str, value: Any) -> Any:
     if symbol == "~":
         return Bits(~value % 2**32) if isinstance(value, Bits) else ~as_integer(value)
-    return not is_true(value) if symbol == "!" else -as_number(value) if symbol == "-" else value
+    if symbol == "!":
+        return not is_true(value)
+    return -as_number(value) if symbol == "-" else value
 
 
 def copy_cost(value: Any) -> int:
-    """Roughly the steps that copying it is worth."""
+    """Estimates how many of the evaluator's steps it costs to copy a value."""
     if isinstance(value, list | dict):
         items = value.values() if isinstance(value, dict) else value
         return len(value) // 4 + sum(
@@ -182,6 +183,7 @@ def copy_cost(value: Any) -> int:
 
 
 def check_length(value: Any) -> Any:
+    """Returns a string or a list unchanged, and raises `CtrlError` if it is too long."""
     if len(value) > MAX_LENGTH:
-        raise CtrlError(f"a string or list longer than {MAX_LENGTH:,}")
+        raise CtrlError(msg("a string or list longer than {limit:,}", limit=MAX_LENGTH))
     return value

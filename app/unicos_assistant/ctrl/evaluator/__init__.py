@@ -1,1 +1,1 @@
-"""A small evaluator. It can reach only the built-ins that it is given."""
+"""Runs CTRL on concrete values. A script can reach only the built-ins that it is given."""

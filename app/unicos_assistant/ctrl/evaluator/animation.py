@@ -16,14 +16,15 @@ from unicos_assistant.ctrl.evaluator.base import (
 from unicos_assistant.ctrl.evaluator.expressions import dollar
 from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
 from unicos_assistant.ctrl.language import syntax
-from unicos_assistant.ctrl.language.panel import INITIALIZE
+from unicos_assistant.ctrl.language.panel import INITIALIZE, ScriptText
 from unicos_assistant.ctrl.language.parser import parse_script
 from unicos_assistant.ctrl.library import Library
 from unicos_assistant.ctrl.scopes import OpenPanel, ScriptThread
 from unicos_assistant.ctrl.shape_calls import write_groups
 from unicos_assistant.ctrl.subjects import Subject
 from unicos_assistant.ctrl.values import CtrlError, as_text, default_of, element_type
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.code import Definition, Place
+from unicos_assistant.domain.text import msg
 
 _MAX_STEPS = 100_000
 _DEVICE_PARAMETER = re.compile(r"(?i)ident|alias|device|dp|name")
@@ -31,6 +32,8 @@ _DP_NAME_PARTS = ("SYS", "DP", "SYS_DP", "DP_EL", "SYS_DP_EL")
 
 
 class Datapoints(Protocol):
+    """Supplies the datapoint names and values of the device that a widget shows."""
+
     alias: str
     device_type: str
 
@@ -40,18 +43,23 @@ class Datapoints(Protocol):
 
 
 class DrawnValue(NamedTuple):
+    """Holds the value written to a property, and the line that wrote it."""
+
     value: str
     place: Place
 
 
 @dataclass
 class Drawing:
+    """Holds what a run drew, and the problems that stopped any of its scripts."""
+
     properties: dict[tuple[str, str], DrawnValue] = field(default_factory=dict)
     """The last write to each shape and property."""
     problems: list[str] = field(default_factory=list)
 
 
 def animate(library: Library, subject: Subject, datapoints: Datapoints) -> Drawing:
+    """Runs a subject's scripts, calls each connected callback once, and returns what they drew."""
     return _Animation(library, subject, datapoints).run()
 
 
@@ -66,45 +74,38 @@ class _Animation:
         self._pending: list[tuple[CallFrame, Callable[[], object]]] = []
 
     def run(self) -> Drawing:
-        evaluator, start = self._evaluator, self._subject.start
+        start = self._subject.start
         if isinstance(start, OpenPanel):
-            # A text panel's shapes do not say which script is Initialize; it is one that connects.
-            for thread in start.threads():
-                if (entry := thread.entry) and (
-                    thread.script_text.event in (INITIALIZE, "")
-                    or (
-                        thread.script_text.event.startswith("script")
-                        and "Connect" in thread.script_text.text
-                    )
-                ):
-                    self._pending.append(
-                        (
-                            CallFrame(thread, start.file),
-                            partial(
-                                evaluator.invoke,
-                                entry,
-                                start.file,
-                                [default_of(each.type) for each in entry.parameters],
-                            ),
-                        )
-                    )
-        elif function := evaluator.library.parsed(start).functions.get(start.name):
-            arguments = [
-                self._guess_parameter(each.name) if each.type == "string" else default_of(each.type)
-                for each in function.parameters
-            ]
-            self._pending.append(
-                (evaluator.frame, partial(evaluator.invoke, function, start.file, arguments))
-            )
+            self._start_panel(start)
+        else:
+            self._start_function(start)
+        # The list grows during the loop, as scripts connect their callbacks.
         for frame, work in self._pending:
             try:
-                evaluator.run_in_frame(frame, work)
+                self._evaluator.run_in_frame(frame, work)
             except (CtrlError, CannotRunError) as error:
                 self._drawing.problems.append(str(error))
         return self._drawing
 
+    def _start_panel(self, panel: OpenPanel) -> None:
+        for thread in panel.threads():
+            if (entry := thread.entry) and _runs_at_opening(thread.script_text):
+                arguments = [default_of(each.type) for each in entry.parameters]
+                work = partial(self._evaluator.invoke, entry, panel.file, arguments)
+                self._pending.append((CallFrame(thread, panel.file), work))
+
+    def _start_function(self, definition: Definition) -> None:
+        evaluator = self._evaluator
+        if function := evaluator.library.parsed(definition).functions.get(definition.name):
+            arguments = [
+                self._guess_parameter(each.name) if each.type == "string" else default_of(each.type)
+                for each in function.parameters
+            ]
+            work = partial(evaluator.invoke, function, definition.file, arguments)
+            self._pending.append((evaluator.frame, work))
+
     def _guess_parameter(self, name: str) -> str:
-        """For a parameter that no panel fills in."""
+        """Guesses, from its name, the value of a parameter that no panel fills in."""
         if "type" in name.lower():
             return self._datapoints.device_type
         return self._datapoints.alias if _DEVICE_PARAMETER.search(name) else ""
@@ -128,10 +129,8 @@ class _Animation:
                 lambda: self._evaluator.call(name, *arguments)
             ),
             "isFunctionDefined": lambda name: bool(self._evaluator.look_up(name)),
-            "evalScript": ByReference(
-                lambda result, *rest: result.set(self._script(*(each.get() for each in rest))) or 0
-            ),
-            "execScript": lambda *arguments: self._script(*arguments) and 0,
+            "evalScript": ByReference(self._eval_script),
+            "execScript": self._exec_script,
             "missingDollar": self._guess_parameter,
             "isDollarDefined": lambda name: (
                 name in self._open_panel.dollars or bool(self._guess_parameter(name))
@@ -140,11 +139,7 @@ class _Animation:
             "getShape": self._shape,
             "setValue": partial(self._set, repeats_shape=False),
             "setMultiValue": partial(self._set, repeats_shape=True),
-            "getValue": ByReference(
-                lambda shape, name, into: (
-                    into.set(self._read(self._shape(shape.get()), name.get())) or 0
-                )
-            ),
+            "getValue": ByReference(self._get_value),
             "writeProperty": self._write,
             "readProperty": self._read,
         }
@@ -168,10 +163,8 @@ class _Animation:
         return 0
 
     def _connect(self, user_count: int, callback: str, *rest: Any) -> int:
-        user_data, given = (
-            rest[:user_count],
-            [each for each in rest[user_count:] if not isinstance(each, bool)],
-        )
+        user_data = rest[:user_count]
+        given = [each for each in rest[user_count:] if not isinstance(each, bool)]
         names = [each for name in given for each in (name if isinstance(name, list) else [name])]
 
         def deliver() -> None:
@@ -191,12 +184,20 @@ class _Animation:
 
         return self._schedule(deliver, callback)
 
+    def _eval_script(self, result: ArgumentReference, *rest: ArgumentReference) -> int:
+        result.set(self._script(*(each.get() for each in rest)))
+        return 0
+
+    def _exec_script(self, *arguments: Any) -> int:
+        self._script(*arguments)
+        return 0
+
     def _script(self, text: str, dollars: list[str] | None = None, *arguments: Any) -> Any:
         frame = self._evaluator.frame
         self._evaluator.spend(len(text) // 10)
         script = parse_script(text, frame.line)
         if "main" not in script.functions:
-            raise CtrlError("a script with no main")
+            raise CtrlError(msg("a script with no main"))
         given = {name: value for name, _, value in (each.partition(":") for each in dollars or ())}
         inner = CallFrame(
             ScriptThread(frame.thread.open_panel, script, frame.thread.script_text),
@@ -226,6 +227,12 @@ class _Animation:
             )
         return 0
 
+    def _get_value(
+        self, shape: ArgumentReference, name: ArgumentReference, into: ArgumentReference
+    ) -> int:
+        into.set(self._read(self._shape(shape.get()), name.get()))
+        return 0
+
     def _write(self, shape: ShapeName, name: str, written: list[Any]) -> None:
         self._drawing.properties[shape.name, name] = DrawnValue(
             ", ".join(map(as_text, written)), self._evaluator.place
@@ -235,12 +242,21 @@ class _Animation:
         if name == "name":
             return shape.name.rpartition(".")[2]
         drawn = self._drawing.properties.get((shape.name, name))
-        return drawn.value if drawn else name in ("enabled", "visible") or ""
+        if drawn:
+            return drawn.value
+        return True if name in ("enabled", "visible") else ""
+
+
+def _runs_at_opening(script: ScriptText) -> bool:
+    # A text panel does not say which of a shape's scripts is Initialize. It is one that connects.
+    is_numbered = script.event.startswith("script")
+    return script.event in (INITIALIZE, "") or (is_numbered and "Connect" in script.text)
 
 
 def _part_of_name(name: str, part: str) -> str:
+    """Implements `dpSubStr`."""
     system, address = re.findall(r"^(?:([^:.]*:)(?!_\w+\.\.))?([^:]*)", name)[0]
-    return str(
-        system * ("SYS" in part)
-        + (address if "EL" in part else address.partition(".")[0]) * ("DP" in part)
-    )
+    result: str = system if "SYS" in part else ""
+    if "DP" in part:
+        result += address if "EL" in part else address.partition(".")[0]
+    return result

@@ -13,17 +13,19 @@ from unicos_assistant.ctrl.scopes import Resolution, ScriptThread, look_up
 from unicos_assistant.ctrl.stdlib import Builtin, apply
 from unicos_assistant.ctrl.values import CtrlError
 from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.errors import AssistantError
+from unicos_assistant.domain.text import msg
 
 _MAX_CALL_DEPTH = 40
 
 
-class CannotRunError(Exception):
-    """A limit of the evaluator, not an error of the script: `catch` does not take it."""
+class CannotRunError(AssistantError):
+    """The evaluator reached one of its own limits. CTRL's `catch` does not handle this."""
 
 
 @dataclass(slots=True)
 class Slot:
-    """A variable."""
+    """Holds a variable's type and its current value."""
 
     type: str
     value: Any
@@ -31,7 +33,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class ArgumentReference:
-    """An argument that a built-in may read or write."""
+    """Gives a built-in access to an argument that it may read or write."""
 
     get: Callable[[], Any]
     set: Callable[[Any], None]
@@ -39,13 +41,15 @@ class ArgumentReference:
 
 @dataclass(frozen=True)
 class ByReference:
-    """Marks a built-in that takes each of its arguments as a `Reference`."""
+    """Marks a built-in that takes each of its arguments as an `ArgumentReference`."""
 
     function: Builtin
 
 
 @dataclass(frozen=True)
 class ShapeName:
+    """Represents a value of CTRL's `shape` type."""
+
     name: str
 
     def __str__(self) -> str:
@@ -54,6 +58,8 @@ class ShapeName:
 
 @dataclass(slots=True)
 class CallFrame:
+    """Holds the local variables and the current line of one call."""
+
     thread: ScriptThread
     file: Path
     line: int = 0
@@ -62,7 +68,7 @@ class CallFrame:
 
 
 class Evaluator(ABC):
-    """Variables, calls and limits. `Interpreter` adds statements and expressions."""
+    """Manages variables, calls and limits. `Interpreter` adds statements and expressions."""
 
     def __init__(
         self, library: Library, thread: ScriptThread, builtins: Mapping[str, Any], steps: int
@@ -88,10 +94,15 @@ class Evaluator(ABC):
     def place(self) -> Place:
         return Place(self.frame.file, self.frame.line)
 
+    def cannot_run(self, reason: str) -> CannotRunError:
+        """Returns an error that gives the reason after the current file and line."""
+        return CannotRunError(msg("{place}: {reason}", place=self.place, reason=reason))
+
     def spend(self, steps: int = 1) -> None:
+        """Uses up steps, and raises `CannotRunError` once none are left."""
         self.steps_left -= steps
         if self.steps_left < 0:
-            raise CannotRunError(f"{self.place}: it runs too long")
+            raise self.cannot_run(msg("it runs too long"))
 
     def look_up(self, name: str) -> Resolution | None:
         key = name, self.frame.thread, self.frame.file
@@ -99,10 +110,11 @@ class Evaluator(ABC):
             try:
                 self._found[key] = look_up(self.library, *key)
             except UnresolvedError as error:
-                raise CannotRunError(f"{self.place}: {name}: {error}") from error
+                raise self.cannot_run(msg("{place}: {reason}", place=name, reason=error)) from error
         return self._found[key]
 
     def find_slot(self, name: str) -> Slot | None:
+        """Returns the local or global variable of a name. A global is initialised on first use."""
         for scope in reversed(self.frames[-1].scopes):
             if name in scope:
                 return scope[name]
@@ -128,7 +140,7 @@ class Evaluator(ABC):
         return Slot(variable.type, value)
 
     def coerce(self, value: Any, type_name: str) -> Any:
-        """As a variable of that type holds it. Copying is work too."""
+        """Converts a value for a variable of the given type. Copying it costs steps."""
         self.spend(values.copy_cost(value))
         return (
             ShapeName(self.frame.thread.shape_name(value))
@@ -137,29 +149,39 @@ class Evaluator(ABC):
         )
 
     def run_in_frame(self, frame: CallFrame, work: Callable[[], Any]) -> Any:
+        """Runs `work` with a frame pushed on the call stack."""
         if len(self.frames) > _MAX_CALL_DEPTH:
-            raise CannotRunError(f"{self.place}: calls are nested more than {_MAX_CALL_DEPTH} deep")
+            raise self.cannot_run(
+                msg("calls are nested more than {limit} deep", limit=_MAX_CALL_DEPTH)
+            )
         self.frames.append(frame)
         try:
             return apply(work)
         except RecursionError as error:
-            raise CannotRunError(f"{self.place}: it is nested too deeply") from error
+            raise self.cannot_run(msg("it is nested too deeply")) from error
         finally:
             self.frames.pop()
 
     def call(self, name: str, *arguments: Any) -> Any:
+        """Calls a function of the indexed code by its name."""
         found = self.look_up(name)
         if not (found and isinstance(found.declaration, syntax.Function)):
-            raise CannotRunError(f"{self.place}: {name} is not in the indexed code")
+            raise self.cannot_run(msg("{name} is not in the indexed code", name=name))
         return self.invoke(found.declaration, found.file, arguments)
 
     def invoke(self, function: syntax.Function, file: Path, arguments: Sequence[Any]) -> Any:
-        """An argument that is a `Box` is shared with the caller."""
+        """Runs a function. An argument that is a `Slot` is shared with the caller."""
 
         def run() -> Any:
             for place, parameter in enumerate(function.parameters):
                 if place >= len(arguments) and parameter.initial is None:
-                    raise CtrlError(f"{function.name} needs {parameter.name}")
+                    raise CtrlError(
+                        msg(
+                            "{function} needs {parameter}",
+                            function=function.name,
+                            parameter=parameter.name,
+                        )
+                    )
                 given = arguments[place] if place < len(arguments) else self.declare(parameter)
                 self.frame.scopes[0][parameter.name] = (
                     given

@@ -8,7 +8,6 @@ from unicos_assistant.ctrl.evaluator.base import (
     ArgumentReference,
     ByReference,
     CallFrame,
-    CannotRunError,
     Evaluator,
     ShapeName,
     Slot,
@@ -16,6 +15,7 @@ from unicos_assistant.ctrl.evaluator.base import (
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.scopes import ScriptThread
 from unicos_assistant.ctrl.values import CtrlError, is_true
+from unicos_assistant.domain.text import msg
 
 _MAX_LIST_GROWTH = 100_000
 
@@ -54,7 +54,7 @@ def evaluate(evaluator: Evaluator, expression: syntax.Expression) -> Any:  # noq
                 _shape(evaluator, expression.owner), expression.name
             )
         case syntax.New():
-            raise CannotRunError(f"{evaluator.place}: classes cannot be run")
+            raise evaluator.cannot_run(msg("classes cannot be run"))
 
 
 def _name(evaluator: Evaluator, name: str) -> Any:
@@ -64,15 +64,14 @@ def _name(evaluator: Evaluator, name: str) -> Any:
         return evaluator.builtins[name]
     if evaluator.look_up(name):
         return name
-    if name.isupper() and not (
-        evaluator.frame.thread.open_panel.source.panel
-        and name in evaluator.frame.thread.open_panel.source.panel.shapes
-    ):
-        raise CannotRunError(f"{evaluator.place}: the value of {name} is not known")
+    panel = evaluator.frame.thread.open_panel.source.panel
+    if name.isupper() and not (panel and name in panel.shapes):
+        raise evaluator.cannot_run(msg("the value of {name} is not known", name=name))
     return ShapeName(evaluator.frame.thread.shape_name("" if name == "this" else name))
 
 
 def dollar(evaluator: Evaluator, name: str) -> Any:
+    """Returns the value of a `$` parameter."""
     frame, open_panel = evaluator.frame, evaluator.frame.thread.open_panel
     if name in frame.dollars:
         return frame.dollars[name]
@@ -86,7 +85,7 @@ def dollar(evaluator: Evaluator, name: str) -> Any:
 
 def _builtin(evaluator: Evaluator, name: str) -> Any:
     if name not in evaluator.builtins:
-        raise CannotRunError(f"{evaluator.place}: {name} cannot be run here")
+        raise evaluator.cannot_run(msg("{name} cannot be run here", name=name))
     return evaluator.builtins[name]
 
 
@@ -95,7 +94,7 @@ def _shape(evaluator: Evaluator, expression: syntax.Expression) -> ShapeName:
         return ShapeName(f"{_shape(evaluator, expression.owner)}.{expression.name}")
     shape = evaluate(evaluator, expression)
     if not isinstance(shape, ShapeName):
-        raise CannotRunError(f"{evaluator.place}: classes cannot be run")
+        raise evaluator.cannot_run(msg("classes cannot be run"))
     return shape
 
 
@@ -111,25 +110,26 @@ def _operation(evaluator: Evaluator, operation: syntax.Operation) -> Any:
 
 
 def _key(evaluator: Evaluator, index: syntax.Index) -> Any:
-    """A vector counts from 0."""
+    """Evaluates an index. A vector counts from 0, so its index is shifted to count from 1."""
     slot = evaluator.find_slot(index.owner.text) if isinstance(index.owner, syntax.Name) else None
     key = evaluate(evaluator, index.key)
     if isinstance(key, list | dict):
-        raise CtrlError("a list or mapping is no index")
+        raise CtrlError(msg("a list or mapping is no index"))
     return values.as_integer(key) + 1 if slot and slot.type.startswith("vector<") else key
 
 
 def _item(owner: Any, key: Any) -> Any:
     if isinstance(owner, dict):
         if key not in owner:
-            raise CtrlError(f"no key {key!r}")
+            raise CtrlError(msg("no key {key}", key=repr(key)))
         return owner[key]
     place = values.as_integer(key)
     if isinstance(owner, int):
         return bool(owner >> place % 64 & 1)
-    place -= isinstance(owner, list)
+    if isinstance(owner, list):
+        place -= 1  # Lists count from 1, and strings from 0.
     if not (isinstance(owner, list | str) and 0 <= place < len(owner)):
-        raise CtrlError("index out of range")
+        raise CtrlError(msg("index out of range"))
     return owner[place]
 
 
@@ -144,6 +144,7 @@ def _assignment(evaluator: Evaluator, assignment: syntax.Assign) -> Any:
 
 
 def assign(evaluator: Evaluator, target: syntax.Expression, value: Any) -> None:
+    """Assigns to a variable, to an item of one, or to a shape's property."""
     if isinstance(target, syntax.Member):
         _builtin(evaluator, "writeProperty")(_shape(evaluator, target.owner), target.name, [value])
         return
@@ -159,7 +160,7 @@ def assign(evaluator: Evaluator, target: syntax.Expression, value: Any) -> None:
         target = target.owner
     slot = evaluator.find_slot(target.text) if isinstance(target, syntax.Name) else None
     if slot is None:
-        raise CtrlError("that cannot be assigned to")
+        raise CtrlError(msg("that cannot be assigned to"))
     type_name = slot.type
     for _ in keys:
         type_name = values.element_type(type_name) or ""
@@ -167,7 +168,7 @@ def assign(evaluator: Evaluator, target: syntax.Expression, value: Any) -> None:
 
 
 def _with_item(evaluator: Evaluator, owner: Any, keys: list[Any], value: Any) -> Any:
-    """Changes lists and mappings in place. The last key is the outermost."""
+    """Sets a nested item, changing lists and mappings in place. The last key is the outermost."""
     if not keys:
         return value
     *inner, key = keys
@@ -178,7 +179,7 @@ def _with_item(evaluator: Evaluator, owner: Any, keys: list[Any], value: Any) ->
         return owner
     items, place = owner if isinstance(owner, list) else [], values.as_integer(key)
     if not 0 < place <= len(items) + _MAX_LIST_GROWTH:
-        raise CtrlError("index out of range")
+        raise CtrlError(msg("index out of range"))
     evaluator.spend(max(place - len(items), 0))
     items += [None] * (place - len(items))
     items[place - 1] = _with_item(evaluator, items[place - 1], inner, value)
@@ -186,16 +187,18 @@ def _with_item(evaluator: Evaluator, owner: Any, keys: list[Any], value: Any) ->
 
 
 def call(evaluator: Evaluator, node: syntax.Call, *, is_statement: bool) -> Any:
+    """Runs a call. As a statement, `shape.property(value)` writes; in an expression, it reads."""
     if isinstance(node.callee, syntax.Member):
         return _method(evaluator, node, node.callee, is_statement=is_statement)
     if not isinstance(node.callee, syntax.Name):
-        raise CtrlError("that cannot be called")
+        raise CtrlError(msg("that cannot be called"))
     return call_by_name(evaluator, node.callee.text, node.arguments, node.line)
 
 
 def call_by_name(
     evaluator: Evaluator, name: str, expressions: list[syntax.Expression], line: int
 ) -> Any:
+    """Calls the code's own function of this name, or else the built-in."""
     evaluator.frame.line = line
     if name == "callFunction" and expressions:
         return call_by_name(
@@ -220,10 +223,8 @@ def call_by_name(
         )
     arguments = [evaluate(evaluator, each) for each in expressions]
     evaluator.frame.line = line
-    evaluator.spend(
-        sum(len(each) // 64 for each in arguments if isinstance(each, list | str))
-        * (name != "dynlen")
-    )
+    if name != "dynlen":
+        evaluator.spend(sum(len(each) // 64 for each in arguments if isinstance(each, list | str)))
     return stdlib.apply(builtin, *arguments)
 
 
@@ -294,5 +295,5 @@ def _method(
             else _builtin(evaluator, "readProperty")(owner, callee.name)
         )
     if callee.name not in stdlib.METHODS:
-        raise CannotRunError(f"{evaluator.place}: the method {callee.name} cannot be run")
+        raise evaluator.cannot_run(msg("the method {name} cannot be run", name=callee.name))
     return stdlib.apply(stdlib.METHODS[callee.name], owner, *arguments)

@@ -15,6 +15,8 @@ class _Jump(NamedTuple):
 
 
 class Interpreter(Evaluator):
+    """Runs CTRL statements and expressions on concrete values."""
+
     def evaluate(self, expression: syntax.Expression) -> Any:
         return expressions.evaluate(self, expression)
 

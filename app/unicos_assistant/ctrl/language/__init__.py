@@ -1,1 +1,1 @@
-"""From the bytes of a script or a panel to syntax trees."""
+"""Parses the bytes of a script or a panel into syntax trees."""

@@ -5,6 +5,7 @@ import re
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.language.lexer import TokenCursor, is_name, unescaped
 from unicos_assistant.ctrl.language.syntax import Expression
+from unicos_assistant.domain.text import msg
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {operator: level for level, group in enumerate(_LEVELS) for operator in group.split()}
@@ -35,8 +36,10 @@ _MAX_TYPE_TOKENS = 60
 
 
 class ExpressionParser(TokenCursor):
+    """Parses types and expressions, by recursive descent and precedence climbing."""
+
     def type_end(self, start: int) -> int | None:
-        """Where a type that began at a token would end."""
+        """Returns the index after the type that begins at `start`, or None if none does."""
         tokens, end = self.tokens, start + 1
         if not is_name(tokens[start]) or tokens[start] in _STATEMENT_WORDS:
             return None
@@ -57,7 +60,7 @@ class ExpressionParser(TokenCursor):
     def type(self) -> str:
         end = self.type_end(self.index)
         if end is None:
-            raise self.error("a type")
+            raise self.error(msg("a type"))
         words, self.index = self.tokens[self.index : end], end
         return "uint" if words[0] == "unsigned" else "".join(words)
 
@@ -76,6 +79,7 @@ class ExpressionParser(TokenCursor):
         return result
 
     def expressions_until(self, closer: str) -> list[Expression]:
+        """Parses expressions separated by commas, and consumes the closing token."""
         found = []
         while not self.accept(closer):
             found.append(self.expression())
@@ -96,13 +100,17 @@ class ExpressionParser(TokenCursor):
         token = self.token
         if token in ("!", "-", "+", "~", "++", "--"):
             with self.nested():
-                line, _, operand = self.line, self.take(), self._unary()
+                line = self.line
+                self.take()
+                operand = self._unary()
             if len(token) == 2:
                 return syntax.Assign(operand, token[0], syntax.Literal(1), line)
             return syntax.Unary(token, operand)
         if token == "(" and self._is_cast():
             with self.nested():
-                _, name, _ = self.take(), self.type(), self.take()
+                self.expect("(")
+                name = self.type()
+                self.expect(")")
                 return syntax.Cast(name, self._unary())
         return self._suffixed()
 
@@ -168,11 +176,11 @@ class ExpressionParser(TokenCursor):
         return syntax.Name(text)
 
     def _string(self) -> str:
-        """Adjacent literals join."""
+        """Parses a string literal, joining any that follow it directly."""
         parts = []
         while self.token[:1] == '"':
             if not _WHOLE_STRING.fullmatch(self.token):
-                raise self.error("a string that ends")
+                raise self.error(msg("a string that ends"))
             parts.append(unescaped(self.take()))
         return "".join(parts)
 
@@ -186,6 +194,6 @@ class ExpressionParser(TokenCursor):
             else:
                 value = float(digits.rstrip("f"))
         except ValueError:
-            raise self.error("a value") from None
+            raise self.error(msg("a value")) from None
         self.index += 1
         return value

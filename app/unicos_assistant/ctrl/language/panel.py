@@ -1,4 +1,4 @@
-"""What matters of a panel, in either of its formats."""
+"""Holds the parts of a panel that matter to a trace, whichever format it was read from."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ SCOPE_LIBRARY, INITIALIZE = "ScopeLib", "Initialize"
 
 @dataclass(frozen=True)
 class ScriptText:
-    """CTRL text in a file: one script of a panel, or the whole of a library."""
+    """Holds CTRL text from a file: one script of a panel, or the whole of a library."""
 
     text: str
     first_line: int = 1
@@ -17,6 +17,8 @@ class ScriptText:
 
 @dataclass
 class PanelReference:
+    """Describes another panel that is placed in this one, with its `$` parameters."""
+
     name: str
     file: str = ""
     dollars: dict[str, str] = field(default_factory=dict)
@@ -25,6 +27,8 @@ class PanelReference:
 
 @dataclass
 class Panel:
+    """Holds a panel's scripts, the names of its shapes, and its references."""
+
     script_texts: list[ScriptText] = field(default_factory=list)
     shapes: set[str] = field(default_factory=set)
     references: list[PanelReference] = field(default_factory=list)

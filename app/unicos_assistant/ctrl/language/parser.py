@@ -1,4 +1,4 @@
-"""Parses a whole script. A mistake costs only the function that holds it."""
+"""Parses a whole script. A syntax error loses only the function that holds it."""
 
 import re
 from contextlib import suppress
@@ -7,6 +7,7 @@ from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.language.lexer import END, CtrlSyntaxError, is_name
 from unicos_assistant.ctrl.language.statements import StatementParser
 from unicos_assistant.ctrl.language.syntax import Expression, Function, Script, Span, Variable
+from unicos_assistant.domain.text import msg
 
 _DIRECTIVE = re.compile(r'#\s*(?:uses\s*"([^"]*)"|event\s+(\w+)|property\s+(?:\S+\s+(\w+))?)')
 _QUOTED_WORD = re.compile(r'"(?:[^"]*[\s{;])?(\w+)(?:"|\()')
@@ -14,10 +15,12 @@ _MAX_HEADER_LENGTH = 300
 
 
 def parse_script(text: str, first_line: int = 1) -> Script:
+    """Parses a script. Syntax errors are listed in its `problems`, and never raised."""
     return _ScriptParser(text, first_line).members_until(END)
 
 
 def parse_expression(text: str) -> Expression | None:
+    """Parses text that is exactly one expression, and returns None for any other."""
     parser = _ScriptParser(text)
     with suppress(CtrlSyntaxError):
         expression = parser.expression()
@@ -66,27 +69,28 @@ class _ScriptParser(StatementParser):
     def _directive(self, script: Script) -> None:
         match = _DIRECTIVE.match(self.token)
         if not match:
-            raise self.error("#uses, #event or #property")
+            raise self.error(msg("#uses, #event or #property"))
         self.take()
         script.uses += filter(None, [match[1]])
         script.events.update(filter(None, [match[2]]))
         script.properties.update(filter(None, [match[3]]))
 
     def _function_name(self) -> str | None:
-        """If a function's header starts here. Its return type is optional."""
+        """Returns the function's name if a header starts here. The return type is optional."""
         end = self.index + 1 if self.token == "~" else self.type_end(self.index)
         if end is None:
             return None
         if self.tokens[end] == "(":
             return self.token
-        end += self.tokens[end] == "&"
-        return (
-            "~" * (self.token == "~") + self.tokens[end]
-            if is_name(self.tokens[end]) and self.tokens[end + 1] == "("
-            else None
-        )
+        if self.tokens[end] == "&":
+            end += 1
+        name = self.tokens[end]
+        if not is_name(name) or self.tokens[end + 1] != "(":
+            return None
+        return f"~{name}" if self.token == "~" else name
 
     def _after_brackets(self) -> str | None:
+        """Returns the token after the next balanced pair of parentheses."""
         depth = 0
         for index in range(self.index, min(self.index + _MAX_HEADER_LENGTH, len(self.tokens) - 1)):
             depth += {"(": 1, ")": -1}.get(self.tokens[index], 0)
@@ -95,7 +99,7 @@ class _ScriptParser(StatementParser):
         return None
 
     def _is_object(self) -> bool:
-        """`T name(arguments);` starts like a function."""
+        """Returns whether this is `T name(arguments);`, a variable that starts like a function."""
         return self.peek() != "(" and self._after_brackets() == ";"
 
     def _function(self, start: int, modifiers: set[str]) -> Function:
@@ -140,7 +144,8 @@ class _ScriptParser(StatementParser):
         return found
 
     def _class(self, script: Script, start: int) -> None:
-        _, name = self.take(), self.name()
+        self.take()
+        name = self.name()
         if self.accept(";"):
             return
         base = self.name() if self.accept(":") else ""
@@ -153,7 +158,8 @@ class _ScriptParser(StatementParser):
         script.classes[name] = syntax.Class(name, base, members, self._span(start))
 
     def _enum(self, script: Script, start: int) -> None:
-        _, name, items = self.take(), self.name(), []
+        self.expect("enum")
+        name, items = self.name(), []
         self.expect("{")
         base: Expression = syntax.Literal(0)
         offset = 0
@@ -203,7 +209,7 @@ class _ScriptParser(StatementParser):
         )
 
     def _recover(self, start: int, failed_at: int) -> None:
-        """Go on after the closing brace or, if one is missing, at the next function's header."""
+        """Skips past the closing brace or, if that is missing, to the next function's header."""
         depth, margin = 0, self.column_of(start)
         for index in range(start, len(self.tokens)):
             token = self.tokens[index]

@@ -9,6 +9,7 @@ from unicos_assistant.ctrl.language.syntax import Script
 from unicos_assistant.ctrl.language.text_panels import read_text_panel
 from unicos_assistant.ctrl.language.xml_panels import read_xml_panel
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg, msg_context
 from unicos_assistant.tables.files import decoded
 
 MAX_BYTES = 30 * 10**6
@@ -17,6 +18,8 @@ _ENCRYPTED = re.compile(rb"(?:PVSS|WINCCOA)_CRYPTED_")
 
 @dataclass(frozen=True)
 class SourceFile:
+    """Holds each script of a file with its syntax tree, and the panel if the file is one."""
+
     scripts: list[tuple[ScriptText, Script]]
     panel: Panel | None = None
 
@@ -26,11 +29,11 @@ class SourceFile:
 
 
 def read_source(content: bytes) -> SourceFile | None:
-    """None for XML that is no panel."""
+    """Parses the content of a file. Returns None for XML that is not a panel."""
     if len(content) > MAX_BYTES:
-        raise BadInputError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+        raise BadInputError(msg("larger than the limit of {limit} MB", limit=MAX_BYTES // 10**6))
     if _ENCRYPTED.match(content):
-        raise BadInputError("encrypted")
+        raise BadInputError(msg_context("code file", "encrypted"))
     text, encoding = decoded(content)
     if re.match(r"V \d+\s", text):
         panel: Panel | None = read_text_panel(text, encoding)

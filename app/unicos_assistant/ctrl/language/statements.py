@@ -11,6 +11,8 @@ _MODIFIERS = frozenset(
 
 
 class StatementParser(ExpressionParser):
+    """Adds statements and variable declarations to the expression parser."""
+
     def modifiers(self) -> set[str]:
         found = set()
         while self.token in _MODIFIERS and self.peek() != "(":
@@ -25,7 +27,7 @@ class StatementParser(ExpressionParser):
         return syntax.Block(statements)
 
     def variables(self, modifiers: set[str]) -> list[Variable]:
-        """Up to and with the semicolon. A constant may have no type."""
+        """Parses a declaration, including its semicolon. A constant may have no type."""
         type_name = "anytype" if self.peek() == "=" else self.type()
         found: list[Variable] = []
         while not found or self.accept(","):
@@ -127,9 +129,11 @@ class StatementParser(ExpressionParser):
         return syntax.Loop(start, test, self.expressions_until(")"), self._statement(), line)
 
     def _range_loop(self, line: int) -> syntax.Loop:
-        """`for (T item : list)` becomes a loop over positions."""
+        """Parses `for (T item : list)` into an ordinary loop over the list's positions."""
         self.modifiers()
-        type_name, _, name = self.type(), self.accept("&"), self.name()
+        type_name = self.type()
+        self.accept("&")
+        name = self.name()
         self.expect(":")
         items, position = syntax.Name(f"{name} list"), syntax.Name(f"{name} position")
         start = syntax.Declare(
@@ -153,7 +157,9 @@ class StatementParser(ExpressionParser):
         return syntax.Loop(start, test, [step], syntax.Block([item, self._statement()]), line)
 
     def _switch(self) -> syntax.Switch:
-        line, _, subject = self.line, self.take(), self._bracketed()
+        line = self.line
+        self.expect("switch")
+        subject = self._bracketed()
         self.expect("{")
         cases: list[tuple[Expression | None, list[Statement]]] = []
         while not self.accept("}"):

@@ -1,4 +1,7 @@
-"""The syntax tree. Runs of operators and of `else if` are lists, so that their length costs no depth."""
+"""Defines the syntax tree.
+
+Runs of operators and of `else if` are lists, so that a long one does not deepen the tree.
+"""
 
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -8,29 +11,37 @@ Scalar: TypeAlias = bool | int | float | str | None
 
 @dataclass(slots=True)
 class Literal:
+    """Represents a number, a string, a boolean or `nullptr`."""
+
     value: Scalar
 
 
 @dataclass(slots=True)
 class Name:
+    """Represents the name of a variable, a function or a shape."""
+
     text: str
     """It may be qualified, as in `Class::member`."""
 
 
 @dataclass(slots=True)
 class Dollar:
+    """Represents a panel's parameter, such as `$sIdentifier`."""
+
     text: str
 
 
 @dataclass(slots=True)
 class Unary:
+    """Represents `!`, `-`, `+` or `~` before an operand."""
+
     operator: str
     operand: "Expression"
 
 
 @dataclass(slots=True)
 class Operation:
-    """Applied from left to right."""
+    """Represents binary operators of one precedence, applied from left to right."""
 
     first: "Expression"
     rest: list[tuple[str, "Expression"]]
@@ -38,6 +49,8 @@ class Operation:
 
 @dataclass(slots=True)
 class Conditional:
+    """Represents `test ? then : otherwise`."""
+
     test: "Expression"
     then: "Expression"
     otherwise: "Expression"
@@ -45,6 +58,8 @@ class Conditional:
 
 @dataclass(slots=True)
 class Assign:
+    """Represents an assignment, an increment or a decrement."""
+
     target: "Expression"
     operator: str
     """Empty for plain assignment; `+` for both `+=` and `++`."""
@@ -55,6 +70,8 @@ class Assign:
 
 @dataclass(slots=True)
 class Call:
+    """Represents a call of a function or a method."""
+
     callee: "Expression"
     arguments: list["Expression"]
     line: int
@@ -62,24 +79,32 @@ class Call:
 
 @dataclass(slots=True)
 class Member:
+    """Represents `owner.name`."""
+
     owner: "Expression"
     name: str
 
 
 @dataclass(slots=True)
 class Index:
+    """Represents `owner[key]`."""
+
     owner: "Expression"
     key: "Expression"
 
 
 @dataclass(slots=True)
 class Cast:
+    """Represents `(type) operand`."""
+
     type: str
     operand: "Expression"
 
 
 @dataclass(slots=True)
 class New:
+    """Represents the construction of an object."""
+
     type: str
     arguments: list["Expression"]
     line: int
@@ -103,7 +128,7 @@ Expression: TypeAlias = (
 
 @dataclass(slots=True)
 class Variable:
-    """A local, a global, a field or a parameter."""
+    """Declares a local, a global, a field or a parameter."""
 
     type: str
     name: str
@@ -116,22 +141,30 @@ class Variable:
 
 @dataclass(slots=True)
 class Declare:
+    """Represents a statement that declares variables."""
+
     variables: list[Variable]
 
 
 @dataclass(slots=True)
 class Evaluate:
+    """Represents an expression that is used as a statement."""
+
     expression: Expression
     line: int
 
 
 @dataclass(slots=True)
 class Block:
+    """Represents statements between braces."""
+
     statements: list["Statement"]
 
 
 @dataclass(slots=True)
 class If:
+    """Represents an `if` with all its `else if` branches."""
+
     branches: list[tuple[Expression, "Statement"]]
     otherwise: "Statement | None"
     line: int
@@ -139,6 +172,8 @@ class If:
 
 @dataclass(slots=True)
 class Loop:
+    """Represents a `for`, `while` or `do` loop."""
+
     start: "Statement | None"
     test: Expression
     steps: list[Expression]
@@ -149,6 +184,8 @@ class Loop:
 
 @dataclass(slots=True)
 class Switch:
+    """Represents a `switch` with its cases in order."""
+
     subject: Expression
     cases: list[tuple[Expression | None, list["Statement"]]]
     """The label is None for `default`."""
@@ -157,6 +194,8 @@ class Switch:
 
 @dataclass(slots=True)
 class Jump:
+    """Represents a statement that leaves a function, a loop or an iteration."""
+
     word: str
     """`return`, `break` or `continue`."""
     value: Expression | None
@@ -165,6 +204,8 @@ class Jump:
 
 @dataclass(slots=True)
 class Try:
+    """Represents `try`, with its `catch` and `finally`."""
+
     body: "Statement"
     handler: "Statement | None"
     cleanup: "Statement | None"
@@ -175,7 +216,7 @@ Statement: TypeAlias = Declare | Evaluate | Block | If | Loop | Switch | Jump | 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Where a declaration lies in its script's text."""
+    """Locates a declaration in its script's text."""
 
     comment_start: int
     start: int
@@ -188,6 +229,8 @@ class Span:
 
 @dataclass(slots=True, eq=False)
 class Function:
+    """Declares a function or a method."""
+
     name: str
     returns: str
     parameters: list[Variable]
@@ -200,7 +243,7 @@ class Function:
 
 @dataclass(slots=True, eq=False)
 class Script:
-    """A file, one script of a panel, or the inside of a class."""
+    """Holds the declarations of a file, of one script of a panel, or of a class."""
 
     functions: dict[str, Function] = field(default_factory=dict)
     variables: dict[str, tuple[Variable, Span]] = field(default_factory=dict)
@@ -216,6 +259,8 @@ class Script:
 
 @dataclass(slots=True, eq=False)
 class Class:
+    """Declares a class or a struct."""
+
     name: str
     base: str
     members: Script

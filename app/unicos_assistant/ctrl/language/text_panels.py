@@ -32,7 +32,10 @@ _IS_CODE = re.compile(r"[;{}]|^\s*+(?:#|//|/\*)")
 
 
 def read_text_panel(text: str, encoding: str) -> Panel:
-    """`encoding` is that of the file, in which the length before a label counts bytes."""
+    """Reads a panel's scripts, shapes and references.
+
+    It needs the file's `encoding`, because the length written before a label counts bytes.
+    """
     reader = _TextPanelReader(text, encoding)
     reader.read()
     return reader.panel
@@ -72,6 +75,7 @@ class _TextPanelReader:
         return end
 
     def _pair(self, item: re.Match[str]) -> int:
+        """Reads two adjacent strings, and returns the offset at which to go on."""
         key, value = self._unquoted(item["key"]), self._unquoted(item["value"])
         if key.startswith("$") and not item["gap"] and self.panel.references:
             self.panel.references[-1].dollars[key] = value
@@ -91,6 +95,7 @@ class _TextPanelReader:
         return item.end()
 
     def _string(self, item: re.Match[str], group: str, event: str) -> None:
+        """Records a string if it is a reference's file name or a script."""
         text, references = self._unquoted(item[group]), self.panel.references
         if references and not references[-1].file and _PLACEMENT.match(self._content, item.end()):
             references[-1].file = text
@@ -104,19 +109,15 @@ class _TextPanelReader:
             )
 
     def _event(self, start: int, text: str) -> str:
-        if (
-            not self._owner
-            and self._content[start - 1 : start] == "\n"
-            and not self._scripts[""]
-            and _HAS_MAIN.search(text)
-        ):
-            event = INITIALIZE
-        elif not self._owner and not _HAS_MAIN.search(text):
-            event = SCOPE_LIBRARY
-        else:
-            event = f"script {self._scripts[self._owner] + 1}"
+        """Names a script for which the file gives no event."""
+        has_main, starts_line = _HAS_MAIN.search(text), self._content[start - 1 : start] == "\n"
         self._scripts[self._owner] += 1
-        return event
+        number = self._scripts[self._owner]
+        if not self._owner and not has_main:
+            return SCOPE_LIBRARY
+        if not self._owner and starts_line and number == 1:
+            return INITIALIZE
+        return f"script {number}"
 
     def _line_at(self, offset: int) -> int:
         self._line += self._content.count("\n", self._counted, offset)

@@ -6,26 +6,27 @@ from xml.sax.saxutils import unescape
 from unicos_assistant.ctrl.language.lexer import MAX_DEPTH
 from unicos_assistant.ctrl.language.panel import Panel, PanelReference, ScriptText
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 
 class _OtherXmlError(Exception):
-    pass
+    """The root element is not a panel."""
 
 
 def read_xml_panel(text: str) -> Panel | None:
-    """None for XML that is no panel."""
+    """Reads a panel's scripts, shapes and references. Returns None for other XML."""
     reader = _XmlPanelReader()
     try:
         reader.parser.Parse(text, True)
     except _OtherXmlError:
         return None
     except expat.ExpatError as error:
-        raise BadInputError(f"broken XML: {error}") from error
+        raise BadInputError(msg("broken XML: {error}", error=error)) from error
     return reader.panel
 
 
 class _XmlPanelReader:
-    """On expat itself, since only it gives the line at which a script starts."""
+    """Reads with expat directly, since only it gives the line at which a script starts."""
 
     def __init__(self) -> None:
         self.panel, self.parser = Panel(), expat.ParserCreate("utf-8")
@@ -42,13 +43,13 @@ class _XmlPanelReader:
             raise _OtherXmlError
 
     def _refuse_entity(self, *_details: object) -> None:
-        raise BadInputError("it declares XML entities, which no panel needs")
+        raise BadInputError(msg("it declares XML entities, which no panel needs"))
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._open:
             self._check_root(tag)
         if len(self._open) > MAX_DEPTH:
-            raise BadInputError(f"its XML is nested more than {MAX_DEPTH} deep")
+            raise BadInputError(msg("its XML is nested more than {limit} deep", limit=MAX_DEPTH))
         self._open.append((tag, attributes))
         self._text = []
         if tag == "shape" and "Name" in attributes:

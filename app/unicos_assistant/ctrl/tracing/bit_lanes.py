@@ -17,6 +17,7 @@ _MAX_LANES = 64
 
 
 def lanes_of(value: Value) -> tuple[BitLane, ...]:
+    """Returns the lanes that say which DPEs each bit of a value depends on."""
     if isinstance(value, Unknown) and value.lanes:
         return value.lanes
     is_flag = isinstance(value, Unknown) and value.type == "bool"
@@ -24,7 +25,7 @@ def lanes_of(value: Value) -> tuple[BitLane, ...]:
 
 
 def combined(result: Unknown, symbol: str, left: Value, right: Value) -> Unknown:
-    """The result of an operator, with only the sources of the bits that can reach it."""
+    """Narrows the result of a binary operator to the sources of the bits that can reach it."""
     if isinstance(left, Known) and symbol in "&|^":
         left, right = right, left
     if symbol in ("/", "*") and isinstance(left, Unknown) and left.type in FLOATS:
@@ -45,6 +46,7 @@ def combined(result: Unknown, symbol: str, left: Value, right: Value) -> Unknown
 
 
 def one_bit(result: Unknown, word: Value, place: int) -> Unknown:
+    """Narrows a result to the sources of one bit of a word."""
     return _with_lanes(
         result,
         [
@@ -55,11 +57,13 @@ def one_bit(result: Unknown, word: Value, place: int) -> Unknown:
 
 
 def with_bit_set(result: Unknown, word: Value, place: int, flag: Value) -> Unknown:
+    """Gives a result the sources of a word in which one bit is replaced by a flag."""
     kept = [lane._replace(mask=lane.mask & ~(1 << place)) for lane in lanes_of(word)]
     return _with_lanes(result, [*kept, BitLane(mask=1 << place, sources=flag.sources)])
 
 
 def _moved(lane: BitLane, symbol: str, number: int) -> BitLane | None:
+    """Applies an operator with a constant to a lane. Returns None if its bits cannot be followed."""
     is_power = number > 0 and number.bit_count() == 1
     if symbol == "&" or (symbol == "%" and is_power):
         return lane._replace(mask=lane.mask & (number if symbol == "&" else number - 1))

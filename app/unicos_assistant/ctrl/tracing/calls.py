@@ -1,4 +1,4 @@
-"""Decides what a call means."""
+"""Decides whether a call goes to a function, a built-in, a method, an event or a shape."""
 
 from unicos_assistant.ctrl.language import syntax
 from unicos_assistant.ctrl.scopes import ScriptThread
@@ -29,6 +29,7 @@ from unicos_assistant.ctrl.tracing.symbols import (
     sources_of,
 )
 from unicos_assistant.ctrl.values import element_type
+from unicos_assistant.domain.text import msg
 
 _HANDLERS = {
     **datapoints.HANDLERS,
@@ -44,6 +45,7 @@ _NO_PROPERTIES = frozenset({"parentPanel", "rootPanel"})
 
 
 def call(machine: Machine, node: syntax.Call, *, is_statement: bool) -> Value:
+    """Traces a call, and returns its result."""
     callee = node.callee
     if isinstance(callee, syntax.Member):
         owner = shapes.owner_of(machine, callee)
@@ -90,7 +92,9 @@ def _function(arguments: Arguments, *, is_statement: bool) -> Value:
 
 
 def _invoke_method(arguments: Arguments) -> Value:
-    """It calls a function of an object or a panel; it is no write to a property."""
+    """Handles `invokeMethod`, which calls a function of an object or a panel and writes no
+    property.
+    """
     machine, owner, method = arguments.machine, arguments.value(0), arguments.value(1)
     target = (
         owner
@@ -102,12 +106,10 @@ def _invoke_method(arguments: Arguments) -> Value:
         and (isinstance(target, Instance) or str(target) in machine.open_panels)
     ):
         return _unresolved(
-            arguments, f"{target}.{method.spelling}", "it is not known what this belongs to"
+            arguments, f"{target}.{method.spelling}", msg("it is not known what this belongs to")
         )
-    expressions, values = (
-        [arguments.expressions[0], *arguments.expressions[2:]],
-        [target, *arguments.values[2:]],
-    )
+    expressions = [arguments.expressions[0], *arguments.expressions[2:]]
+    values = [target, *arguments.values[2:]]
     return _method(
         Arguments(machine, "." + method.spelling, expressions, values), is_statement=False
     )
@@ -151,11 +153,11 @@ def _method_of(arguments: Arguments, owner: Value, *, is_statement: bool) -> Val
         return _unresolved(
             arguments,
             f"{owner.lineage[0][0].name}::{name}",
-            "no such method is in the indexed code",
+            msg("no such method is in the indexed code"),
         )
     if shapes.is_unknown_object(machine, owner, name):
         _unresolved(
-            arguments, f"{owner}.{name}", "this is neither a variable nor a shape of the panel"
+            arguments, f"{owner}.{name}", msg("this is neither a variable nor a shape of the panel")
         )
         return Unknown(f"{owner}.{name}", is_anonymous=True, is_unset=True)
     if shape := shapes.as_shape(machine, owner):
@@ -165,7 +167,9 @@ def _method_of(arguments: Arguments, owner: Value, *, is_statement: bool) -> Val
         or owner.type[:1].isupper()
         or (is_statement and sources_of(values))
     ):
-        return _unresolved(arguments, f"{owner}.{name}", "it is not known what this belongs to")
+        return _unresolved(
+            arguments, f"{owner}.{name}", msg("it is not known what this belongs to")
+        )
     return vendor.call(machine, arguments)
 
 
@@ -191,6 +195,7 @@ def _on_shape(arguments: Arguments, shape: Shape, *, is_statement: bool) -> Valu
 
 
 def new_object(machine: Machine, new: syntax.New) -> Value:
+    """Traces a `new` expression."""
     values = list(map(machine.evaluate, new.arguments))
     machine.frame.line = new.line
     if element_type(new.type):
@@ -198,5 +203,5 @@ def new_object(machine: Machine, new: syntax.New) -> Value:
     if not new.type[:1].isupper() and not objects.lineage_of(machine, new.type):
         return machine.coerce(next(iter(values), None), new.type)
     if not objects.lineage_of(machine, new.type):
-        machine.record_gap(new.type, "no such class is in the indexed code")
+        machine.record_gap(new.type, msg("no such class is in the indexed code"))
     return objects.construct(machine, new.type, [*values])

@@ -30,10 +30,12 @@ from unicos_assistant.ctrl.tracing.symbols import (
     Unknown,
     Value,
     as_conditions,
+    code_text,
     fresh_key,
     sources_of,
 )
 from unicos_assistant.ctrl.values import is_true
+from unicos_assistant.domain.text import msg, msg_context
 
 _MAX_NODES = 100
 _MAX_PLAIN_NODES = 16
@@ -42,6 +44,8 @@ _MAX_COMBINATIONS = 400
 
 
 class Conditions:
+    """Creates the predicates of one trace, and limits the size of the diagrams built on them."""
+
     def __init__(self) -> None:
         self._tests: dict[int, Value] = {}
         self._small: set[int] = set()
@@ -56,7 +60,9 @@ class Conditions:
         *,
         is_incidental: bool = False,
     ) -> Value:
-        """Two tests with one key have one outcome."""
+        """Returns the condition that a predicate holds. Two with the same key have the same
+        outcome.
+        """
         if key in self._tests:
             return self._tests[key]
         made = Decision(
@@ -75,26 +81,28 @@ class Conditions:
         return made
 
     def unknown_test(self, sources: Sources = NO_SOURCES) -> Value:
-        """An outcome that cannot be told, though it may be known what it depends on."""
+        """Returns a new condition whose outcome is not known, though its sources may be."""
         text = depending_on(sources)
         return self.test(text, text, sources, is_incidental=True)
 
     def truth(self, value: Value) -> Value:
+        """Returns the condition under which a value counts as true."""
         return self.bounded(lift(self._truth, self.bounded(value)))
 
     def _truth(self, value: Value) -> Value:
         if isinstance(value, Known):
             return TRUE if is_true(value.value) else FALSE
         if isinstance(value, Unknown):
-            opposite = (
-                f"not ({value})" if re.search(r" (?!bit \d+$|\d+$)", value.text) else f"not {value}"
-            )
+            is_compound = re.search(r" (?!bit \d+$|\d+$)", value.text)
+            operand = code_text("(", value, ")") if is_compound else value.text
+            opposite = msg_context("condition", "not {operand}", operand=operand)
             return value.truth or self.test(
                 value.text, opposite, value.sources, value.key, is_incidental=value.is_incidental
             )
         return self.unknown_test(value.sources) if isinstance(value, PartialString) else TRUE
 
     def one_of(self, options: Sequence[Value], decided_by: Sources = NO_SOURCES) -> Value:
+        """Returns a value that is any of the options, without saying when it is which."""
         every = [each for option in options for each in nodes(option)]
         distinct = list({each.key: each for each in every if not each.is_choice}.values())
         decided_by = decided_by | _test_sources(every)
@@ -107,7 +115,11 @@ class Conditions:
         return result
 
     def bounded(self, value: Value) -> Value:
-        """Past the limit it keeps the values and what decides between them, and forgets how."""
+        """Simplifies a diagram that is past the size limit.
+
+        It keeps the possible values and the DPEs that decide between them, and forgets how they
+        decide.
+        """
         if value.size <= _MAX_PLAIN_NODES // 2 or type(value) is not Decision:
             return value
         if value.key in self._small:
@@ -119,7 +131,11 @@ class Conditions:
         return self._without_plain_tests(value) or self.one_of([value])
 
     def _without_plain_tests(self, value: Decision) -> Value | None:
-        """A condition keeps exactly what DPEs decide, and the rest becomes one unknown outcome."""
+        """Shrinks a condition by merging all the tests that involve no DPE into one.
+
+        What DPEs decide is kept exactly. Returns None for a value that is not a condition, or that
+        cannot be shrunk in this way.
+        """
         if {each.key for each in leaves(value)} != {TRUE.key, FALSE.key}:
             return None
         perhaps = ignoring_tests(value, lambda test: not test.sources)
@@ -129,9 +145,10 @@ class Conditions:
         return result if is_small and result.sources == value.sources else None
 
     def widen(self, value: Value) -> Value:
-        """A variable between two callbacks: any earlier reading of a DPE is as good as the last.
+        """Generalises a variable's value between two callbacks.
 
-        Such a reading can be any number, so it also stands for the numbers that came before it.
+        Any earlier reading of a DPE is as good as the last. Such a reading can be any number, so it
+        also stands for the numbers that the variable held before it.
         """
         options = leaves(value)
         readings = {
@@ -165,7 +182,9 @@ class Conditions:
         )
 
     def apply(self, function: Callable[..., Value], *values: Value) -> Value:
-        """`lifted`, at a bounded cost."""
+        """Applies a function as `lift` does, but first simplifies values with too many
+        combinations.
+        """
         choices = [each for each in values if each.is_choice]
         if math.prod(min(each.size, _MAX_NODES) for each in choices) > _MAX_COMBINATIONS:
             largest = max(choices, key=lambda each: len(leaves(each)))
@@ -183,8 +202,9 @@ class Conditions:
         )
 
     def _summarise_values(self, options: Sequence[Value], decided_by: Sources) -> Value:
+        """Replaces too many possible values with one that has all their sources."""
         summary = Unknown(
-            "one of several values",
+            msg("one of several values"),
             sources_of(options) | as_conditions(decided_by),
             is_anonymous=True,
         )
@@ -204,7 +224,10 @@ def _test_sources(every: Sequence[Value]) -> Sources:
 
 
 def _is_small(value: Decision) -> bool:
-    """Where no DPE is involved there is little to lose, and the limit is far lower."""
+    """Returns whether a diagram is within the size limit.
+
+    Where no DPE is involved there is little to lose, so the limit is far lower.
+    """
     limit = _MAX_NODES if value.sources else _MAX_PLAIN_NODES
     every = nodes(value, limit)
     tests = [each.test for each in every if type(each) is Decision]

@@ -1,4 +1,4 @@
-"""The built-ins on lists, mappings and bits."""
+"""Handles the built-ins that work on lists, mappings and bits."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -51,6 +51,7 @@ def _take(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _append(machine: Machine, arguments: Arguments) -> Value:
+    """Handles `dynAppend` and its variants. `dynAppend` itself empties a list that it appends."""
     conditions, more = machine.conditions, arguments.value(1)
     outer = arguments.type_at(0) if arguments.values else ""
     is_row = outer.startswith("dyn_dyn_") and not (

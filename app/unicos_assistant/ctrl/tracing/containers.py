@@ -1,4 +1,4 @@
-"""Lists and mappings, followed position by position and key by key."""
+"""Follows lists position by position, and mappings key by key."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -22,14 +22,16 @@ from unicos_assistant.ctrl.tracing.symbols import (
     Unknown,
     Value,
     as_conditions,
+    code_text,
 )
 from unicos_assistant.ctrl.values import WORDS, Bits, as_integer, element_type
+from unicos_assistant.domain.text import msg
 
 _MAX_ITEMS = 600
 
 
 def item_of(conditions: Conditions, owner: Value, key: Value) -> Value:
-    """Positions count from 1."""
+    """Returns an item of a list, a mapping, a word or a string. A list's positions count from 1."""
     if isinstance(owner, ListValue):
         return _list_item(conditions, owner, key)
     if isinstance(owner, MappingValue):
@@ -41,7 +43,7 @@ def item_of(conditions: Conditions, owner: Value, key: Value) -> Value:
     if isinstance(owner, Known) and isinstance(key, Known) and isinstance(owner.value, str):
         return Known(owner.value[as_integer(key.value) :][:1])
     type_name = element_type(owner.type) if isinstance(owner, Unknown) else ""
-    return derived(f"{owner}[{key}]", owner, key, type_name=type_name or "")
+    return derived(code_text(owner, "[", key, "]"), owner, key, type_name=type_name or "")
 
 
 def _list_item(conditions: Conditions, owner: ListValue, key: Value) -> Value:
@@ -52,7 +54,7 @@ def _list_item(conditions: Conditions, owner: ListValue, key: Value) -> Value:
 
 
 def _missing() -> Unknown:
-    return Unknown("missing item", is_anonymous=True, is_unset=True)
+    return Unknown(msg("missing item"), is_anonymous=True, is_unset=True)
 
 
 def _table_item(conditions: Conditions, owner: MappingValue, key: Value) -> Value:
@@ -69,6 +71,7 @@ def _table_item(conditions: Conditions, owner: MappingValue, key: Value) -> Valu
 def with_item(
     conditions: Conditions, owner: Value, key: Value, change: Callable[[Value], Value]
 ) -> Value:
+    """Returns a copy of a container in which `change` has been applied to one item."""
     if isinstance(owner, MappingValue):
         old = owner.entries.get(key.key, (key, NOTHING))[1]
         return (
@@ -82,7 +85,7 @@ def with_item(
         )
     if not isinstance(owner, ListValue):
         if is_string(key) or (isinstance(owner, Unknown) and owner.type == "mapping"):
-            anything = Unknown("any key", is_incidental=True)
+            anything = Unknown(msg("any key"), is_incidental=True)
             return MappingValue(
                 {
                     anything.key: (anything, derived(str(owner), owner)),
@@ -91,7 +94,7 @@ def with_item(
             )
         if isinstance(owner, Known) or (isinstance(owner, Unknown) and owner.type in WORDS):
             return with_bit(owner, key, change(bit_of(owner, key)))
-        owner = ListValue((), derived(f"{owner}[…]", owner))
+        owner = ListValue((), derived(code_text(owner, "[…]"), owner))
     if isinstance(key, Known) and 0 < (place := as_integer(key.value)) <= _MAX_ITEMS:
         items = [*owner.items, *[owner.rest or NOTHING] * (place - len(owner.items))]
         items[place - 1] = change(items[place - 1])
@@ -105,26 +108,23 @@ def with_item(
 
 
 def length_of(owner: Value) -> Value:
+    """Returns the length of a list, a mapping or a string."""
     if isinstance(owner, ListValue) and owner.rest is None:
         return Known(len(owner.items))
     if isinstance(owner, MappingValue):
         return Known(len(owner.entries))
     if isinstance(owner, Known):
         return Known(len(owner.spelling))
-    count = derived(f"length of {owner}", owner)
+    count = derived(msg("length of {container}", container=str(owner)), owner)
     # What is in a list does not decide its length; what decided to add it does.
-    return (
-        replace(
-            count,
-            sources=frozenset(each for each in count.sources if not each.is_value),
-            is_incidental=True,
-        )
-        if isinstance(owner, ListValue)
-        else count
-    )
+    if isinstance(owner, ListValue):
+        sources = frozenset(each for each in count.sources if not each.is_value)
+        return replace(count, sources=sources, is_incidental=True)
+    return count
 
 
 def appended(conditions: Conditions, owner: Value, more: Value, *, as_one: bool) -> Value:
+    """Returns a longer list. A list in `more` is added item by item, unless `as_one` is set."""
     if isinstance(owner, ListValue):
         items = owner
     elif isinstance(owner, Known) or (isinstance(owner, Unknown) and owner.is_unset):
@@ -143,9 +143,13 @@ def appended(conditions: Conditions, owner: Value, more: Value, *, as_one: bool)
 
 
 def position_in(conditions: Conditions, owner: Value, wanted: Value) -> Value:
-    """From 1, or 0 if it is not there."""
+    """Returns an item's position in a list, counted from 1, or 0 if it is not there."""
     if not isinstance(owner, ListValue) or owner.rest or len(owner.items) > 40:
-        return derived(f"position of {wanted} in {owner}", owner, wanted)
+        return derived(
+            msg("position of {item} in {container}", item=str(wanted), container=str(owner)),
+            owner,
+            wanted,
+        )
     result: Value = Known(0)
     for place, each in reversed(list(enumerate(owner.items, 1))):
         matches = conditions.truth(
@@ -156,9 +160,16 @@ def position_in(conditions: Conditions, owner: Value, wanted: Value) -> Value:
 
 
 def has_key(conditions: Conditions, owner: Value, key: Value) -> Value:
+    """Returns whether a mapping has a key."""
     if not isinstance(owner, MappingValue):
         return replace(
-            derived(f"{owner} has {key}", owner, key, type_name="bool"), is_incidental=True
+            derived(
+                msg("{container} has {key}", container=str(owner), key=str(key)),
+                owner,
+                key,
+                type_name="bool",
+            ),
+            is_incidental=True,
         )
 
     def is_there(item: Value) -> Value:
@@ -194,11 +205,11 @@ def _value_or(
 
 
 def _mapping_column(owner: Value, index: int) -> Value:
-    """A mapping's keys (0) or its values (1)."""
+    """Returns a mapping's keys for index 0, and its values for index 1."""
     return (
         ListValue(entry[index] for entry in owner.entries.values())
         if isinstance(owner, MappingValue)
-        else derived(f"keys of {owner}", owner, type_name="dyn_mixed")
+        else derived(msg("keys of {container}", container=str(owner)), owner, type_name="dyn_mixed")
     )
 
 
@@ -207,7 +218,7 @@ def _shifted(conditions: Conditions, place: Value, by: int) -> Value:
 
 
 def last_place(conditions: Conditions, owner: Value) -> Value:
-    """From 0."""
+    """Returns the position of a list's last item, counted from 0."""
     return _shifted(conditions, length_of(owner), -1)
 
 
@@ -256,7 +267,7 @@ def _spliced(
 
 
 def shuffled(conditions: Conditions, owner: Value, *others: Value) -> Value:
-    """The same items and perhaps others, in an order that is not known."""
+    """Returns a list with the same items and perhaps others, in an order that is not known."""
     if not isinstance(owner, ListValue) or not owner.everything:
         return derived(
             str(owner),
@@ -308,4 +319,4 @@ EDITS: Mapping[str, Callable[..., Value]] = {
     ),
     ".prepend": lambda conditions, owner, item: _spliced(conditions, owner, Known(1), 0, item),
 }
-"""Each gives the new value of its first argument."""
+"""The built-ins that change their first argument. Each returns that argument's new value."""

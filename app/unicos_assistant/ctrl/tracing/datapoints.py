@@ -1,4 +1,4 @@
-"""Where DPE values enter the code: dpGet, and every form of dpConnect."""
+"""Handles the built-ins through which DPE values enter the code, such as `dpGet` and `dpConnect`."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -26,6 +26,7 @@ from unicos_assistant.ctrl.tracing.symbols import (
     return_code,
 )
 from unicos_assistant.ctrl.values import element_type
+from unicos_assistant.domain.text import msg, msg_context
 
 _QUERY = re.compile(r"(?is)select\s+(?:alert\s+)?((?:'[^']*'[\s,]*)+)from\s+'([^']*)'")
 
@@ -35,7 +36,7 @@ def _anonymous_return_code() -> Value:
 
 
 def value_of(name: Value) -> Value:
-    """A fresh reading of a DPE, or of each in a list."""
+    """Returns a new reading of the named DPE, or of each DPE in a list."""
     return lift(partial(_reading, is_choice=name.is_choice), name)
 
 
@@ -46,7 +47,7 @@ def _reading(name: Value, *, is_choice: bool) -> Value:
     first = name.parts[0] if isinstance(name, PartialString) else name
     is_unset = isinstance(first, Unknown) and first.is_unset and (is_choice or first.is_anonymous)
     if not dpe or dpe[0] in ":." or is_unset:
-        return Unknown("nothing", is_incidental=True)
+        return Unknown(msg_context("traced value", "nothing"), is_incidental=True)
     return Unknown(
         dpe,
         as_conditions(name.sources) | {DpeSource(dpe, None, True)},
@@ -55,6 +56,7 @@ def _reading(name: Value, *, is_choice: bool) -> Value:
 
 
 def _get(_machine: Machine, arguments: Arguments, first: int = 0, stride: int = 2) -> Value:
+    """Handles `dpGet` and its variants. The names stand at `first` and every `stride` after it."""
     names, count = arguments.value(first), len(arguments.values) - first - 1
     if (
         isinstance(names, ListValue)
@@ -72,7 +74,7 @@ def _get(_machine: Machine, arguments: Arguments, first: int = 0, stride: int = 
 
 
 def _wait_for_value(_machine: Machine, arguments: Arguments) -> Value:
-    """`dpWaitForValue(names, conditions, names to return, their values, timeout, has expired)`."""
+    """Handles `dpWaitForValue(names, conditions, result names, results, timeout, has expired)`."""
     arguments.put(3, value_of(arguments.value(2)))
     arguments.put(5, _anonymous_return_code())
     return _anonymous_return_code()
@@ -82,7 +84,7 @@ def _query_result(machine: Machine, query: Value) -> Value:
     template = StringTemplate()
     match = _QUERY.search(template.encode(query))
     if not match:
-        machine.record_gap(query, "the DPEs of this query are known only at run time")
+        machine.record_gap(query, msg("the DPEs of this query are known only at run time"))
         return Unknown("rows", is_anonymous=True)
     columns = re.findall(r"[^',\s]+", match[1])
     names = [match[2] + (each if each[0] in ".:" else f":{each}") for each in columns]
@@ -96,7 +98,7 @@ def _query(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _connect(machine: Machine, arguments: Arguments) -> Value:
-    """`[object,] callback, [user data,] [answer,] names`."""
+    """Handles `dpConnect([object,] callback, [user data,] [answer,] names)`."""
     names = list(arguments.values)
     receiver = names.pop(0) if names and is_object(names[0]) else None
     if len(names) < 2:
@@ -116,7 +118,7 @@ def _connect(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _connect_query(machine: Machine, arguments: Arguments) -> Value:
-    """`[object,] callback, answer, user data, query`."""
+    """Handles `dpQueryConnectSingle([object,] callback, answer, user data, query)` and `…All`."""
     first = int(is_object(arguments.value(0)))
     user_data, query = arguments.value(first + 2), arguments.value(first + 3)
 
@@ -142,7 +144,9 @@ def _flat(names: Sequence[Value]) -> list[Value]:
 
 
 def _callback_arguments(routine: Routine, names: Sequence[Value], skipped: int) -> list[Value]:
-    """Pairs of name and value in the order connected, or two lists if that is what it takes."""
+    """Returns each name and its value in the order connected, or two lists if the callback takes
+    lists.
+    """
     first = next((each.type for each in routine.function.parameters[skipped:]), "string")
     if len(names) == 1 and isinstance(names[0], ListValue) and first != "string":
         return [names[0], value_of(names[0])]
@@ -178,7 +182,7 @@ def _call_back(
 
 
 def _part_of_name(_machine: Machine, arguments: Arguments) -> Value:
-    """dpSubStr keeps the name that the code gave, as far as that can be told."""
+    """Handles `dpSubStr`, keeping the name that the code gave as far as that can be told."""
     part = str(arguments.value(1))
 
     def cut(name: Value) -> Value:
@@ -196,7 +200,10 @@ def _part_of_name(_machine: Machine, arguments: Arguments) -> Value:
 
 
 def _named_by_alias(_machine: Machine, arguments: Arguments) -> Value:
-    """UNICOS itself writes `alias.element` for a DPE, so the alias stands for the datapoint."""
+    """Handles `dpAliasToName` by letting the alias stand for the datapoint.
+
+    UNICOS itself writes `alias.element` for a DPE.
+    """
 
     def name(alias: Value) -> Value:
         made = derived(alias.spelling, alias, type_name="string")

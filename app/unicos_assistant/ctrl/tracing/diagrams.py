@@ -1,13 +1,15 @@
-"""Decision diagrams. A variable set under conditions holds all its values, each under its own.
+"""Implements ordered decision diagrams, which hold each value of a variable under its condition.
 
 That keeps the trace exact where a plain "depends on" set would not be: a value that every branch
 overwrites is gone, and each letter of a priority chain keeps just the bits that lead to it.
+
+A condition is a diagram whose leaves are TRUE and FALSE. A plain value is one with no decision.
 """
 
 import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from unicos_assistant.ctrl.tracing.symbols import (
     FALSE,
@@ -18,6 +20,7 @@ from unicos_assistant.ctrl.tracing.symbols import (
     Sources,
     Value,
 )
+from unicos_assistant.domain.text import msg
 
 _MAX_COMBINED_NODES = 400
 # Python gives -1 the hash of -2.
@@ -25,6 +28,7 @@ _overflows = itertools.count(2)
 
 
 def node(test: Predicate, yes: Value, no: Value) -> Value:
+    """Returns a decision between two values, or the value itself if they are the same."""
     return yes if yes.key == no.key else Decision(test, yes, no)
 
 
@@ -43,11 +47,11 @@ def _sides(value: Value, test: Predicate) -> tuple[Value, Value]:
 
 
 class _TooLargeError(Exception):
-    pass
+    """Combining diagrams would take more than `_MAX_COMBINED_NODES` nodes."""
 
 
 class WorkMeter(threading.local):
-    """Counts effort, the same on every machine, so that a limit always stops at the same place."""
+    """Counts work in units that are the same on every machine, so that limits are repeatable."""
 
     work = 0
 
@@ -56,6 +60,7 @@ meter = WorkMeter()
 
 
 def choose(condition: Value, then: Value, otherwise: Value) -> Value:
+    """Returns a value that is `then` where the condition holds, and `otherwise` elsewhere."""
     if type(condition) is not Decision:
         return then if condition.key == TRUE.key else otherwise
     memo: dict[tuple[int, int, int], Value] = {}
@@ -68,7 +73,11 @@ def choose(condition: Value, then: Value, otherwise: Value) -> Value:
 
 
 def _overflow_test(sources: Sources) -> Predicate:
-    """Some diagrams grow exponentially. One new test, ahead of all others, keeps what decides."""
+    """Returns a test to stand in for a diagram that has grown too large.
+
+    Some diagrams grow exponentially. The new test is ordered before all others, and keeps their
+    sources.
+    """
     text = depending_on(sources)
     return Predicate(-next(_overflows), text, text, sources, not sources)
 
@@ -76,7 +85,7 @@ def _overflow_test(sources: Sources) -> Predicate:
 def _choose(  # noqa: C901
     condition: Value, then: Value, otherwise: Value, memo: dict[tuple[int, int, int], Value]
 ) -> Value:
-    """A trace spends most of its time here, so it calls no helpers."""
+    """Does the work of `choose`. A trace spends most of its time here, so it calls no helpers."""
     if type(condition) is not Decision:
         return then if condition.key == TRUE.key else otherwise
     if then.key == otherwise.key:
@@ -111,8 +120,11 @@ def _choose(  # noqa: C901
     return result
 
 
+@lru_cache(maxsize=4096)
 def depending_on(sources: Sources) -> str:
-    return f"depending on {', '.join(sorted({each.dpe for each in sources})[:3])}"
+    """Words a test of which only the sources are known."""
+    names = sorted({each.dpe for each in sources})[:3]
+    return msg("depending on {elements}", elements=", ".join(names))
 
 
 def conjunction(one: Value, other: Value) -> Value:
@@ -139,7 +151,7 @@ def is_never(condition: Value) -> bool:
 def restrict(
     value: Value, condition: Value, memo: dict[tuple[int, int], Value] | None = None
 ) -> Value:
-    """The value without the branches that the condition rules out."""
+    """Returns a value without the branches that a condition rules out."""
     if type(value) is not Decision or type(condition) is not Decision:
         return value
     memo = {} if memo is None else memo
@@ -192,7 +204,7 @@ def lift(function: Callable[..., Value], *values: Value) -> Value:
 
 
 def _mapped(function: Callable[[Value], Value], value: Value) -> Value:
-    """What the function leaves as it was is shared, not built again."""
+    """Applies a function to each leaf, and shares the parts of the diagram that do not change."""
     memo: dict[int, Value] = {}
     combined: dict[tuple[int, int, int], Value] = {}
 
@@ -225,7 +237,7 @@ def _branched(
 
 
 def nodes(value: Value, limit: int = LEAF_ORDER) -> list[Value]:
-    """Each once, leaves included. It stops as soon as it has more than `most`."""
+    """Returns each node once, leaves included. It stops as soon as it has more than `limit`."""
     found: dict[int, Value] = {}
     waiting = [value]
     while waiting and len(found) <= limit:
@@ -239,11 +251,12 @@ def nodes(value: Value, limit: int = LEAF_ORDER) -> list[Value]:
 
 
 def leaves(value: Value) -> list[Value]:
+    """Returns the distinct plain values that a value can have."""
     return [each for each in nodes(value) if not each.is_choice] if value.is_choice else [value]
 
 
 def alternatives(value: Value, condition: Value) -> Iterator[tuple[Value, Value]]:
-    """Each plain value that it can have under a condition, and when it has it."""
+    """Yields each plain value that a value can have under a condition, and when it has it."""
     for leaf in leaves(restrict(value, condition)):
         when = conjunction(condition, lift(partial(_is_leaf, leaf), value))
         if not is_never(when):
@@ -255,7 +268,7 @@ def _is_leaf(leaf: Value, value: Value) -> Value:
 
 
 def ignoring_tests(condition: Value, is_ignored: Callable[[Predicate], bool]) -> Value:
-    """True wherever some outcome of the ignored tests would make it so."""
+    """Returns a condition that holds wherever some outcome of the ignored tests would make it."""
     memo: dict[int, Value] = {}
 
     def walk(each: Value) -> Value:

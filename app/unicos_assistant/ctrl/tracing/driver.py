@@ -1,4 +1,4 @@
-"""Traces subjects, each by itself."""
+"""Traces subjects, each with a tracer of its own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from unicos_assistant.ctrl.tracing.edges import edges_of
 from unicos_assistant.ctrl.tracing.machine import PropertyWrite
 from unicos_assistant.ctrl.tracing.tracer import Tracer
 from unicos_assistant.domain.code import Edge, Gap, Place
+from unicos_assistant.domain.text import msg
 
 _MAX_SUBJECTS = 400
 _MAX_CALLERS = 12
@@ -18,6 +19,8 @@ _MAX_LEVELS_UP = 4
 
 @dataclass
 class Findings:
+    """Holds what the trace of one subject found, and the places where it had to stop."""
+
     subject: Subject
     edges: list[Edge] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
@@ -25,6 +28,7 @@ class Findings:
 
 
 def trace_subject(library: Library, subject: Subject) -> Findings:
+    """Traces one panel, function or class."""
     start, tracer = subject.start, Tracer(library)
     tracer.device_type = subject.device_type
     if isinstance(start, OpenPanel):
@@ -32,16 +36,9 @@ def trace_subject(library: Library, subject: Subject) -> Findings:
         tracer.run_to_fixed_point()
         tracer.add_uncalled(start)
     elif start.kind == "broken":
-        return Findings(
-            subject,
-            gaps=[
-                Gap(
-                    start.name,
-                    f"it does not parse ({start.source})",
-                    Place(start.file, start.first_line),
-                )
-            ],
-        )
+        reason = msg("it does not parse ({problem})", problem=start.source)
+        place = Place(start.file, start.first_line)
+        return Findings(subject, gaps=[Gap(start.name, reason, place)])
     else:
         if start.event:
             tracer.add_panel(OpenPanel(start.file, library.source(start.file)))
@@ -67,18 +64,18 @@ def trace_subject(library: Library, subject: Subject) -> Findings:
 
 
 def trace_subjects(library: Library, subjects: Sequence[Subject]) -> list[Findings]:
-    """A function that is only handed its values shows no DPE, so then its callers are tried."""
+    """Traces each subject and, if none gives an edge, the functions that call them.
+
+    A function that only receives its values as arguments shows no DPE by itself.
+    """
     found: list[Findings] = []
     seen = {each.start for each in subjects}
     for level in range(_MAX_LEVELS_UP):
         tried: list[Findings] = []
         for subject in subjects[: _MAX_CALLERS if level else _MAX_SUBJECTS]:
             # Once a type's own panel has answered, its library functions would only repeat that.
-            if not (
-                subject.device_type
-                and not isinstance(subject.start, OpenPanel)
-                and any(each.edges for each in tried)
-            ):
+            is_type_function = subject.device_type and not isinstance(subject.start, OpenPanel)
+            if not (is_type_function and any(each.edges for each in tried)):
                 tried.append(trace_subject(library, subject))
         if with_edges := [each for each in tried if each.edges]:
             return with_edges if level or subjects[0].device_type else tried

@@ -11,6 +11,7 @@ from unicos_assistant.domain.code import Edge
 
 
 def edges_of(writes: Iterable[PropertyWrite]) -> list[Edge]:
+    """Returns an edge for each DPE that supplies or decides each value that is written."""
     found: dict[tuple[object, ...], Edge] = {}
     for write in writes:
         if write.value.sources or write.condition.sources or write.decided_by:
@@ -49,6 +50,7 @@ def _new_edges(
 
 
 def _is_replaced(write: PropertyWrite) -> bool:
+    """Returns whether later writes in the same run always overwrite this one."""
     remains = write.condition
     for condition in write.replaced_when:
         remains = conjunction(remains, negate(condition))
@@ -56,6 +58,7 @@ def _is_replaced(write: PropertyWrite) -> bool:
 
 
 def _grouped(sources: Sources) -> Iterator[tuple[str, bool, tuple[int, ...]]]:
+    """Yields each DPE, whether it supplies the value, and its bits (none for the whole value)."""
     bits: defaultdict[tuple[str, bool], set[int]] = defaultdict(set)
     for source in sources:
         bits[source.dpe, source.is_value].add(-1 if source.bit is None else source.bit)

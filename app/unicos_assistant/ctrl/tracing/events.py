@@ -1,4 +1,4 @@
-"""The events of classes and panels, and who listens to them."""
+"""Connects listeners to the events of classes and panels, and calls them when an event fires."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -9,13 +9,14 @@ from unicos_assistant.ctrl.tracing.indirect_calls import routines
 from unicos_assistant.ctrl.tracing.machine import Cell, Instance, Machine
 from unicos_assistant.ctrl.tracing.names import UNDECLARED
 from unicos_assistant.ctrl.tracing.symbols import TRUE, Known, Shape, Unknown, Value, return_code
+from unicos_assistant.domain.text import msg
 
 
 def _listen(machine: Machine, arguments: Arguments) -> Value:
-    """classConnect and uiConnect: `[receiver,] callback, [user data,] sender, event`."""
+    """Handles `classConnect` and `uiConnect`: `[receiver,] callback, [user data,] sender, event`."""
     values = list(arguments.values)
     has_data = "UserData" in arguments.name
-    if len(values) < 3 + has_data:
+    if len(values) < (4 if has_data else 3):
         return Known(-1)
     event, senders = _event_name(values.pop()), values.pop()
     data = [values.pop()] if has_data else []
@@ -24,7 +25,7 @@ def _listen(machine: Machine, arguments: Arguments) -> Value:
         is_vague = isinstance(sender, Unknown) and sender.type != UNDECLARED and not sender.is_unset
         if is_vague and arguments.name.startswith("class"):
             machine.record_gap(
-                f"{sender}::{event}", "the sender of this event is known only at run time"
+                f"{sender}::{event}", msg("the sender of this event is known only at run time")
             )
         name = _sender_name(machine, sender)
         for routine, when in routines(machine, callback, next(iter(values), None)):
@@ -52,13 +53,17 @@ def _sender_name(machine: Machine, sender: Value) -> Hashable:
 
 
 def _listener_cell(machine: Machine, sender: Hashable, event: str) -> Cell:
-    """Whatever fires the event reads this, and so is traced again when a listener joins."""
+    """Returns a cell that changes when a listener joins.
+
+    Code that fires the event reads the cell, and so is traced again for the new listener.
+    """
     cell = machine.globals.setdefault((sender, "#" + event), Cell(event, "", Known(0)))
     cell.version = len(machine.listeners.get((sender, event), ()))
     return cell
 
 
 def fire(machine: Machine, sender: Hashable, event: str, values: list[Value]) -> Value:
+    """Calls each listener of an event, under the condition on which it was connected."""
     machine.read(_listener_cell(machine, sender, event))
     for routine, user_data, when in list(machine.listeners.get((sender, event), {}).values()):
         with machine.under(when) as is_possible:

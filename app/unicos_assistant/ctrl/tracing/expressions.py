@@ -36,12 +36,16 @@ from unicos_assistant.ctrl.tracing.symbols import (
     Shape,
     Unknown,
     Value,
+    code_list,
+    code_text,
 )
+from unicos_assistant.domain.text import msg
 
 _LOOSE_TYPES = ("", "anytype", "mixed", "void", "auto")
 
 
 def evaluate(machine: Machine, expression: syntax.Expression) -> Value:  # noqa: C901 - one case for each kind of node
+    """Returns the symbolic value of an expression, and traces its side effects."""
     conditions = machine.conditions
     match expression:
         case syntax.Literal():
@@ -78,10 +82,8 @@ def evaluate(machine: Machine, expression: syntax.Expression) -> Value:  # noqa:
             return coerce(machine, evaluate(machine, expression.operand), expression.type)
         case syntax.Conditional():
             truth = conditions.truth(evaluate(machine, expression.test))
-            then, otherwise = (
-                _evaluate_if(machine, truth, expression.then),
-                _evaluate_if(machine, negate(truth), expression.otherwise),
-            )
+            then = _evaluate_if(machine, truth, expression.then)
+            otherwise = _evaluate_if(machine, negate(truth), expression.otherwise)
             return restrict(conditions.bounded(choose(truth, then, otherwise)), machine.frame.live)
         case syntax.New():
             return calls.new_object(machine, expression)
@@ -129,13 +131,13 @@ def _logical(machine: Machine, operation: syntax.Operation) -> Value:
     ):
         return truth
     return replace(
-        operators.derived(f" {symbol} ".join(map(str, operands)), *operands, type_name="bool"),
+        operators.derived(code_list(f" {symbol} ", operands), *operands, type_name="bool"),
         truth=truth,
     )
 
 
 def _position(machine: Machine, index: syntax.Index) -> Value:
-    """A vector counts from 0."""
+    """Evaluates an index. A vector counts from 0, so its index is shifted to count from 1."""
     key, cell = evaluate(machine, index.key), _cell_of(machine, index.owner)
     if cell and cell.type.startswith("vector<"):
         return lift(
@@ -165,7 +167,7 @@ def _member(machine: Machine, name: str, owner: Value) -> Value:
         )
     if shape := shapes.as_shape(machine, owner):
         return shapes.read_property(machine, shape, name)
-    return replace(operators.derived(f"{owner}.{name}", owner), is_anonymous=False)
+    return replace(operators.derived(code_text(owner, ".", name), owner), is_anonymous=False)
 
 
 def _assignment(machine: Machine, assignment: syntax.Assign) -> Value:
@@ -182,6 +184,7 @@ def _assignment(machine: Machine, assignment: syntax.Assign) -> Value:
 
 
 def assign(machine: Machine, target: syntax.Expression, value: Value) -> None:
+    """Assigns to a variable, an item, a field or a property, under the current condition."""
     if isinstance(target, syntax.Name) and (cell := find_cell(machine, target.text)):
         machine.write(cell, value)
     elif isinstance(target, syntax.Name):
@@ -205,11 +208,13 @@ def _assign_member(machine: Machine, target: syntax.Member, written: list[Value]
             elif shape := shapes.as_shape(machine, owner):
                 shapes.write_property(machine, shape, target.name, written)
             elif written[-1].sources and not isinstance(owner, Known):
-                machine.record_gap(f"{owner}.{target.name}", "it is not known what this belongs to")
+                machine.record_gap(
+                    f"{owner}.{target.name}", msg("it is not known what this belongs to")
+                )
 
 
 def _assign_item(machine: Machine, target: syntax.Index, value: Value) -> None:
-    """Only the item becomes a choice, not the whole list."""
+    """Assigns to an item, so that only the item becomes a decision and not the whole list."""
     conditions, keys = machine.conditions, []
     owner: syntax.Expression = target
     while isinstance(owner, syntax.Index):
@@ -238,6 +243,7 @@ def _changed_item(
 
 
 def coerce(machine: Machine, value: Value | None, type_name: str, name: str = "") -> Value:
+    """Converts a value for a variable of this type and name. None gives the type's default."""
     if value is not None:
         return lift(partial(_coerce_leaf, machine, type_name, name), value)
     if type_name[:1].isupper() and objects.lineage_of(machine, type_name):

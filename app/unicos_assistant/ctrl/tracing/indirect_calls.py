@@ -1,4 +1,4 @@
-"""Calls through a name or a pointer, now or later."""
+"""Traces calls that are made through a name or a pointer, at once or later."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -11,15 +11,16 @@ from unicos_assistant.ctrl.tracing.machine import Cell, Instance, Machine, Routi
 from unicos_assistant.ctrl.tracing.names import UNDECLARED, find_cell, find_routine
 from unicos_assistant.ctrl.tracing.objects import methods
 from unicos_assistant.ctrl.tracing.symbols import TRUE, Known, Unknown, Value, return_code
+from unicos_assistant.domain.text import msg
 
-AT_RUN_TIME = "this name is known only at run time"
-NOT_INDEXED = "no such function is in the indexed code"
+AT_RUN_TIME = msg("this name is known only at run time")
+NOT_INDEXED = msg("no such function is in the indexed code")
 
 
 def routines(
     machine: Machine, callee: Value, receiver: Value | None = None
 ) -> Iterator[tuple[Routine, Value]]:
-    """Each function that a value can name, and when. What names none is reported."""
+    """Yields each function that a value can name, and when. A name of no function is a gap."""
     owners: list[tuple[Instance | None, Value]] = [
         (each, when)
         for each, when in alternatives(receiver or TRUE, TRUE)
@@ -58,7 +59,7 @@ def is_object(value: Value) -> bool:
 
 
 def passed_arguments(arguments: Arguments, routine: Routine, first: int) -> list[Value | Cell]:
-    """The arguments from `first` on, each as its variable where the function takes a reference."""
+    """Returns the arguments from `first` on. One that is taken by reference is given as its cell."""
     machine, frame = arguments.machine, arguments.machine.frame
     found: list[Value | Cell] = list(arguments.values[first:])
     pairs = zip(routine.function.parameters, arguments.expressions[first:], strict=False)
@@ -73,6 +74,7 @@ def passed_arguments(arguments: Arguments, routine: Routine, first: int) -> list
 def invoke_with(
     arguments: Arguments, routine: Routine, first: int, *, is_statement: bool = False
 ) -> Value:
+    """Calls a function with the arguments from `first` on, and writes back those it changed."""
     machine, given = arguments.machine, passed_arguments(arguments, routine, first)
     result = (invocation.perform if is_statement else invocation.invoke)(machine, routine, given)
     for place, each in enumerate(given, first):
@@ -89,6 +91,7 @@ def invoke_with(
 def call_each(
     arguments: Arguments, callee: Value, first: int, receiver: Value | None = None
 ) -> Value:
+    """Calls each function that `callee` can name under its own condition, and merges the results."""
     machine, result = arguments.machine, None
     for routine, when in routines(machine, callee, receiver):
         with machine.under(when) as is_possible:
@@ -101,12 +104,12 @@ def call_each(
 
 
 def _by_name(_machine: Machine, arguments: Arguments) -> Value:
-    has_receiver = is_object(arguments.value(0))
-    return call_each(arguments, arguments.value(has_receiver), 1 + has_receiver, arguments.value(0))
+    name_at = 1 if is_object(arguments.value(0)) else 0
+    return call_each(arguments, arguments.value(name_at), name_at + 1, arguments.value(0))
 
 
 def _start_thread(machine: Machine, arguments: Arguments) -> Value:
-    first = 1 + is_object(arguments.value(0))
+    first = 2 if is_object(arguments.value(0)) else 1
     for routine, when in routines(machine, arguments.value(first - 1), arguments.value(0)):
         with machine.under(when):
             machine.schedule(
@@ -128,7 +131,7 @@ def _is_defined(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _call_later(machine: Machine, arguments: Arguments) -> Value:
-    """A timer's or a system event's callback. Its arguments come from no DPE that the code names."""
+    """Schedules a timer's or a system event's callback, whose arguments come from no named DPE."""
     first = int(is_object(arguments.value(0)))
     for routine, when in routines(machine, arguments.value(first), arguments.value(0)):
         with machine.under(when):

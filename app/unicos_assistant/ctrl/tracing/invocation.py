@@ -20,9 +20,10 @@ from unicos_assistant.ctrl.tracing.machine import (
 )
 from unicos_assistant.ctrl.tracing.symbols import FALSE, NOTHING, Known, Unknown, Value
 from unicos_assistant.domain.code import Place, Step
+from unicos_assistant.domain.text import msg
 
-TOO_LONG = "it is too long to follow to its end"
-_IDLE = "it drew nothing the first times, and was not followed again"
+TOO_LONG = msg("it is too long to follow to its end")
+_IDLE = msg("it drew nothing the first times, and was not followed again")
 _MAX_CALL_DEPTH = 32
 _MAX_RECURSIONS = 3
 _MIN_IDLE_WORK = 600
@@ -30,17 +31,17 @@ _MAX_IDLE_RUNS = 2
 
 
 def perform(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -> Value:
-    """A call whose result is not used. Logging is most of the work in a framework's code."""
+    """Traces a call whose result is not used, unless the function has proved to have no effect.
+
+    Logging is most of the work in a framework's code, and this is how it is skipped.
+    """
     function = routine.function
     key = function, any(_value_of(each).sources for each in arguments)
     if machine.idle_runs[key] >= _MAX_IDLE_RUNS:
         machine.record_gap(routine, _IDLE)
         return NOTHING
-    start, effects, before = (
-        meter.work,
-        machine.effects,
-        [_value_of(each).key for each in arguments],
-    )
+    start, effects = meter.work, machine.effects
+    before = [_value_of(each).key for each in arguments]
     result = invoke(machine, routine, arguments)
     if machine.effects != effects or before != [_value_of(each).key for each in arguments]:
         machine.idle_runs[key] -= _MAX_IDLE_RUNS
@@ -54,6 +55,7 @@ def _value_of(argument: Value | Cell) -> Value:
 
 
 def invoke(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -> Value:
+    """Traces a call and returns its result. Past a limit, it records a gap and returns an unknown."""
     function = routine.function
     repeats = sum(
         each.routine is not None and each.routine.function is function for each in machine.frames
@@ -61,9 +63,8 @@ def invoke(machine: Machine, routine: Routine, arguments: list[Value | Cell]) ->
     if function in machine.too_long:
         reason = TOO_LONG
     elif repeats >= _MAX_RECURSIONS or len(machine.frames) > _MAX_CALL_DEPTH:
-        reason = (
-            "it calls itself" if repeats else f"calls are nested more than {_MAX_CALL_DEPTH} deep"
-        )
+        too_deep = msg("calls are nested more than {limit} deep", limit=_MAX_CALL_DEPTH)
+        reason = msg("it calls itself") if repeats else too_deep
     elif result := _run_within_work_limit(machine, routine, arguments):
         return result
     else:
@@ -78,7 +79,11 @@ def invoke(machine: Machine, routine: Routine, arguments: list[Value | Cell]) ->
 def _run_within_work_limit(
     machine: Machine, routine: Routine, arguments: list[Value | Cell]
 ) -> Value | None:
-    """A library function that works long and touches no shape is left, so that its caller can go on."""
+    """Runs a function, or returns None if it had to be abandoned.
+
+    A library function that works long and touches no shape is abandoned, so that its caller can go
+    on.
+    """
     caller, depth = machine.frame, len(machine.frames)
     if (
         caller.routine is None
@@ -135,7 +140,10 @@ def _bind(machine: Machine, function: syntax.Function, arguments: list[Value | C
 
 
 def _propagate_throws(machine: Machine, thrown: Value) -> None:
-    """A throw that no DPE decides is an error path, and is left out of the caller's conditions."""
+    """Makes the rest of the caller conditional on the function not having thrown.
+
+    A throw that no DPE decides is an error path, and is left out of the caller's conditions.
+    """
     if is_never(thrown):
         return
     frame = machine.frame

@@ -1,4 +1,4 @@
-"""What a name means where the trace now stands."""
+"""Resolves the names of variables, functions and `$` parameters at the current point of a trace."""
 
 from pathlib import Path
 
@@ -9,13 +9,14 @@ from unicos_assistant.ctrl.tracing.machine import Cell, Frame, Instance, Machine
 from unicos_assistant.ctrl.tracing.objects import lineage_of, methods
 from unicos_assistant.ctrl.tracing.symbols import Known, Unknown, Value
 from unicos_assistant.ctrl.values import element_type
+from unicos_assistant.domain.text import msg
 
 UNDECLARED = "undeclared"
-"""The type of a name that nothing declares. Shapes are used so."""
+"""The type of a name that nothing declares, which is how code refers to a shape."""
 
 
 def enclosing_classes(machine: Machine, name: str) -> tuple[list[tuple[Class, Path]], str]:
-    """The classes in which to seek a name, and the name without its class."""
+    """Returns the classes in which to look for a name, and the name without its class."""
     owner, _, member = name.rpartition("::")
     routine = machine.frame.routine
     if owner:
@@ -28,6 +29,7 @@ def enclosing_classes(machine: Machine, name: str) -> tuple[list[tuple[Class, Pa
 
 
 def find_cell(machine: Machine, name: str) -> Cell | None:
+    """Returns the local, field, static or global variable of a name."""
     frame = machine.frame
     for scope in reversed(frame.scopes):
         if name in scope:
@@ -46,7 +48,10 @@ def find_cell(machine: Machine, name: str) -> Cell | None:
 
 
 def undeclared(machine: Machine, name: str) -> Cell:
-    """A shape's name, until `addGlobal` or an assignment shows it to be a variable."""
+    """Returns the cell of a name that nothing declares.
+
+    It counts as a shape's name until `addGlobal` or an assignment shows it to be a variable.
+    """
     key = UNDECLARED, name
     if key not in machine.globals:
         value = Unknown(name, key=hash(key), type=UNDECLARED, is_bare=not name.isupper())
@@ -55,6 +60,7 @@ def undeclared(machine: Machine, name: str) -> Cell:
 
 
 def add_global(machine: Machine, name: str, type_name: str = "") -> Cell:
+    """Turns an undeclared name into a global variable."""
     cell = undeclared(machine, name)
     if cell.type == UNDECLARED:
         cell.type, cell.value = type_name, Unknown(name, type=type_name, is_unset=True)
@@ -87,10 +93,8 @@ def _global(machine: Machine, found: Resolution, owner: Class | None = None) -> 
             Routine(Function("", "", [], None, owner.span), found.file, owner) if owner else None
         )
         # It was set when its script was loaded, whatever the conditions are now.
-        waiting, machine.frames = (
-            machine.frames,
-            [Frame(machine.frame.thread, found.file, (), inside, line=variable.line)],
-        )
+        waiting = machine.frames
+        machine.frames = [Frame(machine.frame.thread, found.file, (), inside, line=variable.line)]
         try:
             cell.value = _initial_value(
                 machine, variable, cell.value, is_shared=isinstance(found.namespace, Path | Class)
@@ -102,14 +106,14 @@ def _global(machine: Machine, found: Resolution, owner: Class | None = None) -> 
 
 
 def _initial_value(machine: Machine, variable: Variable, unset: Value, *, is_shared: bool) -> Value:
-    """Code that is not traced may have changed a global, so a flag's first value decides nothing."""
+    """Returns the value with which a global starts.
+
+    Code that is not traced may have changed it, so a flag's first value decides nothing.
+    """
     if variable.initial is None:
         is_container = element_type(variable.type) or variable.type == "mapping"
-        return (
-            unset
-            if (is_container and is_shared) or not (is_container or variable.type[:1].isupper())
-            else machine.coerce(None, variable.type)
-        )
+        starts_empty = not is_shared if is_container else variable.type[:1].isupper()
+        return machine.coerce(None, variable.type) if starts_empty else unset
     value = machine.coerce(machine.evaluate(variable.initial), variable.type, variable.name)
     is_flag = isinstance(value, Known) and (variable.type == "bool" or not value.value)
     return (
@@ -120,6 +124,7 @@ def _initial_value(machine: Machine, variable: Variable, unset: Value, *, is_sha
 
 
 def find_routine(machine: Machine, name: str, file: Path | None = None) -> Routine | None:
+    """Returns the method or function of a name."""
     lineage, member = enclosing_classes(machine, name)
     receiver = machine.frame.routine.receiver if machine.frame.routine else None
     if method := next(methods(lineage, member, receiver), None):
@@ -133,6 +138,7 @@ def find_routine(machine: Machine, name: str, file: Path | None = None) -> Routi
 
 
 def dollar(machine: Machine, name: str) -> Value:
+    """Returns the value of a `$` parameter, which is unknown if no panel gives it."""
     frame, open_panel = machine.frame, machine.frame.thread.open_panel
     if name in frame.dollars:
         return frame.dollars[name]
@@ -147,6 +153,9 @@ def dollar(machine: Machine, name: str) -> Value:
 
 
 def report_if_undeclared(machine: Machine, word: Value, selector: Value) -> None:
-    """Without the constant, the whole word stands in for the bit or item that it picks."""
+    """Records a gap if the constant that selects a bit or an item is not declared.
+
+    The whole word then stands in for the part that the constant picks.
+    """
     if word.sources and isinstance(selector, Unknown) and selector.type == UNDECLARED:
-        machine.record_gap(selector, "this constant is not in the indexed code")
+        machine.record_gap(selector, msg("this constant is not in the indexed code"))

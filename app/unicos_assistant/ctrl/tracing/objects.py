@@ -1,4 +1,4 @@
-"""Classes: making objects, finding their members, and their events."""
+"""Constructs the objects of CTRL classes, and finds their methods and events."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,20 +7,21 @@ from pathlib import Path
 from unicos_assistant.ctrl.language.syntax import Class, Function
 from unicos_assistant.ctrl.tracing.machine import Cell, Frame, Instance, Machine, Routine
 from unicos_assistant.ctrl.tracing.symbols import Known, Unknown, Value
+from unicos_assistant.domain.text import msg, msg_context
 
 _MAX_BASES = 30
 _MAX_CONSTRUCTION_DEPTH = 24
 
 
 def lineage_of(machine: Machine, name: str) -> list[tuple[Class, Path]]:
-    """Empty if no such class is known."""
+    """Returns a class and its base classes, or an empty list if no such class is known."""
     lineage: list[tuple[Class, Path]] = []
     file = None
     while name and len(lineage) < _MAX_BASES:
         found = machine.look_up(name, file)
         if not (found and isinstance(found.declaration, Class)):
             if lineage:
-                machine.record_gap(name, "this base class is not in the indexed code")
+                machine.record_gap(name, msg("this base class is not in the indexed code"))
             break
         lineage.append((found.declaration, found.file))
         name, file = found.declaration.base, found.file
@@ -28,10 +29,14 @@ def lineage_of(machine: Machine, name: str) -> list[tuple[Class, Path]]:
 
 
 def construct(machine: Machine, name: str, arguments: list[Value | Cell] | None) -> Value:
-    """With no arguments given, each is unknown and keeps its parameter's name."""
+    """Makes an object. If `arguments` is None, each is an unknown named after its parameter."""
     lineage = lineage_of(machine, name)
     if not lineage or len(machine.frames) > _MAX_CONSTRUCTION_DEPTH:
-        return Unknown(f"a {name}", type=name, is_anonymous=True)
+        return Unknown(
+            msg_context("traced value", "a {class_name}", class_name=name),
+            type=name,
+            is_anonymous=True,
+        )
     instance = Instance(lineage)
     for declared, file in reversed(lineage):
         with machine.inside(
@@ -51,7 +56,7 @@ def construct(machine: Machine, name: str, arguments: list[Value | Cell] | None)
 def run_constructor(
     machine: Machine, instance: Instance, level: int, arguments: list[Value | Cell] | None
 ) -> None:
-    """The first from this level up; it runs its own base's in turn."""
+    """Runs the first constructor at or above a level of the lineage. That one runs its base's."""
     for declared, file in instance.lineage[level:]:
         if constructor := declared.members.functions.get(declared.name):
             machine.invoke(
@@ -62,6 +67,7 @@ def run_constructor(
 
 
 def unknown_arguments(machine: Machine, function: Function) -> list[Value | Cell]:
+    """Makes up arguments for a function whose caller is not traced."""
     arguments: list[Value | Cell] = []
     for each in function.parameters:
         class_name = each.type.removeprefix("shared_ptr<").removesuffix(">")
@@ -88,6 +94,7 @@ def copied(instance: Instance) -> Instance:
 def methods(
     lineage: list[tuple[Class, Path]], name: str, receiver: Instance | None
 ) -> Iterator[Routine]:
+    """Yields each implementation of a method, starting with the most derived class."""
     for declared, file in lineage:
         if (function := declared.members.functions.get(name)) and function.body:
             yield Routine(function, file, declared, receiver)

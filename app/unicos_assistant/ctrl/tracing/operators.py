@@ -1,4 +1,4 @@
-"""Operators on plain values, which follow single bits of a status word."""
+"""Applies CTRL's operators to plain values, following the single bits of a status word."""
 
 import re
 from collections.abc import Iterable
@@ -17,19 +17,21 @@ from unicos_assistant.ctrl.tracing.symbols import (
     Shape,
     Unknown,
     Value,
+    code_text,
     sources_of,
 )
+from unicos_assistant.domain.text import msg, msg_context
 
 DEFAULT_ATTRIBUTE = ":_online.._value"
 _OPPOSITES = {"==": "!=", "<": ">=", ">": "<="}
 _NEGATIONS = {opposite: symbol for symbol, opposite in _OPPOSITES.items()}
 _MAX_PARTS = 40
 _FIRST_HOLE = 0xE000
-"""Private characters from here on stand for the unknown parts of a string."""
+"""Private-use characters from this one on stand for the unknown parts of a string."""
 
 
 def derived(text: str, *arguments: Value, type_name: str = "") -> Unknown:
-    """The result of a function that gives the same for the same arguments."""
+    """Returns the unknown result of a pure function. The same arguments give the same key."""
     unknowns = [each for each in arguments if isinstance(each, Unknown)]
     return Unknown(
         text,
@@ -50,11 +52,12 @@ def is_string(value: Value) -> bool:
 
 
 def _as_string(value: Value) -> Value:
-    """`shape.name` stays a shape until it is used as text."""
+    """Turns a shape into its name. `shape.name` stays a shape until it is used as text."""
     return Known(value.spelling) if isinstance(value, Shape) and "{" not in value.name else value
 
 
 def concatenate(pieces: Iterable[Value]) -> Value:
+    """Joins values into one string, merging the known parts that are adjacent."""
     parts: list[Value] = []
     for piece in pieces:
         for part in piece.parts if isinstance(piece, PartialString) else (_as_string(piece),):
@@ -65,14 +68,10 @@ def concatenate(pieces: Iterable[Value]) -> Value:
             elif part.spelling:
                 parts.append(Known(part.spelling))
     if len(parts) > _MAX_PARTS:
-        return derived("a long text", *parts, type_name="string")
-    return (
-        Known("")
-        if not parts
-        else parts[0]
-        if len(parts) == 1 and is_string(parts[0])
-        else PartialString(parts)
-    )
+        return derived(msg("a long text"), *parts, type_name="string")
+    if not parts:
+        return Known("")
+    return parts[0] if len(parts) == 1 and is_string(parts[0]) else PartialString(parts)
 
 
 class StringTemplate:
@@ -82,6 +81,7 @@ class StringTemplate:
         self._holes: list[Value] = []
 
     def encode(self, value: Value) -> str:
+        """Returns a value as a string in which one character stands for each unknown part."""
         if isinstance(value, Known):
             return value.spelling
         if isinstance(value, PartialString):
@@ -92,6 +92,7 @@ class StringTemplate:
         return chr(_FIRST_HOLE + keys.index(value.key))
 
     def decode(self, text: str) -> Value:
+        """Puts the unknown parts back into a string that came from `encode`."""
         holes = dict(enumerate(self._holes, _FIRST_HOLE))
         return concatenate(
             holes.get(ord(part[0]), Known(part))
@@ -101,6 +102,7 @@ class StringTemplate:
 
 
 def _cannot_be_equal(left: Value, right: Value) -> bool:
+    """Returns whether the known starts or ends of two strings show that they differ."""
     template = StringTemplate()
     one, other = template.encode(left), template.encode(right)
     for ends in ((one, other), (one[::-1], other[::-1])):
@@ -127,10 +129,10 @@ def binary_operation(conditions: Conditions, symbol: str, left: Value, right: Va
                 else Known(values.binary_operation(symbol, left.value, right.value))
             )
         except values.CtrlError:
-            return derived("an error")
+            return derived(msg_context("traced value", "an error"))
     if symbol == "+" and (is_string(left) or is_string(right)):
         return concatenate([left, right])
-    result = derived(f"{_operand(left)} {symbol} {_operand(right)}", left, right)
+    result = derived(_infix(left, symbol, right), left, right)
     if symbol in _OPPOSITES or symbol in _NEGATIONS:
         is_negated = symbol in _NEGATIONS
         truth = _comparison(conditions, _NEGATIONS.get(symbol, symbol), left, right, result)
@@ -140,7 +142,10 @@ def binary_operation(conditions: Conditions, symbol: str, left: Value, right: Va
 
 
 def _without_default(name: Value) -> Value:
-    """A callback gets its names in full, however they were connected."""
+    """Removes the default attribute from a DPE's name, so that names can be compared.
+
+    A callback gets its names in full, however they were connected.
+    """
     if not name.spelling.endswith(DEFAULT_ATTRIBUTE):
         return name
     template = StringTemplate()
@@ -148,7 +153,12 @@ def _without_default(name: Value) -> Value:
 
 
 def _operand(value: Value) -> str:
-    return f"({value})" if re.search(r" [-+*/%&|^<>=!]+ ", str(value)) else str(value)
+    text = str(value)
+    return code_text("(", text, ")") if re.search(r" [-+*/%&|^<>=!]+ ", text) else text
+
+
+def _infix(left: Value, symbol: str, right: Value) -> str:
+    return code_text(_operand(left), f" {symbol} ", _operand(right))
 
 
 def _comparison(
@@ -170,9 +180,7 @@ def _comparison(
             and right.value in (0, 1)
         ):
             return conditions.truth(left) if right.value else negate(conditions.truth(left))
-    text, opposite = (
-        f"{_operand(left)} {each} {_operand(right)}" for each in (symbol, _OPPOSITES[symbol])
-    )
+    text, opposite = (_infix(left, each, right) for each in (symbol, _OPPOSITES[symbol]))
     is_incidental = whole.is_incidental or right.key == Known("").key
     return conditions.test(
         text,
@@ -184,11 +192,12 @@ def _comparison(
 
 
 def bit_of(word: Value, position: Value) -> Value:
+    """Returns one bit of a word."""
     if isinstance(word, Known) and isinstance(position, Known):
         return Known(
             bool(values.as_integer(word.value) >> values.as_integer(position.value) % 64 & 1)
         )
-    result = derived(f"{_operand(word)} bit {position}", word, position, type_name="bool")
+    result = derived(code_text(_operand(word), " bit ", position), word, position, type_name="bool")
     return (
         bit_lanes.one_bit(result, word, values.as_integer(position.value) % 64)
         if isinstance(position, Known)
@@ -197,9 +206,10 @@ def bit_of(word: Value, position: Value) -> Value:
 
 
 def with_bit(word: Value, position: Value, flag: Value) -> Value:
+    """Returns a word with one bit replaced by a flag."""
     if isinstance(word, Known) and isinstance(position, Known) and isinstance(flag, Known):
         return Known(stdlib.EDITING["setBit"](word.value, position.value, flag.value)[0])
-    result = derived("a word of flags", word, position, flag, type_name="bit32")
+    result = derived(msg("a word of flags"), word, position, flag, type_name="bit32")
     return (
         bit_lanes.with_bit_set(result, word, values.as_integer(position.value) % 64, flag)
         if isinstance(position, Known)
@@ -213,12 +223,7 @@ def unary_operation(conditions: Conditions, symbol: str, value: Value) -> Value:
     result = derived(symbol + _operand(value), value)
     if symbol == "!":
         return replace(result, truth=negate(conditions.truth(value)), type="bool")
-    return (
-        replace(
-            result,
-            lanes=bit_lanes.lanes_of(value) if value.type != "bool" else (),
-            type=value.type.replace("bool", ""),
-        )
-        if symbol == "~" and isinstance(value, Unknown)
-        else result
-    )
+    if symbol == "~" and isinstance(value, Unknown):
+        lanes = () if value.type == "bool" else bit_lanes.lanes_of(value)
+        return replace(result, lanes=lanes, type=value.type.replace("bool", ""))
+    return result

@@ -1,4 +1,4 @@
-"""Scripts built from strings, panels opened by code, and their `$` parameters."""
+"""Traces scripts that are built from strings, panels that code opens, and their `$` parameters."""
 
 import re
 from collections.abc import Mapping
@@ -23,6 +23,7 @@ from unicos_assistant.ctrl.tracing.symbols import (
     return_code,
 )
 from unicos_assistant.ctrl.values import FLOATS, INTEGERS
+from unicos_assistant.domain.text import msg
 
 _NUMBERS = INTEGERS | FLOATS | {"bool"}
 
@@ -54,7 +55,7 @@ def _run_script(
     source = _with_holes_as_dollars(text, dollars)
     script = _parsed(source, frame.line)
     if "main" not in script.functions:
-        reason = next(iter(script.problems), "this script is known only at run time")
+        reason = next(iter(script.problems), msg("this script is known only at run time"))
         machine.record_gap(text.spelling[:120], reason)
         return None
     thread = ScriptThread(frame.thread.open_panel, script, frame.thread.script_text)
@@ -67,12 +68,16 @@ def _run_script(
 
 
 def _parsed(source: str, line: int) -> syntax.Script:
-    """On one line where that is safe, so that its writes point at the call."""
+    """Parses a script as one line where that is safe, so that its writes point at the call."""
     return parse_script(source if "//" in source else source.replace("\n", " "), line)
 
 
 def _with_holes_as_dollars(text: Value, dollars: dict[str, Value]) -> str:
-    """An unknown part is harmless inside a string, or as a number. Any other could be any code."""
+    """Returns a script's text with a new `$` parameter for each unknown part.
+
+    An unknown part is harmless inside a string, or as a number. Anywhere else it could be any code,
+    and the result is empty.
+    """
     source = ""
     for part in text.parts if isinstance(text, PartialString) else (text,):
         name = f"$part{len(dollars)}"
@@ -90,7 +95,10 @@ def _with_holes_as_dollars(text: Value, dollars: dict[str, Value]) -> str:
 
 
 def _add_symbol(machine: Machine, arguments: Arguments) -> Value:
-    """`addSymbol(module, panel, file, name, ..., dollars, ...)`, or with one shape for the first two."""
+    """Handles `addSymbol(module, panel, file, name, ..., dollars, ...)`.
+
+    One shape may stand in place of the first two arguments.
+    """
     first = 1 if isinstance(arguments.value(0), Shape) else 2
     listed = next(
         (each for each in arguments.values[first + 2 :] if isinstance(each, ListValue)), ListValue()
@@ -103,7 +111,7 @@ def _add_symbol(machine: Machine, arguments: Arguments) -> Value:
             machine.open(machine.frame.thread.open_panel, reference)
             machine.note_progress()
         else:
-            machine.record_gap(file.spelling, "this panel is known only at run time")
+            machine.record_gap(file.spelling, msg("this panel is known only at run time"))
     return return_code()
 
 

@@ -1,4 +1,4 @@
-"""The four ways of writing a shape's property, and the ways of reading one."""
+"""Traces the writes to shapes' properties, and the reads of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -33,6 +33,7 @@ _ANY_COLUMN = "*"
 
 
 def named_shape(machine: Machine, name: Value) -> Shape:
+    """Returns the shape that a value names."""
     if isinstance(name, Shape):
         return name
     if isinstance(name, Known):
@@ -46,6 +47,7 @@ def named_shape(machine: Machine, name: Value) -> Shape:
 
 
 def as_shape(machine: Machine, value: Value) -> Shape | None:
+    """Returns a value as a shape if it can be one, and None otherwise."""
     is_shape = isinstance(value, Shape) or (
         isinstance(value, Unknown) and value.type in ("shape", UNDECLARED)
     )
@@ -53,7 +55,10 @@ def as_shape(machine: Machine, value: Value) -> Shape | None:
 
 
 def is_unknown_object(machine: Machine, owner: Value, method: str) -> bool:
-    """A call on an undeclared name that the panel has no shape for: more likely an object that we lack."""
+    """Returns whether a method is called on an undeclared name that is no shape of the panel.
+
+    Such a name is more likely an object whose code is not indexed.
+    """
     open_panel = machine.frame.thread.open_panel
     if (
         not (isinstance(owner, Unknown) and owner.type == UNDECLARED and open_panel.source.panel)
@@ -68,7 +73,7 @@ def is_unknown_object(machine: Machine, owner: Value, method: str) -> bool:
 
 
 def owner_of(machine: Machine, member: syntax.Member) -> Value:
-    """In `Reference.Shape.property`, the first two name one shape."""
+    """Evaluates what a member belongs to. In `Reference.Shape.property`, two names make one shape."""
     if isinstance(member.owner, syntax.Member):
         outer = owner_of(machine, member.owner)
         if not outer.is_choice and (shape := as_shape(machine, outer)):
@@ -79,7 +84,7 @@ def owner_of(machine: Machine, member: syntax.Member) -> Value:
 
 
 def _cell(machine: Machine, shape: Shape, name: str, column: str) -> Cell:
-    """It holds only what the property depends on, since the operator may have changed it too."""
+    """Returns a property's cell, which holds only its sources: the operator may change its value."""
     key = shape.key, name, column
     if key not in machine.globals:
         machine.globals[key] = Cell("", "", NOTHING)
@@ -87,7 +92,7 @@ def _cell(machine: Machine, shape: Shape, name: str, column: str) -> Cell:
 
 
 def _column(name: str, arguments: Sequence[Value]) -> str:
-    """Of a table's cell, if it is named."""
+    """Returns the column of a table's cell if it is given by name, or else the empty string."""
     is_named = name.endswith("RC") and len(arguments) > 1 and isinstance(arguments[1], Known)
     return arguments[1].spelling if is_named and is_string(arguments[1]) else ""
 
@@ -95,7 +100,7 @@ def _column(name: str, arguments: Sequence[Value]) -> str:
 def read_property(
     machine: Machine, shape: Shape, name: str, arguments: Sequence[Value] = ()
 ) -> Value:
-    """What was written to it, or whatever the panel or the operator has put there."""
+    """Returns a property's value: what was written, or what the panel or the operator put there."""
     if name == "name":
         return shape
     column = _column(name, arguments)
@@ -108,6 +113,7 @@ def read_property(
 
 
 def write_property(machine: Machine, shape: Shape, name: str, values: Sequence[Value]) -> None:
+    """Records a write to a property under the current condition."""
     value, condition = values[0] if len(values) == 1 else ListValue(values), machine.condition()
     write = PropertyWrite(
         shape.name, name, value, condition, shape.sources, machine.place, machine.frame.chain
@@ -130,7 +136,7 @@ def write_property(machine: Machine, shape: Shape, name: str, values: Sequence[V
 
 
 def _call_setter(machine: Machine, shape: Shape, name: str, values: Sequence[Value]) -> None:
-    """A reference's `#property level` is written through its function `setLevel`."""
+    """Calls the setter of a reference's property, such as `setLevel` for `#property level`."""
     open_panel = machine.open_panels.get(shape.name)
     setter = open_panel and open_panel.scope_lib.functions.get("set" + name[:1].upper() + name[1:])
     if open_panel and setter and name in open_panel.scope_lib.properties:
@@ -167,7 +173,7 @@ def _set_one(machine: Machine, shapes: Value, names: Value, values: Sequence[Val
 
 
 def _get_shape(machine: Machine, arguments: Arguments) -> Value:
-    """`getShape([reference,] name)` or `getShape(module, panel, name)`."""
+    """Handles `getShape([reference,] name)` and `getShape(module, panel, name)`."""
     outer = as_shape(machine, arguments.value(0)) if len(arguments.values) == 2 else None
 
     def shape(name: Value) -> Shape:
@@ -197,7 +203,7 @@ def _get(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _pause(machine: Machine, _arguments: Arguments) -> Value:
-    """What was written before a pause is seen, whatever follows."""
+    """Handles `delay`. What was written before it is seen, even if it is overwritten afterwards."""
     machine.replaceable.clear()
     return Known(0)
 

@@ -1,4 +1,4 @@
-"""Goes through every branch that can run, each under its condition."""
+"""Traces statements, going through every branch that can run under its own condition."""
 
 from functools import partial
 
@@ -23,6 +23,7 @@ _MAX_SUMMARY_ITERATIONS = 6
 
 
 def execute(machine: Machine, statement: syntax.Statement) -> None:
+    """Traces one statement under the current condition."""
     frame = machine.frame
     machine.take_step()
     match statement:
@@ -80,6 +81,7 @@ def _declare(machine: Machine, variable: syntax.Variable) -> None:
 
 
 def _rejoin(machine: Machine, *ends: Value) -> None:
+    """Continues under the condition that any of the given paths was taken."""
     live: Value = FALSE
     for end in ends:
         live = machine.conditions.bounded(disjunction(live, end))
@@ -135,7 +137,7 @@ def _run_iteration(machine: Machine, loop: syntax.Loop) -> None:
 
 
 def _unroll(machine: Machine, loop: syntax.Loop) -> list[Value]:
-    """For as long as the test can be worked out. Gives the conditions under which it ended."""
+    """Runs iterations while the loop's test is known, and returns the conditions that ended it."""
     frame, ends = machine.frame, list[Value]()
     if not loop.tests_first:
         _run_iteration(machine, loop)
@@ -161,7 +163,10 @@ def _unroll(machine: Machine, loop: syntax.Loop) -> list[Value]:
 
 
 def _summarise_loop(machine: Machine, loop: syntax.Loop) -> list[Value]:
-    """Any number of further passes: the body runs until nothing gains a new source."""
+    """Stands in for any number of further iterations, and returns the conditions that end them.
+
+    The body runs until no variable gains a new source.
+    """
     frame, ends = machine.frame, []
     machine.replaceable.clear()
     for count in range(_MAX_SUMMARY_ITERATIONS):
@@ -183,6 +188,7 @@ def _summarise_loop(machine: Machine, loop: syntax.Loop) -> list[Value]:
 
 
 def _counters(machine: Machine, loop: syntax.Loop) -> list[Cell]:
+    """Returns the variables that a loop steps on each iteration."""
     statements = loop.body.statements if isinstance(loop.body, syntax.Block) else [loop.body]
     steps = [
         *loop.steps,

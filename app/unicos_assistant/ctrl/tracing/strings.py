@@ -1,4 +1,4 @@
-"""The built-ins that only compute. Some also work on a name of which a part is unknown."""
+"""Handles the built-ins that only compute. Some also work on a name with unknown parts."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -22,6 +22,8 @@ from unicos_assistant.ctrl.tracing.symbols import (
     PartialString,
     Unknown,
     Value,
+    code_list,
+    code_text,
     return_code,
     sources_of,
 )
@@ -58,7 +60,7 @@ def _is_dpe_name(value: Value) -> bool:
 
 
 def _with_default_attribute(arguments: Arguments, value: Value) -> Value:
-    """A name as WinCC OA hands it to a callback."""
+    """Returns a connected name in full, as WinCC OA hands it to a callback."""
     if isinstance(value, ListValue):
         return ListValue(
             (_with_default_attribute(arguments, each) for each in value.items), value.rest
@@ -68,7 +70,7 @@ def _with_default_attribute(arguments: Arguments, value: Value) -> Value:
 
 
 def computed(arguments: Arguments, builtin: stdlib.Builtin, *values: Value) -> Value:
-    """For a built-in that edits its first argument, the new value of that."""
+    """Returns a built-in's result or, if it edits its first argument, that argument's new value."""
     template, name = StringTemplate(), arguments.name
     has_holes = name == "strjoin" or (name in _ON_NAMES and any(map(_is_dpe_name, values[:2])))
 
@@ -82,7 +84,7 @@ def computed(arguments: Arguments, builtin: stdlib.Builtin, *values: Value) -> V
             in_full = run(_with_default_attribute(arguments, each) for each in values)
             result = result if _found_nothing(name, in_full) else in_full
         return _as_value(result[0] if isinstance(result, tuple) else result, template)
-    text = f"{name.lstrip('.')}({', '.join(map(str, values))})"
+    text = code_text(name.lstrip("."), "(", code_list(", ", values), ")")
     return derived(text, *values, type_name="dyn_string" if "split" in name else "")
 
 
@@ -105,7 +107,10 @@ def _replace(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _substring(machine: Machine, arguments: Arguments) -> Value:
-    """An unknown part has no length, so a name is cut only where a search for a separator led."""
+    """Handles `substr`.
+
+    An unknown part has no length, so a name is cut only where a search for a separator led.
+    """
 
     def cut(*values: Value) -> Value:
         match values:
@@ -122,7 +127,7 @@ def _substring(machine: Machine, arguments: Arguments) -> Value:
 def _formatted(pattern: Value, *values: Value) -> Value:
     if not isinstance(pattern, Known):
         return derived(
-            f"sprintf({', '.join(map(str, (pattern, *values)))})",
+            code_text("sprintf(", code_list(", ", (pattern, *values)), ")"),
             pattern,
             *values,
             type_name="string",
@@ -144,7 +149,7 @@ def _format_value(placeholder: str, value: Value) -> Value:
             return Known(stdlib.apply(stdlib.EDITING["sprintf"], "", placeholder, value.value)[0])
     if placeholder in ("%s", "%d") and isinstance(value, PartialString | Unknown):
         return value
-    return derived(f'sprintf("{placeholder}", {value})', value, type_name="string")
+    return derived(code_text(f'sprintf("{placeholder}", ', value, ")"), value, type_name="string")
 
 
 def _format(machine: Machine, arguments: Arguments) -> Value:

@@ -1,6 +1,6 @@
-"""Values as the tracer knows them: constants, unknowns, and choices between them.
+"""Defines the tracer's symbolic values: constants, unknowns, and decisions between them.
 
-Two values with one `key` are the same value at run time.
+Two values with the same `key` are the same value at run time.
 """
 
 import itertools
@@ -12,17 +12,21 @@ from typing import NamedTuple, TypeAlias
 from unicos_assistant.ctrl.language.syntax import Scalar
 from unicos_assistant.ctrl.values import as_text
 from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.text import Message, joined, msg, msg_context
 
 LEAF_ORDER = 2**29
 _MAX_TEXT_LENGTH = 240
+_RETURN_CODE = msg_context("traced value", "outcome")
 _serials = itertools.count()
 
 
 class DpeSource(NamedTuple):
+    """Identifies a DPE, or one bit of it, on which a value depends."""
+
     dpe: str
     bit: int | None
     is_value: bool
-    """False if it only decided."""
+    """False if the DPE only decided which value was chosen."""
 
 
 Sources: TypeAlias = frozenset[DpeSource]
@@ -31,6 +35,7 @@ NO_SOURCES: Sources = frozenset()
 
 @lru_cache(maxsize=4096)
 def as_conditions(sources: Sources) -> Sources:
+    """Returns the same sources, marked as deciding a value and not as supplying it."""
     return frozenset(DpeSource(each.dpe, each.bit, False) for each in sources)
 
 
@@ -39,14 +44,31 @@ def sources_of(values: Iterable["Value"]) -> Sources:
 
 
 def fresh_key() -> int:
+    """Returns a key that no other value has."""
     return hash(("fresh", next(_serials)))
 
 
+def code_text(*parts: object) -> str:
+    """Joins pieces of CTRL and values into the text of an expression."""
+    return code_list("", parts)
+
+
+def code_list(separator: str, parts: Iterable[object]) -> str:
+    """Joins the text of values. It stays translatable if any of them is described in words."""
+    texts = [part if isinstance(part, str) else str(part) for part in parts]
+    if Message in map(type, texts):
+        return joined(separator, texts)
+    return separator.join(texts)
+
+
 def _clipped(text: str) -> str:
+    """Shortens a long text to a plain string, which also limits how deeply messages can nest."""
     return text if len(text) <= _MAX_TEXT_LENGTH else text[: _MAX_TEXT_LENGTH - 1] + "…"
 
 
 class Value:
+    """Is the base of all symbolic values. Its `str` is how an answer shows the value."""
+
     __slots__ = ()
     key: int
     sources: Sources
@@ -54,18 +76,20 @@ class Value:
     size = 1
     """The number of paths through it."""
     order = LEAF_ORDER
-    """Of its first test."""
+    """The order of its first test."""
 
     def __str__(self) -> str:
         raise NotImplementedError
 
     @property
     def spelling(self) -> str:
-        """As a part of the name of a DPE or a shape."""
+        """Returns the value as it is written inside the name of a DPE or a shape."""
         return f"{{{self}}}"
 
 
 class Known(Value):
+    """Represents a constant, with the line at which it was written."""
+
     __slots__ = ("key", "origin", "value")
     sources = NO_SOURCES
 
@@ -76,7 +100,7 @@ class Known(Value):
     def __str__(self) -> str:
         if isinstance(self.value, str):
             return _clipped(f'"{self.value}"')
-        return as_text(self.value) or "nothing"
+        return as_text(self.value) or msg_context("traced value", "nothing")
 
     @property
     def spelling(self) -> str:
@@ -84,7 +108,10 @@ class Known(Value):
 
 
 class BitLane(NamedTuple):
-    """The bits under `mask` depend on the same bits of `dpe >> shift`, and on all of `sources`."""
+    """Says where some of a word's bits come from.
+
+    The bits under `mask` depend on the same bits of `dpe >> shift`, and on all of `sources`.
+    """
 
     dpe: str = ""
     shift: int = 0
@@ -94,23 +121,26 @@ class BitLane(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Unknown(Value):
+    """Represents a value that is known only at run time, such as the reading of a DPE."""
+
     text: str
     sources: Sources = NO_SOURCES
     key: int = field(default_factory=fresh_key)
     type: str = ""
     lanes: tuple[BitLane, ...] = ()
     variable: str = ""
-    """The first that held it, by which it is known as a part of a name."""
+    """The first variable that held it, whose name stands for it inside a DPE's name."""
     truth: Value | None = None
-    """For the result of a logical operator, its choice between true and false."""
+    """For the result of a logical operator, the condition under which it is true."""
     is_anonymous: bool = False
     """It takes the name of the first variable that it is put in."""
     is_bare: bool = False
-    """Spelt without braces: a `$` parameter, an alias, or a name that nothing declares."""
+    """It is spelt without braces, being a `$` parameter, an alias or an undeclared name."""
     is_incidental: bool = False
-    """A test on it would only clutter a condition: whether a DPE exists, whether a call failed."""
+    """A test on it, such as whether a DPE exists or a call failed, would only clutter a condition.
+    """
     is_unset: bool = False
-    """A global that nothing has assigned yet."""
+    """It is the value of a global that nothing has assigned yet."""
 
     def __post_init__(self) -> None:
         self.text = _clipped(self.text)
@@ -124,12 +154,12 @@ class Unknown(Value):
 
 
 def return_code(*, is_anonymous: bool = False) -> Unknown:
-    """What a built-in returns to say whether it worked."""
-    return Unknown("outcome", is_incidental=True, is_anonymous=is_anonymous)
+    """Returns the unknown value by which a built-in says whether it worked."""
+    return Unknown(_RETURN_CODE, is_incidental=True, is_anonymous=is_anonymous)
 
 
 class PartialString(Value):
-    """A string of which some parts are known."""
+    """Represents a string of which only some parts are known."""
 
     __slots__ = ("key", "parts", "sources")
 
@@ -139,7 +169,7 @@ class PartialString(Value):
         self.sources = sources_of(self.parts)
 
     def __str__(self) -> str:
-        return _clipped(" + ".join(map(str, self.parts)))
+        return _clipped(code_list(" + ", self.parts))
 
     @property
     def spelling(self) -> str:
@@ -147,7 +177,7 @@ class PartialString(Value):
 
 
 class ListValue(Value):
-    """A list. `rest` stands for any further items, of which the number is not known."""
+    """Represents a list. `rest` stands for any further items, whose number is not known."""
 
     __slots__ = ("items", "key", "rest", "sources")
 
@@ -161,11 +191,11 @@ class ListValue(Value):
         return (*self.items, self.rest) if self.rest else self.items
 
     def __str__(self) -> str:
-        return _clipped(f"[{', '.join(map(str, self.everything[:8]))}]")
+        return _clipped(code_text("[", code_list(", ", self.everything[:8]), "]"))
 
 
 class MappingValue(Value):
-    """A mapping: for each key's `key`, the key and its value."""
+    """Represents a mapping. `entries` holds each key and its value, under that key's `key`."""
 
     __slots__ = ("entries", "key", "sources")
 
@@ -175,11 +205,13 @@ class MappingValue(Value):
         self.sources = sources_of(value for _, value in entries.values())
 
     def __str__(self) -> str:
-        return "a mapping"
+        return msg("a mapping")
 
 
 @dataclass(slots=True, eq=False)
 class Shape(Value):
+    """Represents a shape of a panel, by its full name."""
+
     name: str
     sources: Sources = NO_SOURCES
     key: int = 0
@@ -197,6 +229,8 @@ class Shape(Value):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Predicate:
+    """Represents one test in the code, with its wording when true and when false."""
+
     order: int
     text: str
     opposite: str
@@ -205,7 +239,7 @@ class Predicate:
 
 
 class Decision(Value):
-    """A node of an ordered decision diagram. With leaves TRUE and FALSE it is a condition."""
+    """Is a node of an ordered decision diagram. With leaves TRUE and FALSE it is a condition."""
 
     __slots__ = ("key", "no", "opposite", "order", "size", "sources", "test", "yes")
     is_choice = True
@@ -225,7 +259,7 @@ class Decision(Value):
         first: Value = self
         while isinstance(first, Decision):
             first = first.yes
-        return f"{first} or another"
+        return msg("{value} or another", value=str(first))
 
 
 TRUE, FALSE, NOTHING = Known(True), Known(False), Known(None)

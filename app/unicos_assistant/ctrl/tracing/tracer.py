@@ -21,6 +21,7 @@ from unicos_assistant.ctrl.tracing.machine import (
 from unicos_assistant.ctrl.tracing.symbols import Value
 from unicos_assistant.domain.code import Definition, Gap, Place
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 _MAX_WORK_PER_ENTRY = 250_000
 _MAX_TOTAL_WORK = 1_500_000
@@ -29,6 +30,8 @@ _MAX_PANELS = 2_000
 
 
 class Tracer(Machine):
+    """Collects the entry points of panels and functions, and executes them symbolically."""
+
     def __init__(self, library: Library) -> None:
         super().__init__(library)
         self._opened: set[Hashable] = set()
@@ -62,7 +65,9 @@ class Tracer(Machine):
         self._opened.add(key)
         try:
             if len(self._opened) > _MAX_PANELS:
-                raise UnresolvedError(f"more than {_MAX_PANELS:,} panels are nested in this one")
+                raise UnresolvedError(
+                    msg("more than {limit:,} panels are nested in this one", limit=_MAX_PANELS)
+                )
             self.add_panel(open_panel.child(self.library, reference))
         except (UnresolvedError, BadInputError) as error:
             self.gaps[Gap(reference.file, str(error), Place(open_panel.file, reference.line))] = (
@@ -70,6 +75,7 @@ class Tracer(Machine):
             )
 
     def add_panel(self, open_panel: OpenPanel) -> None:
+        """Adds the scripts of a panel and of its references as entry points."""
         self.open_panels.setdefault(open_panel.name, open_panel)
         for script_text, script in open_panel.source.scripts:
             name, place = (
@@ -77,7 +83,8 @@ class Tracer(Machine):
                 Place(open_panel.file, script_text.first_line),
             )
             for problem in script.problems:
-                self.gaps[Gap(name, f"this script does not parse ({problem})", place)] = None
+                reason = msg("this script does not parse ({problem})", problem=problem)
+                self.gaps[Gap(name, reason, place)] = None
         # References first: a panel may ask them for objects that they make as they open.
         for reference in open_panel.source.panel.references if open_panel.source.panel else ():
             self.open(open_panel, reference)
@@ -87,12 +94,13 @@ class Tracer(Machine):
                 self._add(thread, thread.entry, runs_once=runs_once)
 
     def add_uncalled(self, open_panel: OpenPanel) -> None:
-        """A panel's public functions, which only the panels around it would call."""
+        """Adds a panel's public functions, which only the panels around it would call."""
         for function in open_panel.scope_lib.functions.values():
             if function.is_public and function not in self.called:
                 self._add(ScriptThread(open_panel, open_panel.scope_lib), function, runs_once=False)
 
     def add_function(self, definition: Definition) -> None:
+        """Adds a function, a method or a class as an entry point, with unknown arguments."""
         if definition.event:
             open_panel = self.open_panels.get("self") or OpenPanel(
                 definition.file, self.library.source(definition.file)
@@ -115,6 +123,7 @@ class Tracer(Machine):
                 self._add(thread, function, runs_once=True)
 
     def run_to_fixed_point(self) -> None:
+        """Runs the entry points until none has anything new to read, or a limit is reached."""
         budget = _MAX_TOTAL_WORK
         for _ in range(_MAX_ROUNDS):
             done: set[EntryPoint] = set()
@@ -153,7 +162,7 @@ class Tracer(Machine):
             )
 
     def _run(self, entry: EntryPoint, steps: int) -> int:
-        """Gives the number of steps that it took."""
+        """Runs an entry point within a limit of work, and returns the work that it took."""
         start = meter.work
         self.work_limit, self.is_first_run = start + steps, entry.read_versions is None
         self.runs += 1
@@ -173,7 +182,7 @@ class Tracer(Machine):
             reason = (
                 invocation.TOO_LONG
                 if isinstance(error, OutOfStepsError)
-                else "it is nested too deeply"
+                else msg("it is nested too deeply")
             )
             self.record_gap(self.frame.routine or entry.place, reason)
             entry.read_versions = {}
@@ -186,7 +195,9 @@ class Tracer(Machine):
 
 
 def _is_due(entry: EntryPoint) -> bool:
-    """It has not run, or something that it read has since gained a source."""
+    """Returns whether an entry point is yet to run, or read something that has since gained a
+    source.
+    """
     return entry.read_versions is None or any(
         cell.version != version for cell, version in entry.read_versions.items()
     )

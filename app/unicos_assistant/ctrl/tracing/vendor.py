@@ -1,4 +1,4 @@
-"""WinCC OA's functions that the trace cannot see into, and what they do to their arguments."""
+"""Models what WinCC OA's own functions do to their arguments, since their code cannot be traced."""
 
 import re
 from collections.abc import Mapping
@@ -18,6 +18,7 @@ from unicos_assistant.ctrl.tracing.symbols import (
     return_code,
     sources_of,
 )
+from unicos_assistant.domain.text import msg
 
 _VENDOR_FUNCTIONS = re.compile(
     r"""(dp|dyn|str|uniStr|uniSub|mapping|make|my|alert|cns|xml|rdb|db|pa|pmon|panel|module|http|tcp|net|blob
@@ -39,13 +40,13 @@ _VENDOR_FUNCTIONS = re.compile(
     | getStackTrace|checkStringFormat|\w+ProgressBar|(event|data)(Host|Port)""",
     re.VERBOSE,
 )
-"""WinCC OA's own functions, by family. Any other name that is not indexed is reported."""
+"""Matches WinCC OA's own functions, by family. Any other name that is not indexed is a gap."""
 _CHECKS = re.compile(
     r"dpExists|shapeExists|getLastError|hasMethod|dpSet\w*|dpDisconnect\w*|is(Panel|Module)Open"
 )
 _READ_ONLY = re.compile(r"Debug\w*|throwError|make\w+|format\w+|str\w+|dpValToString|getCatStr")
 _FILLS_ARGUMENTS = re.compile(r"(xml|json|regexp|base64|blob|file|colorTo|dyn|rdb|db|cns|\.)\w*")
-"""What these put into an argument comes from the others."""
+"""Matches the functions that fill one argument from the others."""
 
 
 def is_vendor_function(name: str) -> bool:
@@ -53,6 +54,7 @@ def is_vendor_function(name: str) -> bool:
 
 
 def call(_machine: Machine, arguments: Arguments) -> Value:
+    """Returns the unknown result of one of WinCC OA's own functions."""
     sources = sources_of(arguments.values)
     if _CHECKS.fullmatch(arguments.name):
         return Unknown(str(arguments), is_incidental=True)
@@ -64,7 +66,7 @@ def call(_machine: Machine, arguments: Arguments) -> Value:
 
 
 def opaque(arguments: Arguments, of_result: Sources, of_filled: Sources) -> Value:
-    """It may fill any variable that is still empty."""
+    """Models a function whose code is not known. It may fill any variable that is still empty."""
     machine = arguments.machine
     for expression in arguments.expressions:
         cell = isinstance(expression, syntax.Name) and find_cell(machine, expression.text)
@@ -79,7 +81,12 @@ def opaque(arguments: Arguments, of_result: Sources, of_filled: Sources) -> Valu
 def _scan(_machine: Machine, arguments: Arguments) -> Value:
     sources = arguments.value(0).sources
     for place in range(2, len(arguments.values)):
-        arguments.put(place, Unknown(f"a part of {arguments.value(0)}", sources, is_anonymous=True))
+        arguments.put(
+            place,
+            Unknown(
+                msg("a part of {text}", text=str(arguments.value(0))), sources, is_anonymous=True
+            ),
+        )
     return Unknown(f"sscanf({arguments.value(0)})", sources, is_anonymous=True)
 
 
@@ -100,13 +107,17 @@ def _add_global(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _global_exists(machine: Machine, arguments: Arguments) -> Value:
-    """Once the code has added it, there is nothing to learn from adding it again."""
+    """Handles `globalExists`. It is true once the code has added the global, which is not added
+    twice.
+    """
     cell = machine.globals.get((UNDECLARED, arguments.value(0).spelling))
     return TRUE if cell and cell.version else Unknown(str(arguments), is_incidental=True)
 
 
 def _connect_alerts(machine: Machine, arguments: Arguments) -> Value:
-    machine.record_gap(arguments.value(0).spelling, "a callback of alertConnect is not followed")
+    machine.record_gap(
+        arguments.value(0).spelling, msg("a callback of alertConnect is not followed")
+    )
     return return_code()
 
 
