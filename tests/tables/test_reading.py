@@ -38,7 +38,7 @@ def document(name):
     return "\n".join(each.text for each in content.passages), content.problem
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "text",
     ["name,phone\nRené,1\n", "It reads 45 °C and 20 µl.\n", "x" * 300_000 + " été\n"],
@@ -51,6 +51,22 @@ def test_text_is_the_same_in_each_encoding(text, encoding):
 @given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1))
 def test_valid_utf8_is_never_taken_for_another_encoding(text):
     assert text_of(f"Note: {text}\n".encode()) == f"Note: {text}\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"status P_1\0\xff\xfe\nman down\n",
+        b"\0\1\2\xff\nman down\n!",
+        b"\xff\xfe\0\nman down\n",
+        b"\xff\xfe\0\nman down \n",
+        "man down\n".encode("utf-16-le"),
+    ],
+    ids=range(5),
+)
+def test_damaged_text_is_refused_and_not_read_as_other_letters(content):
+    with pytest.raises(BadInputError, match="UTF-8"):
+        text_of(content)
 
 
 def test_a_long_utf8_document_with_few_symbols_keeps_them():

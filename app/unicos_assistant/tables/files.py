@@ -1,5 +1,6 @@
 """Opens a user's files. This is the one place where their bytes become text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,8 @@ from unicos_assistant.domain.errors import AssistantError, BadInputError
 MAX_BYTES = 200 * 10**6
 MAX_TEXT_BYTES = 50 * 10**6
 # With every encoding allowed, a short text with one accent is taken for Baltic or Turkish.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii", "cp1252")
+# UTF-16 needs its byte order mark, or 8-bit text with a few NULs would be taken for it.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "ascii", "cp1252")
 
 
 class Decoded(NamedTuple):
@@ -36,8 +38,12 @@ def decoded(content: bytes) -> Decoded:
         raise BadInputError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB for text")
     found = chardet.detect(content, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)
     if not (encoding := found["encoding"]):
-        raise BadInputError("not text in UTF-8, UTF-16 or Windows-1252")
+        raise BadInputError("not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark")
     text = content.decode(encoding, "replace")
+    if encoding.lower() == "utf-16" and ("\ufffd" in text or re.fullmatch("[^\n -~]+", text)):
+        raise BadInputError(
+            "marked as UTF-16, but damaged or in another encoding; save it as UTF-8"
+        )
     return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), encoding.lower())
 
 
