@@ -136,6 +136,13 @@ def test_a_forced_sensor_cannot_be_waited_for(on_file):
     assert "measures nothing" in on_file("wait until PT_1 is above 3", sensor).obstacles[0]
 
 
+def test_a_device_s_unit_is_checked(on_file):
+    sensor = device("PT_1", "AnalogInput", unit="bar", PosSt=steady(4.0))
+    assert on_file("wait until PT_1 is below 0.5 bar", sensor).obstacles == ()
+    with pytest.raises(api.BadInputError, match="PT_1 is in bar, not in mbar"):
+        on_file("wait until PT_1 is below 500 mbar", sensor)
+
+
 def test_a_recording_can_be_rehearsed_on_and_is_never_run_on(tmp_path):
     path = saved(tmp_path / "p.json", document(pump(**OFF)))
     plan = dry_run(services := services_on(path), "start P_1")

@@ -30,7 +30,7 @@ def planner():
     return planner_of(LINE / "procedures")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def assistant():
     with on_demo() as assistant:
         yield assistant
@@ -164,6 +164,8 @@ def test_a_procedure_used_as_a_step_shows_its_description(planner):
     ("question", "word"),
     [
         ("change to the spare pump in the primary circuit", "primary"),
+        ("how do I change to the spare pump in the primary circuit?", "primary"),
+        ("in the primary circuit, change to the spare pump", "primary"),
         ("basculer sur la pompe de secours du circuit primaire", "primaire"),
     ],
 )
@@ -171,6 +173,11 @@ def test_the_assistant_says_that_there_is_none_for_the_primary(assistant, questi
     text = api.as_text(assistant.ask(question))
     assert f"(A sample checklist for the secondary circuit) is not known to cover “{word}”" in text
     assert "P_201" not in text
+
+
+@pytest.mark.parametrize("words", ["switch to max energy", "passe au gain d'énergie maximal"])
+def test_a_verb_that_leads_to_the_goal_only_asks(planner, words):
+    assert planner.draft(words).procedure.name == "Maximum energy gain"
 
 
 def test_a_message_keeps_its_last_words(planner):

@@ -9,7 +9,7 @@ from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.language.plain import says
-from unicos_assistant.language.requests import NotUnderstoodError
+from unicos_assistant.language.requests import NotUnderstoodError, near_misses
 from unicos_assistant.services.assembly import Services
 
 _REHEARSING = "dry_?run simulat* simule* rehears* a_blanc"
@@ -25,7 +25,7 @@ def procedure(services: Services, request: Request) -> Iterator[Answer]:
             request.text, f"{_REHEARSING} explain* expliqu* walk_me"
         ):
             plan = request.last
-        elif says(request.text, _HOW_TO):
+        elif says(request.text, _HOW_TO) and not near_misses(request.text, planner.library()[0]):
             places = [Collection.MANUAL, Collection.DOCS]
             yield quoting(request, services.searcher.search(request.text, places, top=3))
             return

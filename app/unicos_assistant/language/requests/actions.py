@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.machine import Machine
+from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.procedures import (
     Ask,
@@ -56,7 +56,10 @@ _BECOMES = any_of("is has goes gets drops falls rises to until till for jusqu.a_
 
 
 class ActionReader:
-    def __init__(self, machine: Machine, names: Names, earlier: Sequence[str]) -> None:
+    def __init__(
+        self, machine: Machine, names: Names, earlier: Sequence[str], unit_of: Callable[[str], str]
+    ) -> None:
+        self._unit_of = unit_of
         self._machine, self._subjects = machine, Subjects(machine, names, earlier)
         self._quantity = quantity_pattern(machine)
         self._target = rf"(?:(?:to|at|a|sur) |= ?){self._quantity}"
@@ -221,6 +224,8 @@ class ActionReader:
         """Of a match whose first two groups are a quantity's."""
         if channel := self._machine.channel(name):
             check_unit(taken[2], channel)
+        elif taken[2]:
+            check_unit(taken[2], Channel(name=name, unit=self._unit_of(name)))
         return number_of(taken[1])
 
 

@@ -1,7 +1,7 @@
 """Arranges a request's steps in series and in parallel."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -45,12 +45,13 @@ def parse_request(
     names: Names,
     library: Sequence[Procedure],
     earlier: Sequence[str] = (),
+    unit_of: Callable[[str], str] = lambda _: "",
 ) -> Procedure:
-    """`earlier` are the channels that "these" may mean."""
+    """`earlier` are the channels that "these" may mean. `unit_of` gives a UNICOS device's unit."""
     if len(request) > MOST_CHARACTERS:
         raise NotUnderstoodError(f"A request may have {MOST_CHARACTERS:,} characters.")
     request = without_framing(request)
-    composer = _Composer(ActionReader(machine, names, earlier), library)
+    composer = _Composer(ActionReader(machine, names, earlier, unit_of), library)
     try:
         steps = [step for stage in stages_of(request) for step in composer.stage(stage)]
         if not steps:

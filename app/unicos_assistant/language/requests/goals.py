@@ -31,6 +31,7 @@ _OPENING = re.compile(
         """please just now ok so (?:can|could|would|will)_you (?:can|could|shall)_(?:i|we) let.s i we d me us
         want need would like how_(?:do|can|would|should) how what.s what_(?:is|are) is_there do_we_have
         to for at in with the a an our of site(?:.s)? operate run (?:set|draw)_up set(?=_the) go get reach
+        (?:switch|change|move)(?=_to) passe[rz]?(?=_au|_a_|_en)
         achieve bring put draft prepare show give find open(?=_the_(?:procedure|checklist)) write make do
         perform carry_out execute launch start begin explain describe walk_me_through dry.run simulate
         rehearse procedure sequence script checklist steps accelerator machine linac
@@ -153,7 +154,8 @@ def asks_for_procedure(text: str, library: Sequence[Procedure]) -> bool:
     It does if it fits one of the library, if it asks for a variant of one that may not exist, or
     if it gives steps and says that they are not to be run.
     """
-    if procedures_for_goal(text, library):
+    after_a_qualifier = re.sub(r"^[^,:?]{1,40}[,:]", "", text)
+    if procedures_for_goal(text, library) or procedures_for_goal(after_a_qualifier, library):
         return True
     request = _Request(text)
     if is_only_on_paper(text) and verb_of(folded(request.text)) not in (None, Verb.ASK, Verb.LOG):
@@ -188,9 +190,9 @@ class _Request:
 
     def begins_like(self, goal: Sequence[_Word]) -> bool:
         """Tells whether the request holds a goal of three words or more, and starts with its first."""
+        starts = [word.start for word in self._find(goal) if word.stem == goal[0].stem]
         first = next(filter(self._is_in_core, self._words), None)
-        is_same_start = first is not None and first.stem == goal[0].stem
-        return len(goal) > 2 and is_same_start and bool(self._find(goal))
+        return len(goal) > 2 and first is not None and any(each <= first.start for each in starts)
 
     def _find(self, goal: Sequence[_Word]) -> list[_Word]:
         """Gives the request's words that make up the goal; none if a part of the goal is missing."""

@@ -84,7 +84,9 @@ class Planner:
         if known:
             return self.plan(known[0], "The site's library")
         try:
-            procedure = parse_request(request, machine, self.names(), library, earlier)
+            procedure = parse_request(
+                request, machine, self.names(), library, earlier, self._unit_of
+            )
         except NotUnderstoodError as error:
             said = [_no_procedure(request, library), f"Nor could one be drafted. {error}"]
             raise NotUnderstoodError(" ".join([*said, *problems[:2]])) from error
@@ -148,6 +150,15 @@ class Planner:
             else tomlkit.dumps({key: each for key, each in document.items() if each})
         )
         write_atomically(path, text.encode())
+
+    def _unit_of(self, name: str) -> str:
+        """Gives a UNICOS device's unit. It raises if the plant cannot be asked, since 5 mbar is not 5 bar."""
+        if not self._diagnoser.has_plant:
+            return ""
+        alias, snapshot = self._diagnoser.reading(name)
+        if alias not in snapshot.devices:
+            raise CouldNotLookError(f"{name} could not be read, so its unit is not known.")
+        return snapshot.devices[alias].unit
 
     def _device_test(self) -> Callable[[str], bool]:
         """Gives a test of whether a name is a UNICOS device.
