@@ -14,6 +14,7 @@ from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import duration
 
+WHOLE_PLANT = "the plant"
 _MOST_NAMED_OF_A_FRONT_END = 3
 _MOST_UNKNOWN_BITS = 50
 
@@ -55,7 +56,7 @@ def unread_of_plant(inquiry: Inquiry) -> dict[str, str]:
     if snapshot.covers:
         unread["the rest of the plant"] = f"this file holds only what bears on {snapshot.covers}"
     elif not (snapshot.devices or any(snapshot.served.values())):
-        unread["the plant"] = "it has no devices"
+        unread[WHOLE_PLANT] = "it has no devices"
     for source in snapshot.sources.values():
         if age := source.outdated_by:
             unread[source.system] = f"its recording is {duration(age.total_seconds())} old"

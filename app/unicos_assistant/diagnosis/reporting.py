@@ -105,6 +105,8 @@ def _caveats(
     snapshot, state = inquiry.snapshot, inquiry.states.get(subject or "")
     if subject is None:
         found = caveats.of_plant(inquiry)
+        if found.unread_devices == (caveats.WHOLE_PLANT,):
+            found = replace(found, unread_devices=())  # The headline says so already.
     elif state and state.is_frozen:
         found = caveats.of_unread(snapshot, ())  # The headline names the front-end as the cause.
     else:
@@ -180,6 +182,8 @@ def _of_plant(findings: Findings) -> str:
 
 
 def _not_known(subject: str | None, unread: dict[str, str]) -> str:
+    if caveats.WHOLE_PLANT in unread:
+        return f"The plant could not be read: {unread[caveats.WHOLE_PLANT]}."
     if subject in unread:
         return f"The state of {subject} is not known: {unread[subject]}."
     return (

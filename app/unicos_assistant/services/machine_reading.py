@@ -18,6 +18,7 @@ class MachineReader:
     """A connector has no archive, so the history is what has been read since the assistant started."""
 
     is_live, gives_everything = True, False
+    has_alarms = False
 
     def __init__(
         self,

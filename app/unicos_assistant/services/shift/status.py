@@ -130,8 +130,9 @@ class Status:
         ]
         active += may_be_held_lines(judge)
         found = caveats.with_basis(caveats.of_plant(inquiry), judge, plant, snapshot.devices)
+        is_partial = found.has_unread or bool(found.outdated)
         return Report(
-            conclusion=_overview_headline(front_ends, subsystems, has_gaps=found.has_unread),
+            conclusion=_overview_headline(front_ends, subsystems, has_gaps=is_partial),
             severity=worst(
                 [plant.severity, *(line.severity for line in (*front_ends, *subsystems.values()))]
             ),
@@ -204,6 +205,8 @@ def or_blind(answer: Callable[[], Report], subject: str = "The plant") -> Report
 def _overview_headline(
     front_ends: list[Line], subsystems: dict[str, Line], *, has_gaps: bool
 ) -> str:
+    if not front_ends:
+        return "The source gives no front-ends and no devices."
     faulty = [line.name for line in front_ends if line.severity.needs_attention]
     links = f"{len(front_ends) - len(faulty)} of {counted(len(front_ends), 'front-end')} healthy"
     if faulty:
