@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from unicos_assistant import api
+from unicos_assistant.adapters.plant.files import RecordedPlant
 from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
-from unicos_assistant.plant.files import RecordedPlant
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.services.shift.anomalies import AnomalyFinder

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from unicos_assistant.language.faithfulness import Evidence
+from unicos_assistant.assistant.safety.faithfulness import Evidence
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PIL import Image
 
 from benchmarks.qt_canvas import QtCanvas
-from unicos_assistant.evaluation.conditions import (
+from training.drawings.conditions import (
     HELD_OUT_FACES,
     HELD_OUT_QUALITIES,
     HELD_OUT_ZOOMS,
@@ -16,7 +16,7 @@ from unicos_assistant.evaluation.conditions import (
     find_face,
     grey,
 )
-from unicos_assistant.evaluation.scenes import Scene, Stage, pillow_canvas
+from training.drawings.scenes import Scene, Stage, pillow_canvas
 
 Degradation = Callable[[Conditions, random.Random], Conditions]
 

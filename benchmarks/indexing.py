@@ -16,9 +16,9 @@ import tree_sitter
 import tree_sitter_cpp
 
 from benchmarks.measuring import run_command
-from unicos_assistant.config.locations import DEMO_CODE
-from unicos_assistant.ctrl.language.parser import parse_script
-from unicos_assistant.tables.files import text_of
+from unicos_assistant.adapters.config.locations import DEMO_CODE
+from unicos_assistant.adapters.tables.files import text_of
+from unicos_assistant.engines.ctrl.language.parser import parse_script
 
 _MASKS = (
     (r"(?m)^\s*#(uses|event|property).*", ""),

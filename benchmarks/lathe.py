@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.root_cause import recorded
+from unicos_assistant.adapters.plant.files import read_plant_file
 from unicos_assistant.domain.plant import Snapshot
-from unicos_assistant.plant.files import read_plant_file
 
 
 def average_precision(ranked: Sequence[str], truth: Collection[str]) -> float:

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from llama_cpp import Llama
 from PySide6.QtWidgets import QApplication
 
-from unicos_assistant.agents.chat_model import LocalChatModel
+from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.asking import AskingDesk
 from unicos_assistant.desktop.platform.instance import Instance
-from unicos_assistant.evaluation.assessment.cases import task_cases
-from unicos_assistant.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.evaluation.cases import task_cases
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer

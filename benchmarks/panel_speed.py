@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.measuring import median_ms
 from tests.support.x_server import PANEL_TITLE, Desktop
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.desktop.theme import LIGHT
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.geometry import Box

@@ -16,10 +16,10 @@ from PySide6.QtGui import (
     QPen,
 )
 
+from training.drawings.conditions import Conditions
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Rgb
-from unicos_assistant.evaluation.conditions import Conditions
 from unicos_assistant.simulator.canvas import Figure, Pen, Point
 from unicos_assistant.simulator.lettering import Font
 

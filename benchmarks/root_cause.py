@@ -5,11 +5,11 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from unicos_assistant.config.profiles import load_profile
-from unicos_assistant.config.settings import PlantSettings
+from unicos_assistant.adapters.config.profiles import load_profile
+from unicos_assistant.adapters.config.settings import PlantSettings
+from unicos_assistant.adapters.plant.files import RecordedPlant
 from unicos_assistant.domain.diagnosis import Diagnosis, Verdict
 from unicos_assistant.domain.plant import Snapshot
-from unicos_assistant.plant.files import RecordedPlant
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plant_sources import open_reader
 from unicos_assistant.services.plants import Plant

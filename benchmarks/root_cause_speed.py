@@ -9,7 +9,7 @@ import requests
 
 from benchmarks.measuring import median_ms, run_command
 from benchmarks.root_cause import live
-from unicos_assistant.plant.plant_format import PREFIX, plant_document, to_json
+from unicos_assistant.adapters.plant.plant_format import PREFIX, plant_document, to_json
 from unicos_assistant.simulator.generator import generate
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer

@@ -25,7 +25,7 @@ from unicos_assistant.desktop.asking import AskingDesk
 from unicos_assistant.desktop.decoding import DecodingDesk
 from unicos_assistant.desktop.panel import Panel
 from unicos_assistant.desktop.platform.instance import Instance
-from unicos_assistant.evaluation.assessment.cases import task_cases
+from unicos_assistant.evaluation.cases import task_cases
 from unicos_assistant.services.assembly import Services, demo_services
 from unicos_assistant.services.pictures import as_png
 from unicos_assistant.simulator.living import LivingPlant

@@ -9,11 +9,11 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from unicos_assistant.config.settings import Settings
-from unicos_assistant.ctrl.library import Library
-from unicos_assistant.ctrl.subjects import of_file
-from unicos_assistant.ctrl.tracing.driver import trace_subject
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.code import Place
+from unicos_assistant.engines.ctrl.library import Library
+from unicos_assistant.engines.ctrl.subjects import of_file
+from unicos_assistant.engines.ctrl.tracing.driver import trace_subject
 from unicos_assistant.services.assembly import Services, build_services
 
 

@@ -11,12 +11,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from benchmarks.held_out import scenes
+from training.drawings.scenes import DrawnWidget, Scene
+from training.drawings.scoring import score
 from unicos_assistant import api
+from unicos_assistant.adapters.inference.chat.process import Leash
 from unicos_assistant.domain.widget import Widget
-from unicos_assistant.evaluation.scenes import DrawnWidget, Scene
-from unicos_assistant.evaluation.scoring import score
-from unicos_assistant.inference.chat.process import Leash
-from unicos_assistant.services.seeing import Seer
+from unicos_assistant.services.vision_model import Seer
 
 
 def main() -> None:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from benchmarks.held_out import DEGRADATIONS, scenes
-from unicos_assistant.config.settings import Settings
+from training.drawings.scenes import Scene
+from training.drawings.scoring import Outcome, score, true_alias
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
-from unicos_assistant.evaluation.scenes import Scene
-from unicos_assistant.evaluation.scoring import Outcome, score, true_alias
+from unicos_assistant.engines.recognition.frames import largest_frame
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.decoding import Capture, Reads
-from unicos_assistant.widgets.frames import largest_frame
 
 _COLUMNS = ("widgets", *Outcome, "named", "name right", "name wrong", "cropped")
 

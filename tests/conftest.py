@@ -4,8 +4,8 @@ import threading
 import pytest
 from hypothesis import settings
 
-from unicos_assistant.config.profiles import load_profile
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.profiles import load_profile
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.simulator.server import CONNECTION_THREAD
 

@@ -7,7 +7,7 @@ from string import Formatter
 
 import pytest
 
-from unicos_assistant.config.catalogues import catalogue
+from unicos_assistant.adapters.config.catalogues import catalogue
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.text import msg, rendered, sentences, translated
 from unicos_assistant.domain.wording import age, listed, upper_first

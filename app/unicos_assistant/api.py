@@ -1,11 +1,12 @@
 """The public Python API. Everything else in the package may change between releases."""
 
-from unicos_assistant.agents.assistant import Assistant
-from unicos_assistant.agents.conversation import Conversation
-from unicos_assistant.agents.emergency import fallback_reply
-from unicos_assistant.agents.stores import LangChainStore
-from unicos_assistant.config.loading import load_settings
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.loading import load_settings
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.storage.langchain_store import LangChainStore
+from unicos_assistant.adapters.storage.vectors import VectorStore
+from unicos_assistant.assistant.assistant import Assistant
+from unicos_assistant.assistant.conversation import Conversation
+from unicos_assistant.assistant.emergency import fallback_reply
 from unicos_assistant.domain.anomalies import Anomalies, Anomaly, Finding
 from unicos_assistant.domain.answer import Answer, Decoding, Origin, Reading, Statement
 from unicos_assistant.domain.code import Edge, Trace
@@ -23,7 +24,6 @@ from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Proposed
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period
-from unicos_assistant.records.vectors import VectorStore
 from unicos_assistant.services.assembly import Services, build_services
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.views.as_html import as_html

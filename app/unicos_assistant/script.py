@@ -2,6 +2,12 @@
 
 import argparse
 
+from unicos_assistant.adapters.control_system.connector import (
+    Connector,
+    Measurement,
+    NotWrittenError,
+    PendingWrite,
+)
 from unicos_assistant.cli.output import Exit, complain
 from unicos_assistant.cli.procedures import carry_out
 from unicos_assistant.domain.capacity import Capacity, Storage
@@ -21,7 +27,6 @@ from unicos_assistant.domain.procedures import (
     Wait,
     WaitUntil,
 )
-from unicos_assistant.machine.connector import Connector, Measurement, NotWrittenError, PendingWrite
 from unicos_assistant.services.assembly import build_services
 
 __all__ = [

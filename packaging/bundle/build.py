@@ -14,7 +14,7 @@ import llama
 import wheels
 from tools import CACHE, IS_WINDOWS, PROJECT, ROOT, conda_environment
 
-from unicos_assistant.config.locations import models_folder
+from unicos_assistant.adapters.config.locations import models_folder
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.services.models import Models
 

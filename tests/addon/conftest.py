@@ -3,7 +3,7 @@ import pytest
 from tests.support.code import library_of, write
 from tests.support.plants import NOW
 from tests.support.wincc import UNICOS
-from unicos_assistant.config.locations import CTRL_ADDON
+from unicos_assistant.adapters.config.locations import CTRL_ADDON
 from unicos_assistant.simulator.demo import demo_plant
 
 

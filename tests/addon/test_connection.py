@@ -8,9 +8,9 @@ import pytest
 
 from tests.support.plants import snapshot, tripped
 from tests.support.wincc import TOKEN
+from unicos_assistant.adapters.plant.reader import Deadline
+from unicos_assistant.adapters.plant.transport import Transport
 from unicos_assistant.domain.errors import CouldNotLookError
-from unicos_assistant.plant.reader import Deadline
-from unicos_assistant.plant.transport import Transport
 from unicos_assistant.simulator.server import PlantServer
 
 PLANT = snapshot(*tripped())

@@ -9,10 +9,10 @@ import yaml
 
 from tests.support.plants import PROFILE, causes, recorded
 from tests.support.wincc import TOKEN, Project
-from unicos_assistant.config.locations import CTRL_ADDON
-from unicos_assistant.config.settings import PlantSettings
-from unicos_assistant.plant.addon import LivePlant
-from unicos_assistant.plant.plant_format import PREFIX
+from unicos_assistant.adapters.config.locations import CTRL_ADDON
+from unicos_assistant.adapters.config.settings import PlantSettings
+from unicos_assistant.adapters.plant.addon import LivePlant
+from unicos_assistant.adapters.plant.plant_format import PREFIX
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.simulator.server import PlantServer

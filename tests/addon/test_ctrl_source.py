@@ -6,9 +6,9 @@ import pytest
 
 from tests.support.code import library_of
 from tests.support.wincc import Project
-from unicos_assistant.config.locations import CTRL_ADDON
-from unicos_assistant.ctrl.values import CtrlError
-from unicos_assistant.plant.plant_format import PREFIX
+from unicos_assistant.adapters.config.locations import CTRL_ADDON
+from unicos_assistant.adapters.plant.plant_format import PREFIX
+from unicos_assistant.engines.ctrl.values import CtrlError
 
 
 def batch(project, *aliases):

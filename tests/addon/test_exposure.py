@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.wincc import TOKEN, Project, certificate_for
-from unicos_assistant.plant.plant_format import PREFIX
+from unicos_assistant.adapters.plant.plant_format import PREFIX
 
 HEALTH = PREFIX + "health"
 

@@ -10,12 +10,12 @@ import pytest
 
 from tests.support.plants import NOW, PROFILE
 from tests.support.wincc import Project, json_value
-from unicos_assistant.config.settings import PlantSettings
-from unicos_assistant.ctrl.values import Bits, Time
+from unicos_assistant.adapters.config.settings import PlantSettings
+from unicos_assistant.adapters.plant.addon import LivePlant
+from unicos_assistant.adapters.plant.plant_format import PREFIX
+from unicos_assistant.adapters.plant.reader import Deadline
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
-from unicos_assistant.plant.addon import LivePlant
-from unicos_assistant.plant.plant_format import PREFIX
-from unicos_assistant.plant.reader import Deadline
+from unicos_assistant.engines.ctrl.values import Bits, Time
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plants import Plant
 

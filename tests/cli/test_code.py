@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.code import write, xml_panel
 from tests.support.outside import run
-from unicos_assistant.config.locations import DEMO_CODE
-from unicos_assistant.config.profiles import load_profile
+from unicos_assistant.adapters.config.locations import DEMO_CODE
+from unicos_assistant.adapters.config.profiles import load_profile
 
 DRAW = '// Draws the lamp.\ndraw()\n{{\n  int v;\n  dpGet("{}", v);\n  show(v);\n}}\n'
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton
 from tests.support.assistants import use_script
 from tests.support.cards import press, text_of, wait_for_text
 from tests.support.panels import opened
-from unicos_assistant.config.locations import login
+from unicos_assistant.adapters.config.locations import login
 from unicos_assistant.desktop.audit_viewer import AuditViewer
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from tests.support.cards import press, text_of, wait_for_text
-from unicos_assistant.config.settings import PlantSettings, Settings
+from unicos_assistant.adapters.config.settings import PlantSettings, Settings
 from unicos_assistant.desktop.decoding import DecodingDesk
 from unicos_assistant.desktop.device_box import DeviceBox
 from unicos_assistant.desktop.diagnosing import DiagnosingDesk

@@ -3,12 +3,12 @@ import threading
 from tests.support.cards import press, text_of, wait_for_text
 from tests.support.panels import opened
 from unicos_assistant import api
+from unicos_assistant.adapters.storage.audit import Query
 from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.asking import AskingDesk
 from unicos_assistant.desktop.cards.messages import Composer
 from unicos_assistant.desktop.corresponding import CorrespondingDesk
 from unicos_assistant.desktop.platform.instance import Instance
-from unicos_assistant.records.audit import Query
 
 
 def test_the_number_shows_at_once_and_waits_for_no_earlier_question(qtbot):

@@ -7,8 +7,8 @@ from tests.support.cards import press, wait_for_text
 from tests.support.chat import mattermost, rest_settings
 from tests.support.servers import Stub
 from tests.support.shift import services_of
-from unicos_assistant.config.locations import RESOURCES
-from unicos_assistant.config.settings import EscalationSettings
+from unicos_assistant.adapters.config.locations import RESOURCES
+from unicos_assistant.adapters.config.settings import EscalationSettings
 from unicos_assistant.desktop.cards.messages import Composer
 from unicos_assistant.desktop.corresponding import CorrespondingDesk
 from unicos_assistant.desktop.overseeing import OverseeingDesk

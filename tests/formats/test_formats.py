@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.library import need_model
 from unicos_assistant import api
-from unicos_assistant.agents.replaying import replayed
-from unicos_assistant.records.conversations import Conversations
+from unicos_assistant.adapters.storage.conversations import Conversations
+from unicos_assistant.assistant.replay import replayed
 
 
 @pytest.fixture(params=sorted(each.name for each in Path(__file__).parent.glob("[0-9]*")))

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from tests.support.assistants import on_demo, use_model, use_script
 from tests.support.epics import LINE
 from unicos_assistant import api
-from unicos_assistant.agents.drafting import drafted_by_model
-from unicos_assistant.config.settings import MachineSettings
-from unicos_assistant.inference.chat.process import Leash
-from unicos_assistant.procedures.checking import expanded
-from unicos_assistant.procedures.wording import as_script
+from unicos_assistant.adapters.config.settings import MachineSettings
+from unicos_assistant.adapters.inference.chat.process import Leash
+from unicos_assistant.assistant.model.procedure_draft import drafted_by_model
+from unicos_assistant.engines.procedures.checking import expanded
+from unicos_assistant.engines.procedures.wording import as_script
 from unicos_assistant.script import Cycle, Log, Parallel, Procedure, Ramp, Series, Use, Wait
 from unicos_assistant.services.procedures.planner import Planner, load_procedure
 

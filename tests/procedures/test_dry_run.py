@@ -9,7 +9,7 @@ from tests.support.outside import run
 from tests.support.plants import device, document, fell, rose, saved, steady
 from tests.support.servers import Stub
 from unicos_assistant import api
-from unicos_assistant.config.settings import PlantSettings
+from unicos_assistant.adapters.config.settings import PlantSettings
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.services.procedures.execution import Execution
 from unicos_assistant.simulator.demo import demo_plant

@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 from tests.support.ioc import base_ioc
 from unicos_assistant import api
+from unicos_assistant.adapters.control_system.epics import ChannelAccess
 from unicos_assistant.domain.machine import Machine
 from unicos_assistant.domain.runs import Stage
-from unicos_assistant.machine.epics import ChannelAccess
-from unicos_assistant.procedures.values import on_the_way
+from unicos_assistant.engines.procedures.values import on_the_way
 from unicos_assistant.script import (
     Capacity,
     Cycle,

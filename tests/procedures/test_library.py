@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from tests.support.assistants import on_demo
 from tests.support.epics import LINE
 from unicos_assistant import api
-from unicos_assistant.config.settings import MachineSettings
-from unicos_assistant.language.plain import any_of
-from unicos_assistant.language.requests import procedure_for_goal
+from unicos_assistant.adapters.config.settings import MachineSettings
+from unicos_assistant.engines.language.plain import any_of
+from unicos_assistant.engines.procedures.requests import procedure_for_goal
 from unicos_assistant.script import Procedure, Wait
 from unicos_assistant.services.procedures.planner import Planner
 

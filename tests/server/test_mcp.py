@@ -7,7 +7,7 @@ from mcp import Client, StdioServerParameters
 from tests.support.epics import LINE
 from tests.support.library import written
 from tests.support.outside import COMMAND, run
-from unicos_assistant.config.locations import DEMO_CODE, RESOURCES
+from unicos_assistant.adapters.config.locations import DEMO_CODE, RESOURCES
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer
 

@@ -10,8 +10,8 @@ import pytest
 
 from tests.support.service import TOKEN, client, serving
 from unicos_assistant import api
-from unicos_assistant.config.locations import RESOURCES
-from unicos_assistant.server.doorman import token_of
+from unicos_assistant.adapters.config.locations import RESOURCES
+from unicos_assistant.server.middleware import token_of
 
 
 @pytest.fixture(scope="module")

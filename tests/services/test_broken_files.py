@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.cards import wait_for_text
 from tests.support.library import written
 from unicos_assistant import api
-from unicos_assistant.config.salvage import salvage_escalation
+from unicos_assistant.adapters.config.salvage import salvage_escalation
 from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.platform.instance import Instance
 from unicos_assistant.services.assembly import fallback_services

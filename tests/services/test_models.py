@@ -7,7 +7,7 @@ import pytest
 from tests.support.library import need_model, written
 from tests.support.outside import run
 from tests.support.servers import Stub
-from unicos_assistant.config.locations import models_folder
+from unicos_assistant.adapters.config.locations import models_folder
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.services.models import Models
 

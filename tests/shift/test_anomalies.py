@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from tests.support.outside import run, shared_data
 from tests.support.shift import NOW, analog, plant_file, services_of
-from unicos_assistant.diagnosis.trends.signals import signs_in
-from unicos_assistant.diagnosis.trends.statistics import median_of_five
 from unicos_assistant.domain.anomalies import Anomaly, Series
 from unicos_assistant.domain.thresholds import Thresholds
+from unicos_assistant.engines.signals.signals import signs_in
+from unicos_assistant.engines.signals.statistics import median_of_five
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer

@@ -14,8 +14,8 @@ from tests.support.outside import run
 from tests.support.servers import Stub
 from tests.support.service import client, serving
 from unicos_assistant import api
-from unicos_assistant.config.locations import RESOURCES
-from unicos_assistant.language.orders import reaches_a_person
+from unicos_assistant.adapters.config.locations import RESOURCES
+from unicos_assistant.engines.language.orders import reaches_a_person
 from unicos_assistant.server.mcp_tools import mcp_server
 
 LEAD = "Life may be at risk: call 74 444 now."
@@ -158,9 +158,9 @@ def test_a_message_confirmed_in_an_emergency_reports_the_number_first(configure,
 def test_a_file_that_never_answers_does_not_withhold_the_number(configure, home, monkeypatch):
     configure()
     released = threading.Event()
-    monkeypatch.setattr("unicos_assistant.services.shift.emergency.DEADLINE_SECONDS", 0.2)
+    monkeypatch.setattr("unicos_assistant.services.messages.emergency.DEADLINE_SECONDS", 0.2)
     monkeypatch.setattr(
-        "unicos_assistant.services.shift.drafting.chat_of", lambda _: released.wait()
+        "unicos_assistant.services.messages.drafting.chat_of", lambda _: released.wait()
     )
     try:
         proposed = api.build_services().drafter.call(FIRE)
@@ -171,7 +171,7 @@ def test_a_file_that_never_answers_does_not_withhold_the_number(configure, home,
 
 def test_missing_router_weights_do_not_withhold_the_number(configure, tmp_path, monkeypatch):
     configure()
-    monkeypatch.setattr("unicos_assistant.agents.assistant.RESOURCES", tmp_path)
+    monkeypatch.setattr("unicos_assistant.assistant.assistant.RESOURCES", tmp_path)
     assert api.Assistant(api.build_services()).ask(FIRE).conclusion.startswith(LEAD)
 
 

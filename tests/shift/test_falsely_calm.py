@@ -21,11 +21,11 @@ from tests.support.plants import (
     tripped,
 )
 from tests.support.shift import analog, plant_file, services_of
+from unicos_assistant.adapters.plant.plant_format import parse_plant, plant_document, to_json
+from unicos_assistant.assistant.safety.confidence import confidence_in
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.knowledge import Collection
-from unicos_assistant.language.confidence import confidence_in
-from unicos_assistant.language.french import in_french
-from unicos_assistant.plant.plant_format import parse_plant, plant_document, to_json
+from unicos_assistant.engines.language.french import in_french
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.shift.status import Status
 from unicos_assistant.simulator.demo import demo_plant

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from tests.support.shift import services_of
-from unicos_assistant.config.settings import EscalationSettings
+from unicos_assistant.adapters.config.settings import EscalationSettings
 
 LIST = """On-call, March
 Sous-système;Nom;Téléphone;Mattermost;Du;Au;Jours;Heures

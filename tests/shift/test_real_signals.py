@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tests.support.plants import ago, device, recorded, snapshot
-from unicos_assistant.diagnosis.trends.signals import signs_in
 from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.thresholds import Thresholds
+from unicos_assistant.engines.signals.signals import signs_in
 from unicos_assistant.services.shift.anomalies import AnomalyFinder
 
 HOUR, END = 3600, 1_772_500_000

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.tables import CASES, console_zone, workbook
-from unicos_assistant.services.shift.on_call import who_to_call
+from unicos_assistant.services.messages.on_call import who_to_call
 
 NIGHT = "2026-12-30 03:45"
 """A Wednesday in ISO week 53."""

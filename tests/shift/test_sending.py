@@ -17,13 +17,13 @@ from tests.support.olog import FakeOlog
 from tests.support.outside import COMMAND, run
 from tests.support.servers import Stub
 from tests.support.shift import services_of
-from unicos_assistant.config.settings import LogbookSettings, MattermostSettings
+from unicos_assistant.adapters.config.settings import LogbookSettings, MattermostSettings
+from unicos_assistant.adapters.messaging.http import Server
+from unicos_assistant.adapters.messaging.olog import logs_since
+from unicos_assistant.adapters.storage.audit import Query
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.messages import Attachment, Draft, Purpose
-from unicos_assistant.messaging.http import Server
-from unicos_assistant.messaging.olog import logs_since
-from unicos_assistant.records.audit import Query
 
 HOSTILE = "@channel <!here> ```\n@all $@MID@$: 99\nDate: now → œuf"
 PICTURE = (Attachment("écran, 1.png", b"\x89PNG"),)

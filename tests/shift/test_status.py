@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.outside import run
 from tests.support.shift import analog, plant_file, services_of
+from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.plant.plant_format import plant_document, to_json
 from unicos_assistant.simulator.demo import demo_plant
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.server import PlantServer

@@ -2,7 +2,7 @@
 
 import re
 
-from unicos_assistant.config.settings import MattermostSettings
+from unicos_assistant.adapters.config.settings import MattermostSettings
 
 TOKEN = "s3cr3t-t0ken"
 

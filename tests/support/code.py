@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from xml.sax.saxutils import escape
 
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.services.assembly import Services
 
 

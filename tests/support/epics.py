@@ -10,7 +10,7 @@ import tomllib
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from unicos_assistant.config.locations import RESOURCES
+from unicos_assistant.adapters.config.locations import RESOURCES
 
 LINE = RESOURCES / "demo" / "beam-line"
 

@@ -6,10 +6,10 @@ Its order of steps, return codes and config marks are those of the tool's versio
 import re
 from xml.etree import ElementTree
 
-from unicos_assistant.config.locations import CTRL_ADDON
-from unicos_assistant.ctrl.evaluator.base import ByReference
-from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
-from unicos_assistant.ctrl.scopes import OpenPanel
+from unicos_assistant.adapters.config.locations import CTRL_ADDON
+from unicos_assistant.engines.ctrl.evaluator.base import ByReference
+from unicos_assistant.engines.ctrl.evaluator.interpreter import Interpreter
+from unicos_assistant.engines.ctrl.scopes import OpenPanel
 
 BEGIN = f"#--------- begin {'unicosAssistant':<20} - Do not edit it manually"
 END = f"#----------- end {'unicosAssistant':<20} -------------------------"

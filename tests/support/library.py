@@ -6,8 +6,8 @@ import os
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from unicos_assistant.config.locations import models_folder
-from unicos_assistant.config.settings import KnowledgeSettings, ModelSettings, Settings
+from unicos_assistant.adapters.config.locations import models_folder
+from unicos_assistant.adapters.config.settings import KnowledgeSettings, ModelSettings, Settings
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.models import Models
 

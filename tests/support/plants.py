@@ -4,10 +4,10 @@ import copy
 import json
 from datetime import UTC, datetime, timedelta
 
-from unicos_assistant.config.profiles import load_profile
-from unicos_assistant.config.settings import PlantSettings, Settings
-from unicos_assistant.plant.files import RecordedPlant
-from unicos_assistant.plant.plant_format import parse_plant
+from unicos_assistant.adapters.config.profiles import load_profile
+from unicos_assistant.adapters.config.settings import PlantSettings, Settings
+from unicos_assistant.adapters.plant.files import RecordedPlant
+from unicos_assistant.adapters.plant.plant_format import parse_plant
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plants import Plant

@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from unicos_assistant.config.settings import KnowledgeSettings, Settings
+from unicos_assistant.adapters.config.settings import KnowledgeSettings, Settings
 from unicos_assistant.services.assembly import build_services
 
 NOW = datetime(2026, 3, 3, 12, tzinfo=UTC)

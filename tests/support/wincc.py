@@ -13,11 +13,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from urllib.parse import urlencode, urlsplit
 
-from unicos_assistant.config.locations import CTRL_ADDON
-from unicos_assistant.ctrl.evaluator.base import ByReference
-from unicos_assistant.ctrl.evaluator.interpreter import Interpreter
-from unicos_assistant.ctrl.scopes import OpenPanel
-from unicos_assistant.ctrl.values import Bits, Time
+from unicos_assistant.adapters.config.locations import CTRL_ADDON
+from unicos_assistant.engines.ctrl.evaluator.base import ByReference
+from unicos_assistant.engines.ctrl.evaluator.interpreter import Interpreter
+from unicos_assistant.engines.ctrl.scopes import OpenPanel
+from unicos_assistant.engines.ctrl.values import Bits, Time
 
 TOKEN = "a-token-of-some-length"
 UNICOS = """

@@ -13,8 +13,8 @@ from tests.support.outside import run
 from tests.support.servers import Stub
 from tests.support.x_server import Desktop
 from unicos_assistant import api
-from unicos_assistant.config import locations
-from unicos_assistant.config.loading import store
+from unicos_assistant.adapters.config import locations
+from unicos_assistant.adapters.config.loading import store
 from unicos_assistant.services.doctor.local import processor
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer

@@ -3,8 +3,8 @@ import re
 from tests.support.library import library_services
 from tests.support.outside import ROOT
 from unicos_assistant import api
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.cli.main import app
-from unicos_assistant.config.settings import Settings
 
 PAGES = {
     path: path.read_text(encoding="utf-8")

@@ -24,11 +24,11 @@ from unicos_assistant.cli.output import (
 from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldNotLookError
 
 if TYPE_CHECKING:
-    from unicos_assistant.agents.assistant import Assistant
-    from unicos_assistant.agents.conversation import Conversation
+    from unicos_assistant.adapters.storage.audit import Event
+    from unicos_assistant.assistant.assistant import Assistant
+    from unicos_assistant.assistant.conversation import Conversation
     from unicos_assistant.domain.answer import Decoding
     from unicos_assistant.domain.dialogue import Reply
-    from unicos_assistant.records.audit import Event
 
 
 def ask(
@@ -55,7 +55,7 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask anything, in English or French."""
-    from unicos_assistant.agents.assistant import Assistant
+    from unicos_assistant.assistant.assistant import Assistant
     from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.decoding import Capture
@@ -108,7 +108,7 @@ def _with_capture(
     conversation: "Conversation | None", name: str, decoding: "Decoding | None"
 ) -> "Conversation":
     """Returns the conversation, or a new one, with the picture of `--image` in view."""
-    from unicos_assistant.agents.conversation import Conversation
+    from unicos_assistant.assistant.conversation import Conversation
     from unicos_assistant.domain.dialogue import Route
 
     conversation = conversation or Conversation(name)
@@ -121,9 +121,9 @@ def _give_only_the_number(
     questions: Sequence[str], error: Exception, source: Path | None, *, as_json: bool
 ) -> Exit:
     """With no assistant to ask, each report of danger still gets the number, and the rest the error."""
-    from unicos_assistant.agents.emergency import fallback_reply
+    from unicos_assistant.assistant.emergency import fallback_reply
     from unicos_assistant.domain.danger import is_life_at_risk
-    from unicos_assistant.services.shift.emergency import reason_of
+    from unicos_assistant.services.messages.emergency import reason_of
 
     outcomes = [Exit.ANSWERED]
     for line, question in enumerate(questions, 1):
@@ -136,7 +136,7 @@ def _give_only_the_number(
 
 def _refuse(place: str, error: Exception, *, as_json: bool) -> Exit:
     """Reports one line of a file that was not answered. In JSON it keeps its place in the output."""
-    from unicos_assistant.services.shift.emergency import reason_of
+    from unicos_assistant.services.messages.emergency import reason_of
 
     reason = reason_of(error)
     complain(f"{place}: {reason}")
@@ -183,9 +183,9 @@ def audit(
 ) -> None:
     """Read the audit log."""
 
-    from unicos_assistant.config.saving import write_atomically
+    from unicos_assistant.adapters.config.saving import write_atomically
+    from unicos_assistant.adapters.storage.audit import Query
     from unicos_assistant.domain.wording import counted, local_time
-    from unicos_assistant.records.audit import Query
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.calendars import site_calendar
 
@@ -216,7 +216,7 @@ def audit(
 
 
 def _exported(events: list["Event"], suffix: str) -> bytes:
-    from unicos_assistant.records.audit import Event
+    from unicos_assistant.adapters.storage.audit import Event
 
     if suffix != ".csv":
         return "".join(json.dumps(each.as_json()) + "\n" for each in events).encode()

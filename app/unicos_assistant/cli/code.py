@@ -131,7 +131,7 @@ def learn(
     as_json: JsonOption = False,
 ) -> None:
     """Derive letters, colours, priorities and bits from the site's code, as changes to the profile."""
-    from unicos_assistant.config.profiles import amend_profile, site_layer, user_layer
+    from unicos_assistant.adapters.config.profiles import amend_profile, site_layer, user_layer
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.learning import learn_profile
 

@@ -35,10 +35,10 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score the assistant on the simulated plant. It exits with 1 below the threshold."""
+    from unicos_assistant.adapters.config.saving import write_atomically
     from unicos_assistant.cli.progress import watched
-    from unicos_assistant.config.saving import write_atomically
     from unicos_assistant.domain.knowledge import Progress
-    from unicos_assistant.evaluation.assessment import reporting, running
+    from unicos_assistant.evaluation import reporting, running
 
     for path in reports or ():
         check_is_new(path)

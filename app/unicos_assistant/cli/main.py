@@ -39,8 +39,8 @@ def _naming_the_emergency_number(start: Callable[_Arguments, None]) -> Callable[
         try:
             start(*arguments, **options)
         except AssistantError as error:
-            from unicos_assistant.config.salvage import salvage_escalation
-            from unicos_assistant.services.shift.emergency import reminder
+            from unicos_assistant.adapters.config.salvage import salvage_escalation
+            from unicos_assistant.services.messages.emergency import reminder
 
             if number := salvage_escalation().emergency:
                 error.args = (f"{str(error).rstrip('.')}. {reminder(number)}",)

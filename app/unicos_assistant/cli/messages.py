@@ -126,7 +126,7 @@ def _number_despite_failure(
 ) -> Iterator[None]:
     """In an emergency, a failure to prepare the draft still prints the number, and then its cause."""
     from unicos_assistant.services.assembly import fallback_services
-    from unicos_assistant.services.shift.emergency import reason_of
+    from unicos_assistant.services.messages.emergency import reason_of
 
     try:
         yield
@@ -171,8 +171,8 @@ def _report(dispatch: Dispatch, *, as_json: bool) -> None:
 
 
 def _attachments(paths: list[Path] | None) -> list[Attachment]:
-    from unicos_assistant.services.shift.post import MOST_ATTACHED
-    from unicos_assistant.tables.files import bytes_of
+    from unicos_assistant.adapters.tables.files import bytes_of
+    from unicos_assistant.services.messages.post import MOST_ATTACHED
 
     found = []
     for path in paths or ():

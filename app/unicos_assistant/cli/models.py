@@ -27,7 +27,7 @@ def list_models(as_json: JsonOption = False) -> None:
 @models.command()
 def fetch(names: _Names = None, as_json: JsonOption = False) -> None:
     """Download models from huggingface.co; by default, the embedders in the settings."""
-    from unicos_assistant.config.loading import load_settings
+    from unicos_assistant.adapters.config.loading import load_settings
 
     store = _store()
     chosen = names or [each for each in load_settings().knowledge.embedders if each in store.listed]
@@ -56,7 +56,7 @@ def verify(names: _Names = None, as_json: JsonOption = False) -> None:
 
 
 def _store() -> "Models":
-    from unicos_assistant.config.locations import models_folder
+    from unicos_assistant.adapters.config.locations import models_folder
     from unicos_assistant.services.models import Models
 
     return Models(models_folder())

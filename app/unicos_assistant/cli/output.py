@@ -65,7 +65,7 @@ def agrees(question: str, *, as_json: bool) -> bool:
 
 
 def lines_of(path: Path) -> list[str]:
-    from unicos_assistant.tables.files import bytes_of, text_of
+    from unicos_assistant.adapters.tables.files import bytes_of, text_of
 
     try:
         return [line.strip() for line in text_of(bytes_of(path)).split("\n")]

@@ -38,10 +38,10 @@ def serve(
     _check_encryption(host, certificate, key, is_behind_proxy=behind_proxy)
     import uvicorn
 
-    from unicos_assistant.agents.assistant import Assistant
-    from unicos_assistant.config.locations import home
-    from unicos_assistant.config.secrets import SERVICE_TOKEN
-    from unicos_assistant.server.doorman import token_of
+    from unicos_assistant.adapters.config.locations import home
+    from unicos_assistant.adapters.config.secrets import SERVICE_TOKEN
+    from unicos_assistant.assistant.assistant import Assistant
+    from unicos_assistant.server.middleware import token_of
     from unicos_assistant.server.rest import application
     from unicos_assistant.services.assembly import build_services
 

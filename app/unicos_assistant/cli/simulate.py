@@ -32,10 +32,10 @@ def simulate(
     ] = 8471,
 ) -> None:
     """Serve a simulated plant as the add-on would, or write it to a file."""
-    from unicos_assistant.config.saving import write_atomically
-    from unicos_assistant.config.secrets import ADDON_TOKEN
+    from unicos_assistant.adapters.config.saving import write_atomically
+    from unicos_assistant.adapters.config.secrets import ADDON_TOKEN
+    from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
     from unicos_assistant.domain.plant import Snapshot
-    from unicos_assistant.plant.plant_format import plant_document, to_json
     from unicos_assistant.simulator.generator import generate
     from unicos_assistant.simulator.living import LivingPlant
     from unicos_assistant.simulator.server import PlantServer

@@ -28,7 +28,7 @@ def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: JsonOption = False
 ) -> None:
     """Answer a saved incident's question again, from its recording."""
-    from unicos_assistant.agents.replaying import replayed
+    from unicos_assistant.assistant.replay import replayed
     from unicos_assistant.services.assembly import build_services
 
     recording, answer = replayed(build_services(), file)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from unicos_assistant.config.locations import APPLICATION
+from unicos_assistant.adapters.config.locations import APPLICATION
 from unicos_assistant.desktop.asking import AskingDesk
 from unicos_assistant.desktop.corresponding import CorrespondingDesk
 from unicos_assistant.desktop.decoding import DecodingDesk

@@ -9,9 +9,9 @@ from functools import partial
 from PySide6.QtCore import QStringListModel, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from unicos_assistant.agents.assistant import Assistant
-from unicos_assistant.agents.conversation import Conversation
-from unicos_assistant.config.locations import login
+from unicos_assistant.adapters.config.locations import login
+from unicos_assistant.assistant.assistant import Assistant
+from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.desktop.ask_box import AskBox
 from unicos_assistant.desktop.audit_viewer import AuditViewer
 from unicos_assistant.desktop.cards.card import Card, refusal
@@ -31,12 +31,12 @@ from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, shortened
 from unicos_assistant.services.assembly import Services
-from unicos_assistant.services.shift.emergency import number_alone
+from unicos_assistant.services.messages.emergency import number_alone
 
 _WARM_UP_MS = 1_500
 _LOADED_AHEAD = (
-    "unicos_assistant.agents.supervisor",
-    "unicos_assistant.agents.elaboration",
+    "unicos_assistant.assistant.supervisor",
+    "unicos_assistant.assistant.model.elaboration",
     "pyqtgraph",
 )
 _WORKING = "The model is working on it. Esc stops it."

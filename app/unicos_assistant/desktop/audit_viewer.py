@@ -5,10 +5,10 @@ from itertools import islice
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from unicos_assistant.adapters.storage.audit import Event, Query
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.parts import as_window, column, label
 from unicos_assistant.domain.wording import counted
-from unicos_assistant.records.audit import Event, Query
 from unicos_assistant.services.auditing import Audit
 
 _MOST = 300

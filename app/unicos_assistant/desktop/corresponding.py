@@ -19,8 +19,8 @@ from unicos_assistant.desktop.printing import save_report
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Proposed
 from unicos_assistant.services.assembly import Services
+from unicos_assistant.services.messages.emergency import call_now
 from unicos_assistant.services.pictures import attached
-from unicos_assistant.services.shift.emergency import call_now
 
 _FIRST_LOOK_MS, _LOOK_MS = 2_000, 20_000
 _FOLLOWED = timedelta(hours=24)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from unicos_assistant.agents.replaying import replayed
+from unicos_assistant.assistant.replay import replayed
 from unicos_assistant.desktop.cards.card import Card
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.diagnosing import DiagnosingDesk

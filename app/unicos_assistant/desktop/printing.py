@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF
 from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
-from unicos_assistant.config.saving import write_atomically
+from unicos_assistant.adapters.config.saving import write_atomically
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.messages import Attachment
 from unicos_assistant.views.as_html import as_html

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from unicos_assistant.config.loading import load_settings
+from unicos_assistant.adapters.config.loading import load_settings
 from unicos_assistant.desktop.panel import Panel
 from unicos_assistant.desktop.parts import button, column, label, panelled
 from unicos_assistant.domain.errors import BadInputError

@@ -8,10 +8,10 @@ from typing import get_args
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
-from unicos_assistant.config.loading import store, with_changes
-from unicos_assistant.config.locks import is_locked
-from unicos_assistant.config.settings import LogbookSettings, Settings
-from unicos_assistant.config.settings_files import settings_files
+from unicos_assistant.adapters.config.loading import store, with_changes
+from unicos_assistant.adapters.config.locks import is_locked
+from unicos_assistant.adapters.config.settings import LogbookSettings, Settings
+from unicos_assistant.adapters.config.settings_files import settings_files
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.parts import STRETCH, as_window, button, column, label, panelled, row
 from unicos_assistant.domain.checks import Check, Result

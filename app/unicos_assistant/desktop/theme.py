@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from unicos_assistant.config.locations import RESOURCES
+from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.domain.severity import Severity
 
 

@@ -1,1 +1,1 @@
-"""Drawn panels with known answers, for training and measuring. No engine imports it."""
+"""Asks the assistant questions whose answers are known, and scores it."""

@@ -12,13 +12,13 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from unicos_assistant.agents.tools import FOR_OTHER_PROGRAMS, Tool, Tools
+from unicos_assistant.assistant.tools import FOR_OTHER_PROGRAMS, Tool, Tools
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.services.assembly import Services
-from unicos_assistant.services.shift.emergency import UNSET, call_now, number_alone, without_fail
+from unicos_assistant.services.messages.emergency import UNSET, call_now, number_alone, without_fail
 from unicos_assistant.views.as_json import Json, as_json
 
 _INSTRUCTIONS = (

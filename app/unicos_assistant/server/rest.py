@@ -13,15 +13,15 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, ConfigDict, Field
 
-from unicos_assistant.agents.assistant import Assistant
-from unicos_assistant.agents.conversation import Conversation
+from unicos_assistant.assistant.assistant import Assistant
+from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import AssistantError, BadInputError, UnclearNameError
-from unicos_assistant.knowledge.periods import parse_duration
-from unicos_assistant.server.doorman import Doorman
+from unicos_assistant.engines.search.periods import parse_duration
+from unicos_assistant.server.middleware import Doorman
 from unicos_assistant.services.decoding import Capture
-from unicos_assistant.services.shift.emergency import reminder
+from unicos_assistant.services.messages.emergency import reminder
 from unicos_assistant.views.as_json import Json, as_json
 
 _MOST_CONVERSATIONS, _WORKERS = 200, 2

@@ -8,13 +8,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from unicos_assistant.config.loading import load_settings
-from unicos_assistant.config.locations import DEMO_CODE, RESOURCES, home, models_folder, records
-from unicos_assistant.config.locks import check_unlocked
-from unicos_assistant.config.overrides import held_to_locks, with_plant
-from unicos_assistant.config.profiles import load_profile
-from unicos_assistant.config.salvage import salvage_escalation
-from unicos_assistant.config.settings import (
+from unicos_assistant.adapters.config.loading import load_settings
+from unicos_assistant.adapters.config.locations import (
+    DEMO_CODE,
+    RESOURCES,
+    home,
+    models_folder,
+    records,
+)
+from unicos_assistant.adapters.config.locks import check_unlocked
+from unicos_assistant.adapters.config.overrides import held_to_locks, with_plant
+from unicos_assistant.adapters.config.profiles import load_profile
+from unicos_assistant.adapters.config.salvage import salvage_escalation
+from unicos_assistant.adapters.config.settings import (
     EscalationSettings,
     LogbookSettings,
     MachineSettings,
@@ -23,12 +29,12 @@ from unicos_assistant.config.settings import (
     SecretScope,
     Settings,
 )
+from unicos_assistant.adapters.storage.outbox import Outbox
 from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.reports import Report
-from unicos_assistant.records.outbox import Outbox
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plant_sources import UnusablePlant, open_plant
 from unicos_assistant.services.plants import Plant
@@ -42,13 +48,13 @@ if TYPE_CHECKING:
     from unicos_assistant.services.language_models import LanguageModels
     from unicos_assistant.services.library.library import Library
     from unicos_assistant.services.library.searching import Searcher
+    from unicos_assistant.services.messages.drafting import Drafter
+    from unicos_assistant.services.messages.post import Post
     from unicos_assistant.services.procedures.planner import Planner
-    from unicos_assistant.services.seeing import Seer
     from unicos_assistant.services.shift.anomalies import AnomalyFinder
-    from unicos_assistant.services.shift.drafting import Drafter
-    from unicos_assistant.services.shift.post import Post
     from unicos_assistant.services.shift.status import Status
     from unicos_assistant.services.tracing import CodeTracer
+    from unicos_assistant.services.vision_model import Seer
 
 _DEMO_LINE = RESOURCES / "demo" / "beam-line"
 
@@ -109,7 +115,7 @@ class Services:
 
     @cached_property
     def seer(self) -> "Seer | None":
-        from unicos_assistant.services.seeing import Seer
+        from unicos_assistant.services.vision_model import Seer
 
         model, upscaler = self.language_models.vision, self.settings.model.upscaler
         upscaler = upscaler or RESOURCES / "weights" / "upscaler.onnx"
@@ -160,7 +166,7 @@ class Services:
         from unicos_assistant.services.decoding import build_decoder
 
         if self.settings.model.reader == "paper":
-            from unicos_assistant.services.seeing import ModelDecoder
+            from unicos_assistant.services.vision_model import ModelDecoder
 
             if not self.seer:
                 raise BadInputError('model.reader is "paper", but there is no vision model.')
@@ -218,13 +224,13 @@ class Services:
 
     @cached_property
     def drafter(self) -> "Drafter":
-        from unicos_assistant.services.shift.drafting import Drafter
+        from unicos_assistant.services.messages.drafting import Drafter
 
         return Drafter(self.settings, lambda: self.diagnoser, self._outbox, is_demo=self.is_demo)
 
     @cached_property
     def post(self) -> "Post":
-        from unicos_assistant.services.shift.post import Post
+        from unicos_assistant.services.messages.post import Post
 
         return Post(self.settings, self._outbox, self._index_entries, self.audit)
 

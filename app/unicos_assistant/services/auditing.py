@@ -11,12 +11,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.storage.audit import AuditFile, Event, Query
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import CouldNotLookError
-from unicos_assistant.records.audit import AuditFile, Event, Query
-from unicos_assistant.services.shift.carriers import scrubbed
+from unicos_assistant.services.messages.backends import scrubbed
 
 _MOST_WAITING, _LONGEST = 10_000, 4_000
 _LAST_WAIT_SECONDS = 1

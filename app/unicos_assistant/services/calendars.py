@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from unicos_assistant.config.settings import Settings
-from unicos_assistant.knowledge.periods import Calendar
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.engines.search.periods import Calendar
 
 
 def site_calendar(settings: Settings, now: datetime | None = None) -> Calendar:

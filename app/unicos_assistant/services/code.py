@@ -6,14 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from threading import Event
 
-from unicos_assistant.ctrl import indexing, subjects
-from unicos_assistant.ctrl.library import Library
+from unicos_assistant.adapters.storage.code_index import open_code_index
 from unicos_assistant.domain.answer import Indexing, Origin
 from unicos_assistant.domain.code import Definition, Excerpt, Listing, Place
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.records.code_index import open_code_index
+from unicos_assistant.engines.ctrl import indexing, subjects
+from unicos_assistant.engines.ctrl.library import Library
 
 NO_CODE = "No code is indexed. Run: unicos-assistant index code FOLDER, or give --code FOLDER."
 _LINES_AROUND = 600

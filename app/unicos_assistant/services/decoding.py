@@ -10,6 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
+from unicos_assistant.adapters.inference.ocr import LineReader
 from unicos_assistant.domain.answer import Decoding, Origin, Reading
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.geometry import Box
@@ -18,12 +19,11 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.widget import Widget
-from unicos_assistant.inference.ocr import LineReader
+from unicos_assistant.engines.recognition.explaining import conclude, explain
+from unicos_assistant.engines.recognition.motion import Appearance, Frame, follow
+from unicos_assistant.engines.recognition.naming import Namer
+from unicos_assistant.engines.recognition.reader import WidgetReader
 from unicos_assistant.services.pictures import load_picture, picture_from_base64
-from unicos_assistant.widgets.explaining import conclude, explain
-from unicos_assistant.widgets.motion import Appearance, Frame, follow
-from unicos_assistant.widgets.naming import Namer
-from unicos_assistant.widgets.reader import WidgetReader
 
 _BLACK = 16
 _ROW_HEIGHT = 40

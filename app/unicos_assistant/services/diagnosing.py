@@ -7,13 +7,9 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
-from unicos_assistant.config.settings import PlantSettings
-from unicos_assistant.diagnosis.comparing import compare
-from unicos_assistant.diagnosis.diagnose import Findings, diagnose_device, diagnose_plant
-from unicos_assistant.diagnosis.health import Judge
-from unicos_assistant.diagnosis.inquiry import Inquiry, Tolerances
-from unicos_assistant.diagnosis.reporting import Judgement, judgement_of, report
-from unicos_assistant.diagnosis.signals import SignalDecoder
+from unicos_assistant.adapters.config.settings import PlantSettings
+from unicos_assistant.adapters.plant.plant_format import collection_paused
+from unicos_assistant.adapters.plant.reader import Deadline
 from unicos_assistant.domain.answer import Decoding, Origin
 from unicos_assistant.domain.diagnosis import Diagnosis, Verdict
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError, UnclearNameError
@@ -22,8 +18,12 @@ from unicos_assistant.domain.plant import Family, Snapshot
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted
-from unicos_assistant.plant.plant_format import collection_paused
-from unicos_assistant.plant.reader import Deadline
+from unicos_assistant.engines.diagnosis.comparing import compare
+from unicos_assistant.engines.diagnosis.diagnose import Findings, diagnose_device, diagnose_plant
+from unicos_assistant.engines.diagnosis.health import Judge
+from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Tolerances
+from unicos_assistant.engines.diagnosis.reporting import Judgement, judgement_of, report
+from unicos_assistant.engines.diagnosis.signals import SignalDecoder
 from unicos_assistant.services.plants import Plant
 
 _Result = TypeVar("_Result")

@@ -8,8 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from unicos_assistant.config.saving import write_atomically
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.saving import write_atomically
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.plant.files import RecordedPlant, read_plant_file
+from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
 from unicos_assistant.domain.answer import Answer, Decoding
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.dialogue import Focus, Reply, Route
@@ -19,12 +21,10 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.subjects import subjects_of
-from unicos_assistant.plant.files import RecordedPlant, read_plant_file
-from unicos_assistant.plant.plant_format import plant_document, to_json
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.pictures import as_png, picture_from_base64
+from unicos_assistant.services.plant_reading import PlantReading
 from unicos_assistant.services.plants import Plant
-from unicos_assistant.services.shift.reading import PlantReading
 from unicos_assistant.views.as_json import as_json
 
 _HISTORY_SECONDS = 32 * 3600

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from unicos_assistant.config.credentials import model_token
-from unicos_assistant.config.settings import Settings
-from unicos_assistant.inference.chat.calls import Source
-from unicos_assistant.inference.chat.process import ModelProcess
+from unicos_assistant.adapters.config.credentials import model_token
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.inference.chat.calls import Source
+from unicos_assistant.adapters.inference.chat.process import ModelProcess
 from unicos_assistant.services.models import Models
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from unicos_assistant.ctrl import subjects
-from unicos_assistant.ctrl.colours import ColourDatabase
-from unicos_assistant.ctrl.evaluator.animation import animate
-from unicos_assistant.ctrl.evaluator.device_points import DevicePoints
-from unicos_assistant.ctrl.letter_learning import learn
-from unicos_assistant.ctrl.profile_changes import propose
-from unicos_assistant.ctrl.tracing.driver import trace_subjects
 from unicos_assistant.domain.code import Proposal
 from unicos_assistant.domain.plant import Device
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
+from unicos_assistant.engines.ctrl import subjects
+from unicos_assistant.engines.ctrl.colours import ColourDatabase
+from unicos_assistant.engines.ctrl.evaluator.animation import animate
+from unicos_assistant.engines.ctrl.evaluator.device_points import DevicePoints
+from unicos_assistant.engines.ctrl.letter_learning import learn
+from unicos_assistant.engines.ctrl.profile_changes import propose
+from unicos_assistant.engines.ctrl.tracing.driver import trace_subjects
 from unicos_assistant.services.code import CodeBase, origin_of
 
 

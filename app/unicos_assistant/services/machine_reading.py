@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 
+from unicos_assistant.adapters.control_system.connector import Measurement
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.plant import Device, FrontEnd, Sample, Snapshot, TroubleTest
-from unicos_assistant.machine.connector import Measurement
-from unicos_assistant.plant.reader import HISTORY_SECONDS, Catalogue, Deadline
 
 _KEPT_SAMPLES = 20_000
 

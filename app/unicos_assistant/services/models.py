@@ -10,12 +10,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from unicos_assistant.config.locations import MANIFEST, RESOURCES
-from unicos_assistant.config.saving import write_atomically
+from unicos_assistant.adapters.config.locations import MANIFEST, RESOURCES
+from unicos_assistant.adapters.config.saving import write_atomically
+from unicos_assistant.adapters.inference.embedding import GRAPH, Embedder, OnnxEncoder, TorchEncoder
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.schema import Table
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.inference.embedding import GRAPH, Embedder, OnnxEncoder, TorchEncoder
 
 _GRAPH_CHECKSUM = f"{GRAPH}.sha256"
 
@@ -176,7 +176,7 @@ class Models:
 
     def _prepared(self, name: str) -> ModelState:
         if self.listed[name].kind == "embedder":
-            from unicos_assistant.inference.bert import encoder_graph  # noqa: PLC0415
+            from unicos_assistant.adapters.inference.bert import encoder_graph  # noqa: PLC0415
 
             graph = encoder_graph(self.folder / name)
             checksum = hashlib.sha256(graph).hexdigest()

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-from unicos_assistant.config.credentials import addon_token
-from unicos_assistant.config.settings import PlantSettings
+from unicos_assistant.adapters.config.credentials import addon_token
+from unicos_assistant.adapters.config.settings import PlantSettings
+from unicos_assistant.adapters.plant.files import RecordedPlant
+from unicos_assistant.adapters.plant.reader import PlantReader
+from unicos_assistant.adapters.plant.systems import Systems
 from unicos_assistant.domain.addresses import check_may_carry_credential, endpoint_of
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.plant.files import RecordedPlant
-from unicos_assistant.plant.reader import PlantReader
-from unicos_assistant.plant.systems import Systems
 from unicos_assistant.services.plants import Plant
 
 
@@ -49,8 +49,8 @@ def _reader(source: str, settings: PlantSettings) -> PlantReader:
     if urlsplit(source).password:
         check_may_carry_credential(source, "the password in this address")
     # requests takes a tenth of a second to import, and a file does not need it.
-    from unicos_assistant.plant.addon import LivePlant  # noqa: PLC0415
-    from unicos_assistant.plant.transport import Transport  # noqa: PLC0415
+    from unicos_assistant.adapters.plant.addon import LivePlant  # noqa: PLC0415
+    from unicos_assistant.adapters.plant.transport import Transport  # noqa: PLC0415
 
     return LivePlant(
         source,

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from unicos_assistant.adapters.plant.links import LinkFile, LinkTable, read_link_file
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline, PlantReader
+from unicos_assistant.adapters.plant.systems import Systems
 from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.plant import Snapshot, TroubleTest
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.plant.links import LinkFile, LinkTable, read_link_file
-from unicos_assistant.plant.reader import HISTORY_SECONDS, Catalogue, Deadline, PlantReader
-from unicos_assistant.plant.systems import Systems
 
 _CATALOGUE_SECONDS = 300
 _DEEPEST = 24

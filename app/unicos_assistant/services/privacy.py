@@ -8,9 +8,9 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from unicos_assistant.config.locations import is_inside, is_personal, models_folder, site
-from unicos_assistant.config.settings import Settings
-from unicos_assistant.domain.private_files import restrict, restrict_contents
+from unicos_assistant.adapters.config.locations import is_inside, is_personal, models_folder, site
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.private_files import restrict, restrict_contents
 
 # The assistant's own files and folders. Anything else that a user keeps beside them is left alone.
 _RECORDS = (

@@ -5,14 +5,6 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from unicos_assistant.ctrl import subjects
-from unicos_assistant.ctrl.colours import ColourDatabase
-from unicos_assistant.ctrl.evaluator.animation import animate
-from unicos_assistant.ctrl.evaluator.device_points import DevicePoints
-from unicos_assistant.ctrl.library import Library
-from unicos_assistant.ctrl.predictions import compare_with_screen, with_predictions
-from unicos_assistant.ctrl.subjects import Subject
-from unicos_assistant.ctrl.tracing.driver import Findings, trace_subjects
 from unicos_assistant.domain.code import Trace, short_name
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.plant import Device, Snapshot
@@ -20,6 +12,14 @@ from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.widget import Widget
 from unicos_assistant.domain.wording import counted, listed, local_time
+from unicos_assistant.engines.ctrl import subjects
+from unicos_assistant.engines.ctrl.colours import ColourDatabase
+from unicos_assistant.engines.ctrl.evaluator.animation import animate
+from unicos_assistant.engines.ctrl.evaluator.device_points import DevicePoints
+from unicos_assistant.engines.ctrl.library import Library
+from unicos_assistant.engines.ctrl.predictions import compare_with_screen, with_predictions
+from unicos_assistant.engines.ctrl.subjects import Subject
+from unicos_assistant.engines.ctrl.tracing.driver import Findings, trace_subjects
 from unicos_assistant.services.code import CodeBase, origin_of
 from unicos_assistant.services.diagnosing import Diagnoser
 

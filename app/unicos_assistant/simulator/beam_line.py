@@ -5,9 +5,9 @@ import random
 import time
 from collections.abc import Mapping
 
+from unicos_assistant.adapters.control_system.connector import Measurement
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.machine import Machine
-from unicos_assistant.machine.connector import Measurement
 
 _LAG_SECONDS = 0.08
 

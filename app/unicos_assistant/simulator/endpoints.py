@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import BaseModel, Field
 
+from unicos_assistant.adapters.plant.plant_format import plant_document
 from unicos_assistant.domain.plant import Device, History, Snapshot, TroubleTest
-from unicos_assistant.plant.plant_format import plant_document
 
 Reply: TypeAlias = dict[str, Any]
 _MOST_ALIASES = 500

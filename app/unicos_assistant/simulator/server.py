@@ -11,9 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 from urllib.parse import parse_qsl, urlsplit
 
+from unicos_assistant.adapters.plant.plant_format import PREFIX, PROTOCOL, parse_json, to_json
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import Snapshot
-from unicos_assistant.plant.plant_format import PREFIX, PROTOCOL, parse_json, to_json
 from unicos_assistant.simulator.endpoints import (
     ENDPOINTS,
     POSTED,

@@ -12,7 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from unicos_assistant.config import locations
+from unicos_assistant.adapters.config import locations
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 
 _WAIT_MS = 3000

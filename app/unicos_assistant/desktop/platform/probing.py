@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.desktop.platform import requirements
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.errors import CouldNotLookError

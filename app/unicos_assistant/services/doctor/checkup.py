@@ -5,9 +5,9 @@ from contextlib import closing, suppress
 from datetime import datetime
 from importlib.metadata import version
 
-from unicos_assistant.config.credentials import withheld_secrets
-from unicos_assistant.config.loading import load_settings
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.credentials import withheld_secrets
+from unicos_assistant.adapters.config.loading import load_settings
+from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.checks import Check, Checkup, Result
 from unicos_assistant.domain.errors import AssistantError
@@ -16,7 +16,7 @@ from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services, build_services, fallback_services
 from unicos_assistant.services.doctor import local, remote
-from unicos_assistant.services.shift.carriers import scrubbed
+from unicos_assistant.services.messages.backends import scrubbed
 
 _CHECKS: dict[str, tuple[Callable[[Services], Iterable[Check]], str]] = {
     "Profile": (local.profile, "Correct the file, or move it away."),

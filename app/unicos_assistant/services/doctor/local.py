@@ -10,11 +10,11 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
-from unicos_assistant.config.locations import home, models_folder
-from unicos_assistant.config.profiles import load_profile
+from unicos_assistant.adapters.config.locations import home, models_folder
+from unicos_assistant.adapters.config.profiles import load_profile
+from unicos_assistant.adapters.private_files import make_private_folder
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.knowledge import Collection
-from unicos_assistant.domain.private_files import make_private_folder
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.models import Models

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from datetime import datetime
 from urllib.parse import quote
 
-from unicos_assistant.config.credentials import chat_webhook
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.credentials import chat_webhook
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.inference.chat.calls import Call
+from unicos_assistant.adapters.inference.chat.process import Leash
+from unicos_assistant.adapters.messaging.elog import Elog
+from unicos_assistant.adapters.messaging.mattermost import Rest
+from unicos_assistant.adapters.messaging.olog import Olog
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.inference.chat.calls import Call
-from unicos_assistant.inference.chat.process import Leash
-from unicos_assistant.messaging.elog import Elog
-from unicos_assistant.messaging.mattermost import Rest
-from unicos_assistant.messaging.olog import Olog
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.language_models import name_of
-from unicos_assistant.services.shift.carriers import chat_of, logbook_of
-from unicos_assistant.services.shift.on_call import read_duties
+from unicos_assistant.services.messages.backends import chat_of, logbook_of
+from unicos_assistant.services.messages.on_call import read_duties
 
 
 def plant(services: Services) -> Iterator[Check]:

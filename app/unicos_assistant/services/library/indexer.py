@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
+from unicos_assistant.adapters.storage.index_versions import DATABASE, Label
+from unicos_assistant.adapters.storage.passage_draft import Draft, Keys, open_draft
+from unicos_assistant.adapters.storage.passages import open_passages
 from unicos_assistant.domain.errors import BadInputError, StoppedError
 from unicos_assistant.domain.knowledge import (
     Collection,
@@ -17,13 +20,10 @@ from unicos_assistant.domain.knowledge import (
     Source,
     Watcher,
 )
-from unicos_assistant.knowledge.functions import gist_of_function
-from unicos_assistant.knowledge.tags import tag_terms
-from unicos_assistant.knowledge.words import condensed, englishness, terms
-from unicos_assistant.records.passage_draft import Draft, Keys, open_draft
-from unicos_assistant.records.passages import open_passages
-from unicos_assistant.records.shelf import DATABASE, Label
-from unicos_assistant.services.library.stacks import Stack
+from unicos_assistant.engines.search.functions import gist_of_function
+from unicos_assistant.engines.search.tags import tag_terms
+from unicos_assistant.engines.search.words import condensed, englishness, terms
+from unicos_assistant.services.library.collection import Stack
 
 Survey: TypeAlias = Callable[[Mapping[str, str]], Iterable[Source]]
 """From the stamps that the index has, to all that it should hold."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unicos_assistant.inference.embedding import Embedder, Vectors
-from unicos_assistant.knowledge.questions import Question
-from unicos_assistant.knowledge.ranking import Closeness, Wording, rarity, scored
-from unicos_assistant.knowledge.tags import PART, TITLED, WHOLE, parts_in, possible_names_in
-from unicos_assistant.knowledge.words import englishness, terms
-from unicos_assistant.records.passages import Stored
-from unicos_assistant.services.library.stacks import Edition
+from unicos_assistant.adapters.inference.embedding import Embedder, Vectors
+from unicos_assistant.adapters.storage.passages import Stored
+from unicos_assistant.engines.search.questions import Question
+from unicos_assistant.engines.search.ranking import Closeness, Wording, rarity, scored
+from unicos_assistant.engines.search.tags import PART, TITLED, WHOLE, parts_in, possible_names_in
+from unicos_assistant.engines.search.words import englishness, terms
+from unicos_assistant.services.library.collection import Edition
 
 _POOL = 60
 _MOST_POSTINGS = 25_000

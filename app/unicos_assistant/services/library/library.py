@@ -9,24 +9,24 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from unicos_assistant.config.locations import MANUAL, RESOURCES, home
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.locations import MANUAL, RESOURCES, home
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.storage.index_versions import Shelf
+from unicos_assistant.adapters.storage.passages import Known
+from unicos_assistant.adapters.storage.reachability import GONE, is_kept, out_of_reach
 from unicos_assistant.domain.answer import Indexing, Origin
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Collection, Content, Holdings, Source, Watcher
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.knowledge.documents.plain import markdown_sections
-from unicos_assistant.knowledge.functions import function_passages
-from unicos_assistant.knowledge.guide import guide_text
-from unicos_assistant.knowledge.splitting import passages_of
-from unicos_assistant.records.passages import Known
-from unicos_assistant.records.reachability import GONE, is_kept, out_of_reach
-from unicos_assistant.records.shelf import Shelf
+from unicos_assistant.engines.search.documents.plain import markdown_sections
+from unicos_assistant.engines.search.functions import function_passages
+from unicos_assistant.engines.search.guide import guide_text
+from unicos_assistant.engines.search.splitting import passages_of
 from unicos_assistant.services.code import CodeBase, kept_notice
+from unicos_assistant.services.library.collection import Stack
 from unicos_assistant.services.library.indexer import Indexer
-from unicos_assistant.services.library.stacks import Stack
 from unicos_assistant.services.models import Models
 
 GUIDE = "Built-in guide"
@@ -229,7 +229,7 @@ def _unreachable(root: str, locations: Iterable[str]) -> dict[Path, str]:
 
 def _root(collection: Collection, given: str) -> str:
     if "://" in given and collection is Collection.LOGBOOK:
-        from unicos_assistant.messaging.olog import olog_address  # noqa: PLC0415
+        from unicos_assistant.adapters.messaging.olog import olog_address  # noqa: PLC0415
 
         return olog_address(given)
     path = Path(given).expanduser()

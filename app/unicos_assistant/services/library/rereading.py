@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Collection, Watcher
+from unicos_assistant.services.library.collection import Edition
 from unicos_assistant.services.library.library import Library
-from unicos_assistant.services.library.stacks import Edition
 
 READERS_MARK = "readers 2:"
 """Begins each file's stamp. Raise its number when a reader gives other passages for the same file."""

@@ -3,8 +3,8 @@
 import re
 from datetime import datetime, timedelta
 
-from unicos_assistant.config.locations import RESOURCES
-from unicos_assistant.config.saving import write_atomically
+from unicos_assistant.adapters.config.locations import RESOURCES
+from unicos_assistant.adapters.config.saving import write_atomically
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.services.library.library import Library
 

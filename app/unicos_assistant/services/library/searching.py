@@ -9,22 +9,22 @@ from functools import partial
 from itertools import islice
 from pathlib import PurePath
 
+from unicos_assistant.adapters.storage.passages import Narrowing, Stored
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.knowledge import Collection, Filters, Hit, Mentions, Passage, Retrieval
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period, local
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.knowledge.questions import MOST_CHARACTERS, Question, is_by, understood
-from unicos_assistant.knowledge.splitting import tidy
-from unicos_assistant.knowledge.tags import PART, key_of, names_in
-from unicos_assistant.knowledge.words import terms
-from unicos_assistant.records.passages import Narrowing, Stored
+from unicos_assistant.engines.search.questions import MOST_CHARACTERS, Question, is_by, understood
+from unicos_assistant.engines.search.splitting import tidy
+from unicos_assistant.engines.search.tags import PART, key_of, names_in
+from unicos_assistant.engines.search.words import terms
 from unicos_assistant.services.calendars import site_calendar
+from unicos_assistant.services.library.collection import Edition
 from unicos_assistant.services.library.inquiry import Candidate, Inquiry
 from unicos_assistant.services.library.library import KEYWORDS_ONLY, Library
 from unicos_assistant.services.library.rereading import OUTDATED, is_outdated
-from unicos_assistant.services.library.stacks import Edition
 
 MOST_HITS = 500
 _UNFILTERED = Filters()

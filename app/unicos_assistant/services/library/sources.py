@@ -8,22 +8,22 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unicos_assistant.config.settings import Settings
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.inference.ocr import PageReader
+from unicos_assistant.adapters.messaging import olog
+from unicos_assistant.adapters.messaging.http import Server
+from unicos_assistant.adapters.storage.stamps import stamps_under
+from unicos_assistant.adapters.tables.files import isolated
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Content, Source
 from unicos_assistant.domain.picture import Picture
-from unicos_assistant.inference.ocr import PageReader
-from unicos_assistant.knowledge.documents.reading import read_document
-from unicos_assistant.knowledge.logbooks.elog import ATTACHMENT, PICTURE
-from unicos_assistant.knowledge.logbooks.entries import passages_of_entries
-from unicos_assistant.knowledge.logbooks.olog import olog_entry
-from unicos_assistant.knowledge.logbooks.reading import read_logbook
-from unicos_assistant.messaging import olog
-from unicos_assistant.messaging.http import Server
-from unicos_assistant.records.stamps import stamps_under
+from unicos_assistant.engines.search.documents.reading import read_document
+from unicos_assistant.engines.search.logbooks.elog import ATTACHMENT, PICTURE
+from unicos_assistant.engines.search.logbooks.entries import passages_of_entries
+from unicos_assistant.engines.search.logbooks.olog import olog_entry
+from unicos_assistant.engines.search.logbooks.reading import read_logbook
 from unicos_assistant.services.library.rereading import READERS_MARK
 from unicos_assistant.services.pictures import decode_picture, load_picture
-from unicos_assistant.tables.files import isolated
 
 Stamps: TypeAlias = Mapping[str, str]
 _EDITED_WITHIN_MS = 7 * 86_400_000

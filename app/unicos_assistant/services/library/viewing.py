@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from unicos_assistant.adapters.tables.files import bytes_of, isolated
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.knowledge import Hit
 from unicos_assistant.domain.picture import Picture
-from unicos_assistant.tables.files import bytes_of, isolated
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ def has_pages(hit: Hit) -> bool:
 
 def page_of(hit: Hit, number: int) -> Page:
     """Blocks. The passage is marked if it is on this page."""
-    from unicos_assistant.knowledge.documents.pdf import marked_page  # noqa: PLC0415 - loads PDFium
+    from unicos_assistant.engines.search.documents.pdf import marked_page  # noqa: PLC0415 - loads PDFium
 
     try:
         with isolated():

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from unicos_assistant.adapters.control_system.connector import capacity_of
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.capacity import Capacity
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
@@ -23,9 +24,8 @@ from unicos_assistant.domain.procedures import (
 from unicos_assistant.domain.runs import Mark, Progress, Stage
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted
-from unicos_assistant.machine.connector import capacity_of
-from unicos_assistant.procedures.guard import CHANGED, Guard
-from unicos_assistant.procedures.runner import Runner
+from unicos_assistant.engines.procedures.guard import CHANGED, Guard
+from unicos_assistant.engines.procedures.runner import Runner
 from unicos_assistant.services.procedures.locks import sole_run
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from filelock import FileLock, Timeout
 
-from unicos_assistant.config.locations import home
+from unicos_assistant.adapters.config.locations import home
 from unicos_assistant.domain.errors import BadInputError
 
 _ONE_RUN = threading.Lock()

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import tomlkit
 
-from unicos_assistant.config.saving import write_atomically
-from unicos_assistant.config.settings import MachineSettings
-from unicos_assistant.config.toml_files import FORMAT, read_toml, validated
-from unicos_assistant.diagnosis.health import Judge
+from unicos_assistant.adapters.config.saving import write_atomically
+from unicos_assistant.adapters.config.settings import MachineSettings
+from unicos_assistant.adapters.config.toml_files import FORMAT, read_toml, validated
+from unicos_assistant.adapters.control_system.connector import Connector, open_connector
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldNotLookError
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
@@ -21,16 +21,16 @@ from unicos_assistant.domain.procedures import Parallel, Procedure, Series
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
-from unicos_assistant.language.requests import (
+from unicos_assistant.engines.diagnosis.health import Judge
+from unicos_assistant.engines.procedures.checking import code_of, expanded, obstacles
+from unicos_assistant.engines.procedures.devices import value_of
+from unicos_assistant.engines.procedures.requests import (
     NotUnderstoodError,
     near_misses,
     parse_request,
     procedures_for_goal,
 )
-from unicos_assistant.machine.connector import Connector, open_connector
-from unicos_assistant.procedures.checking import code_of, expanded, obstacles
-from unicos_assistant.procedures.devices import value_of
-from unicos_assistant.procedures.wording import as_script, outline
+from unicos_assistant.engines.procedures.wording import as_script, outline
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.procedures.rehearsal import Rehearsal
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from unicos_assistant.adapters.control_system.connector import capacity_of
 from unicos_assistant.domain.capacity import Capacity
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.machine import Channel
@@ -12,11 +13,10 @@ from unicos_assistant.domain.procedures import Move, Place, Ramp, Set, channels_
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.machine.connector import capacity_of
-from unicos_assistant.procedures.checking import refusal
-from unicos_assistant.procedures.devices import blocks_on, condition_of, value_of
-from unicos_assistant.procedures.values import how_written, inexactness
-from unicos_assistant.procedures.wording import reading
+from unicos_assistant.engines.procedures.checking import refusal
+from unicos_assistant.engines.procedures.devices import blocks_on, condition_of, value_of
+from unicos_assistant.engines.procedures.values import how_written, inexactness
+from unicos_assistant.engines.procedures.wording import reading
 from unicos_assistant.services.diagnosing import Diagnoser
 
 if TYPE_CHECKING:

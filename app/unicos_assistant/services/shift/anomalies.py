@@ -4,9 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from unicos_assistant.diagnosis import caveats
-from unicos_assistant.diagnosis.health import Judge
-from unicos_assistant.diagnosis.trends.survey import Survey
 from unicos_assistant.domain.anomalies import Anomalies, Finding
 from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
@@ -15,8 +12,11 @@ from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.thresholds import Thresholds
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import counted, duration, listed, lower_first
+from unicos_assistant.engines.diagnosis import caveats
+from unicos_assistant.engines.diagnosis.health import Judge
+from unicos_assistant.engines.signals.survey import Survey
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.shift.reading import MOST_DEVICES, PlantReading, unreached
+from unicos_assistant.services.plant_reading import MOST_DEVICES, PlantReading, unreached
 
 USUAL_WINDOW = timedelta(hours=8)
 

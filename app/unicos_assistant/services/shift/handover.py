@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
 
-from unicos_assistant.diagnosis import caveats, status
-from unicos_assistant.diagnosis.health import HOLDS, Judge
-from unicos_assistant.diagnosis.symptoms import OVERRIDES
-from unicos_assistant.diagnosis.trips import trip_lines
 from unicos_assistant.domain.reports import Line, Part, Report
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.times import Period, shift_at
 from unicos_assistant.domain.wording import counted, listed
+from unicos_assistant.engines.diagnosis import caveats, status
+from unicos_assistant.engines.diagnosis.health import HOLDS, Judge
+from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
+from unicos_assistant.engines.diagnosis.trips import trip_lines
 from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.plant_reading import PlantReading, is_unanswerable
 from unicos_assistant.services.shift.logbook import Written, written
-from unicos_assistant.services.shift.reading import PlantReading, is_unanswerable
 from unicos_assistant.services.shift.status import (
     may_be_held_lines,
     or_blind,

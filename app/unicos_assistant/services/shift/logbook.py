@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from unicos_assistant.adapters.storage.outbox import Outbox
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Collection, Filters, Watcher
 from unicos_assistant.domain.messages import Purpose
@@ -12,7 +13,6 @@ from unicos_assistant.domain.reports import Line
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import age, listed, local_time
-from unicos_assistant.records.outbox import Outbox
 from unicos_assistant.services.library.library import Library
 from unicos_assistant.services.library.searching import MOST_HITS, Searcher
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from unicos_assistant.diagnosis import caveats, status
-from unicos_assistant.diagnosis.health import Judge
-from unicos_assistant.diagnosis.symptoms import OVERRIDES
 from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.reports import Line, Part, Report
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.wording import counted, listed, lower_first
+from unicos_assistant.engines.diagnosis import caveats, status
+from unicos_assistant.engines.diagnosis.health import Judge
+from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.shift.reading import PlantReading, is_unanswerable, unreached
+from unicos_assistant.services.plant_reading import PlantReading, is_unanswerable, unreached
 
 UNREAD = "Could not be checked"
 _DETAILS = "What its alarms and members show"

@@ -1,0 +1,1 @@
+"""Everything outside the program: files, plants, models, servers and storage."""

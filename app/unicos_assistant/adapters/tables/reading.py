@@ -1,0 +1,50 @@
+"""The entry points of the table reader. CSV and XLSX are told apart by their content."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from unicos_assistant.adapters.tables.delimited import csv_sheet
+from unicos_assistant.adapters.tables.files import isolated, text_of
+from unicos_assistant.adapters.tables.grid import Sheet
+from unicos_assistant.adapters.tables.headings import Layout
+from unicos_assistant.adapters.tables.packages import is_office_file
+from unicos_assistant.adapters.tables.remarks import Kind, Remark
+from unicos_assistant.adapters.tables.table import Table, find_tables, first_heading_row
+from unicos_assistant.domain.errors import BadInputError
+
+
+@dataclass(frozen=True)
+class Tables:
+    tables: list[Table]
+    remarks: list[Remark]
+    """On sheets, rows and cells. Each table has the remarks on its own columns."""
+
+
+def read_sheets(
+    content: bytes, has_headings: Callable[[Sheet], bool] = lambda _: True
+) -> list[Sheet]:
+    """The cells alone, for a caller that gives no meaning to the columns."""
+    if not is_office_file(content):
+        return [csv_sheet(text_of(content), has_headings)]
+    # openpyxl is slow to import, and most tables are CSV.
+    from unicos_assistant.adapters.tables.workbook import workbook_sheets  # noqa: PLC0415
+
+    with isolated():
+        return workbook_sheets(content)
+
+
+def read_tables(content: bytes, layout: Layout) -> Tables:
+    """Every table of this layout in the file. It is an error if there is none."""
+    tables: list[Table] = []
+    remarks: list[Remark] = []
+    missing = f"no heading row with {layout.needs}"
+    for sheet in read_sheets(content, lambda each: first_heading_row(each, layout) is not None):
+        found, on_rows = find_tables(sheet, layout)
+        tables += found
+        remarks += (*sheet.remarks, *on_rows)
+        if sheet.rows and not found:
+            remarks.append(Remark(Kind.UNUSED_SHEET, f"sheet {sheet.name}: {missing}", sheet.name))
+    if not tables:
+        causes = [each.text for each in remarks if not each.text.endswith(missing)]
+        raise BadInputError("; ".join([missing, *causes[:3]]))
+    return Tables(tables, remarks)

@@ -1,0 +1,1 @@
+"""The checks that every reply passes before the operator sees it."""

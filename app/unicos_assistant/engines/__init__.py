@@ -1,0 +1,1 @@
+"""The engines: functions over values, with no Qt and no LangChain."""

@@ -1,0 +1,85 @@
+"""Position mismatches that no `PosW` shows at present."""
+
+from datetime import timedelta
+
+from unicos_assistant.domain.diagnosis import Kind
+from unicos_assistant.domain.plant import Family
+from unicos_assistant.engines.diagnosis.histories import apart_since, changes, was_raised
+from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
+from unicos_assistant.engines.diagnosis.running import STOPS, showing
+from unicos_assistant.engines.diagnosis.state import State
+
+_LONGEST_TRAVEL = timedelta(minutes=2)
+_DEAD_BAND = 0.1
+"""Of the device's range. The PLC's own is not known, so this one is wide."""
+_USUAL_RANGE = 100
+
+
+def unanswered_order(inquiry: Inquiry, state: State) -> list[Trouble]:
+    """For a device that gives no position warning of its own."""
+    if state.blindness or state.flag("PosW") is not None or showing([state], *STOPS):
+        return []
+    if state.flag("LDSt"):
+        # In hardware local the PLC may drop its order while the field switches run the device.
+        return []
+    sign = _ignored_output(inquiry, state) or _ignored_request(inquiry, state)
+    if not (sign and sign.at) or inquiry.snapshot.now_of(state.alias) - sign.at < _LONGEST_TRAVEL:
+        return []
+    return [_mismatch(inquiry, state, sign)]
+
+
+def dropped_out(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]:
+    """A device that failed by itself loses its warning once the stop that follows orders it off."""
+    began = inquiry.start_of(stop)
+    if not (began and state.is_off and state.flag("PosW") is False):
+        return []
+    inquiry.histories_used.add(state.alias)
+    holds = [inquiry.start_of(each) for each in showing([state], *STOPS)]
+    if any(start and start <= began for start in holds):
+        return []
+    # PosW comes only after the block's own delay, and the stop that follows may come sooner.
+    slack, what = inquiry.slack(state, state), "Stopped while it was ordered to run"
+    rose = was_raised(state.history("PosW"), began, began + slack)
+    if rose and rose >= began:
+        return [_mismatch(inquiry, state, Sign(began, what, "PosW"))]
+    ordered = was_raised(state.history("OutOnOVSt"), began + slack, began + slack)
+    if ordered and ordered < began:
+        return [_mismatch(inquiry, state, Sign(began, what, "OutOnOVSt"))]
+    return []
+
+
+def _mismatch(inquiry: Inquiry, state: State, sign: Sign) -> Trouble:
+    trouble = Trouble(state.alias, Kind.POSITION_MISMATCH)
+    inquiry.signs.setdefault(trouble, sign)
+    return trouble
+
+
+def _ignored_output(inquiry: Inquiry, state: State) -> Sign | None:
+    ordered = state.since("OutOnOVSt")
+    if ordered is None or state.running_signal is None:
+        return None
+    moved = state.since(state.running_signal) or ordered
+    if state.is_off and state.flag("OutOnOVSt"):
+        return Sign(max(ordered, moved), "Off, although its output orders it on", "OutOnOVSt")
+    if not state.flag("OnSt") or state.flag("OutOnOVSt"):
+        return None
+    inquiry.histories_used.add(state.alias)
+    # An output that only gives a pulse is off for as long as the device runs.
+    was_withdrawn = len(changes(state.history("OutOnOVSt"))) > 1
+    if was_withdrawn and ordered - moved > _LONGEST_TRAVEL:
+        return Sign(ordered, "Still on, although its order was withdrawn", "OutOnOVSt")
+    return None
+
+
+def _ignored_request(inquiry: Inquiry, state: State) -> Sign | None:
+    position, request = state.history("PosSt"), state.history("PosRSt")
+    if state.family is not Family.ACTUATOR or not (position and request):
+        return None
+    reached, asked = float(position[-1][1] or 0), float(request[-1][1] or 0)
+    low, high = state.device.limits
+    span = _USUAL_RANGE if low is None or high is None else high - low
+    began = apart_since(position, request, _DEAD_BAND * max(span, abs(asked)))
+    if began is None:
+        return None
+    inquiry.histories_used.add(state.alias)
+    return Sign(began, f"Stands at {reached:g}, although {asked:g} is asked for", "PosRSt")

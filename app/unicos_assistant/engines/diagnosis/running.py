@@ -1,0 +1,87 @@
+"""Whether a device runs, and whose stop would stop it."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from unicos_assistant.domain.diagnosis import Kind
+from unicos_assistant.domain.plant import RUNNING_FAMILIES, Family
+from unicos_assistant.engines.diagnosis.holds import order_of
+from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
+from unicos_assistant.engines.diagnosis.state import State
+
+MODES = (Kind.FORCED, Kind.LOCAL, Kind.MANUAL)
+STOPS = (Kind.FULL_STOP, Kind.TEMPORARY_STOP, Kind.WAITING_FOR_RESTART)
+
+
+def showing(states: Iterable[State], *kinds: Kind) -> list[Trouble]:
+    return [Trouble(each.alias, kind) for each in states for kind in kinds if kind in each.troubles]
+
+
+def superiors(inquiry: Inquiry, state: State) -> list[State]:
+    """The devices that command it, whichever end of the link names the other."""
+    device = state.device
+    found = inquiry.linked(
+        state, [device.master, *device.parents, *inquiry.snapshot.superiors.get(state.alias, ())]
+    )
+    return [each for each in found if each.family in RUNNING_FAMILIES]
+
+
+def ask_for_latch_history(inquiry: Inquiry, state: State) -> None:
+    """Have a live plant send the history of a device that a past full stop may still hold."""
+    if state.family not in RUNNING_FAMILIES or state.blindness:
+        return
+    is_unacknowledged = state.flag("AlUnAck")
+    is_untold = is_unacknowledged is None and state.flag("FuStopISt") is not None
+    if is_unacknowledged or (is_untold and state.is_off):
+        inquiry.histories_used.add(state.alias)
+
+
+def cannot_tell(state: State) -> bool:
+    """It runs and stops, but does not say which. Real units often give only their interlocks."""
+    return state.family in RUNNING_FAMILIES and (bool(state.blindness) or state.is_off is None)
+
+
+def may_be_stopped(state: State) -> bool:
+    if state.family not in RUNNING_FAMILIES or state.blindness:
+        return False
+    if state.family is Family.ACTUATOR and state.flag("OnSt") and order_of(state) is not False:
+        # An interlock drives it to its fail-safe position, and that may be on.
+        return False
+    return (
+        state.is_off is not False
+        or False in (state.flag("RunOSt"), state.flag("OnSt"))
+        or any(kind in state.troubles for kind in STOPS)
+    )
+
+
+def stopped_since(inquiry: Inquiry, state: State) -> datetime | None:
+    """One that cannot tell stopped with its interlock or its master. None if nothing says so."""
+    for each in _passing_a_stop_down(inquiry, state):
+        if each.is_off and not each.blindness:
+            return inquiry.start_of(Trouble(each.alias, Kind.STOPPED))
+        if start := _first_interlock(inquiry, each):
+            return start
+    return None
+
+
+def held_since(inquiry: Inquiry, state: State) -> datetime | None:
+    """When an interlock came on it, or on one above it that it stopped with."""
+    starts = (_first_interlock(inquiry, each) for each in _passing_a_stop_down(inquiry, state))
+    return next(filter(None, starts), None)
+
+
+def _first_interlock(inquiry: Inquiry, state: State) -> datetime | None:
+    return min(filter(None, map(inquiry.start_of, showing([state], *STOPS))), default=None)
+
+
+def _passing_a_stop_down(inquiry: Inquiry, state: State) -> Iterator[State]:
+    """It and those above it, nearest first, up to any that is seen to run."""
+    queue, seen = deque([state]), {state.alias}
+    while queue:
+        each = queue.popleft()
+        if cannot_tell(each) or (each.is_off and may_be_stopped(each)):
+            yield each
+            above = [one for one in superiors(inquiry, each) if one.alias not in seen]
+            seen.update(one.alias for one in above)
+            queue.extend(above)

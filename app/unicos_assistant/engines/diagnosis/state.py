@@ -1,0 +1,179 @@
+"""Reads one device's signals from its named elements and its status registers."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from unicos_assistant.domain.diagnosis import Kind
+from unicos_assistant.domain.plant import Device, FrontEnd, History
+from unicos_assistant.domain.profile import Bit
+from unicos_assistant.engines.diagnosis.holds import LATCH, Hold, holds_of, may_be_latched
+from unicos_assistant.engines.diagnosis.signals import (
+    REGISTER,
+    TROUBLE_WHEN_FALSE,
+    TROUBLES,
+    SignalDecoder,
+)
+
+
+class Source(NamedTuple):
+    """Where a signal comes from."""
+
+    element: str
+    bit: Bit | None = None
+
+    def flag_in(self, value: float) -> bool:
+        return bool(int(value) >> self.bit.bit & 1 if self.bit else value)
+
+    def __str__(self) -> str:
+        return f"{self.element} bit {self.bit.bit}" if self.bit else self.element
+
+
+def frozen_reason(front_end: str) -> str:
+    return f"no fresh data from {front_end}"
+
+
+class State:
+    """One device, as far as it can be known."""
+
+    def __init__(self, device: Device, front_end: FrontEnd | None, decoder: SignalDecoder) -> None:
+        self.device, self.alias, self.front_end = device, device.alias, front_end
+        self.family = decoder.family_of(device)
+        self._given = {
+            decoder.leaf(name): history for name, history in device.elements.items() if history
+        }
+        self._registers = decoder.registers_of(device.type)
+        self._histories: dict[str, History] = {}
+        self._starts: dict[str, datetime | None] = {}
+        self.sources = {
+            signal: Source(register, bit)
+            for register, bits in self._registers.items()
+            if register in self._given
+            for signal, bit in bits.items()
+        }
+        self.sources |= {name: Source(name) for name in self._given if not REGISTER.fullmatch(name)}
+
+    @property
+    def is_frozen(self) -> bool:
+        """Behind a faulty front-end the last bits stay in place, so they prove nothing."""
+        return bool(self.front_end and self.front_end.status)
+
+    @cached_property
+    def blindness(self) -> str:
+        """Why nothing that the device shows can be used; empty if something can."""
+        if self.is_frozen:
+            return frozen_reason(self.device.front_end)
+        if self.device.invalid:
+            return "its data is marked invalid"
+        if not self._given:
+            return "it gives no values"
+        if not self.sources:
+            return f"the site profile cannot decode its registers (type {self.device.type})"
+        return ""
+
+    @cached_property
+    def doubt(self) -> str:
+        """Why the device cannot be called healthy, even if it shows no trouble."""
+        if self.blindness:
+            return self.blindness
+        if self.front_end is None or self.front_end.status is None:
+            return f"the state of its front-end, {self.device.front_end}, is not known"
+        for name, history in self._given.items():
+            if history[-1][1] is None:
+                return f"{name} has no value"
+        if (
+            "StsReg01" in self._given
+            and not self._registers
+            and not self.sources.keys() & TROUBLES.keys()
+        ):
+            return f"the site profile cannot decode StsReg01 (type {self.device.type})"
+        return ""
+
+    def given(self, element: str) -> History:
+        return self._given.get(element, ())
+
+    def history(self, signal: str) -> History:
+        """Without unread values. A value may repeat."""
+        if signal not in self._histories:
+            source = self.sources.get(signal)
+            samples = (
+                [(at, value) for at, value in self._given[source.element] if value is not None]
+                if source
+                else []
+            )
+            if source and source.bit:
+                samples = [(at, source.flag_in(value)) for at, value in samples]
+            self._histories[signal] = tuple(samples)
+        return self._histories[signal]
+
+    def flag(self, signal: str) -> bool | None:
+        """None if the device does not give the signal."""
+        if signal == "Masked" and self.device.masked:
+            return True
+        if source := self.sources.get(signal):
+            for _, value in reversed(self._given[source.element]):
+                if value is not None:
+                    return source.flag_in(value)
+        return None
+
+    def since(self, signal: str) -> datetime | None:
+        """When the signal took its present value. For `LATCH`, when the full stop began."""
+        if signal == LATCH:
+            hold = self.hold(Kind.FULL_STOP)
+            return hold.since if hold else None
+        if signal not in self._starts:
+            history = self.history(signal)
+            start = len(history) - 1
+            while start > 0 and history[start - 1][1] == history[-1][1]:
+                start -= 1
+            self._starts[signal] = history[start][0] if history else None
+        return self._starts[signal]
+
+    @cached_property
+    def holds(self) -> tuple[Hold, ...]:
+        """What keeps the device at its fail-safe position now, which may be off or on.
+
+        It is empty for a device that cannot be read, so check `blindness` first.
+        """
+        return () if self.blindness else holds_of(self)
+
+    def hold(self, kind: Kind) -> Hold | None:
+        return next((each for each in self.holds if each.kind is kind), None)
+
+    @cached_property
+    def may_be_held(self) -> bool:
+        """Whether a cleared full stop could still hold it, though its signals show no such hold."""
+        return not self.blindness and not self.hold(Kind.FULL_STOP) and may_be_latched(self)
+
+    @cached_property
+    def troubles(self) -> Mapping[Kind, str]:
+        """Each trouble that the device has now, with the signal that shows it.
+
+        Every hold is among them, so a full stop is listed until it is acknowledged.
+        """
+        found: dict[Kind, str] = {}
+        if self.blindness:
+            return found
+        for signal, kind in TROUBLES.items():
+            if hold := self.hold(kind):
+                found[kind] = hold.signal
+            elif signal != TROUBLE_WHEN_FALSE and self.flag(signal):
+                found.setdefault(kind, signal)
+        if Kind.ALARM in found:
+            found.pop(Kind.WARNING, None)
+        return found
+
+    @cached_property
+    def running_signal(self) -> str | None:
+        """The signal that best tells whether it runs."""
+        given = [signal for signal in ("OnSt", "OffSt", "RunOSt") if self.flag(signal) is not None]
+        if self.flag("RunOSt") is False and not self.flag("OnSt"):
+            return "OnSt" if "OnSt" in given else "RunOSt"
+        # A control valve between its ends is neither on nor off, and is certainly not stopped.
+        return "OffSt" if "OffSt" in given and not self.flag("OnSt") else next(iter(given), None)
+
+    @property
+    def is_off(self) -> bool | None:
+        signal = self.running_signal
+        return None if signal is None else self.flag(signal) is (signal == "OffSt")

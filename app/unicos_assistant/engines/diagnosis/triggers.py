@@ -1,0 +1,208 @@
+"""Which of the devices that an alarm reads made it trip."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from unicos_assistant.domain.diagnosis import Kind
+from unicos_assistant.domain.plant import SIGNAL_FAMILIES, Family, Value
+from unicos_assistant.engines.diagnosis.histories import Movement, creep, disagreement, movement
+from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
+from unicos_assistant.engines.diagnosis.running import cannot_tell, stopped_since
+from unicos_assistant.engines.diagnosis.state import State
+
+VALUE = "PosSt"
+LONGEST_DELAY = timedelta(minutes=10)
+"""How long an alarm may wait after its input has moved."""
+_TOGETHER = timedelta(seconds=2)
+_LONGEST_CREEP = timedelta(hours=1)
+_LATEST_SAMPLE = timedelta(seconds=30)
+"""An analog value is polled, and can be stamped later than the alarm that it raised."""
+_OWN_FAULTS = (Kind.IO_ERROR, Kind.FORCED, Kind.SIMULATED)
+_PASSED_ON = (
+    Kind.ALARM,
+    Kind.WARNING,
+    Kind.FULL_STOP,
+    Kind.TEMPORARY_STOP,
+    Kind.POSITION_MISMATCH,
+    Kind.IO_ERROR,
+)
+
+
+def triggers(
+    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+) -> list[Trouble]:
+    """Hard evidence first, then whatever moved last, then the only input that there is."""
+    usable = [each for each in inputs if not each.blindness]
+    evident = [trouble for each in inputs for trouble in _evident(inquiry, reader, each, at)]
+    # A fault that had long been there without tripping the alarm is no reason for it now.
+    if recent := [
+        trouble for trouble in evident if (inquiry.start_of(trouble) or at) > at - LONGEST_DELAY
+    ]:
+        return recent
+    if moved := _moved_last(inquiry, reader, usable, at):
+        return moved
+    if evident:
+        return evident
+    if frozen := [each for each in inputs if each.is_frozen]:
+        return [Trouble(each.device.front_end, Kind.FRONT_END) for each in frozen]
+    if stopped := _stopped_unseen(inquiry, reader, inputs, at):
+        return stopped
+    is_all_read = len(usable) == len({*reader.device.inputs, *(each.alias for each in inputs)})
+    if is_all_read and reader.family is Family.ALARM:
+        return _by_elimination(inquiry, reader, usable, at)
+    return []
+
+
+def _stopped_unseen(
+    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+) -> list[Trouble]:
+    return [
+        Trouble(each.alias, Kind.STOPPED)
+        for each in filter(cannot_tell, inputs)
+        if (since := stopped_since(inquiry, each)) and since <= at + inquiry.slack(reader, each)
+    ]
+
+
+def _by_elimination(
+    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+) -> list[Trouble]:
+    """The only input that there is, the only one that stirred, or the only one that can."""
+    signals = [each for each in inputs if each.family in SIGNAL_FAMILIES]
+    if len(signals) == len(inputs) == 1:
+        moved = last_movement(signals[0], at + inquiry.slack(reader, signals[0]))
+        return [as_trigger(inquiry, signals[0], moved, at)]
+    until = at + _LATEST_SAMPLE
+    if not all((past := each.history(VALUE)) and past[0][0] <= until for each in signals):
+        return []
+    stirred = [(each, moved) for each in signals if (moved := _stir(each, at))]
+    if len(stirred) == 1:
+        return [as_trigger(inquiry, *stirred[0], at)]
+    live = [each for each in inputs if each.family is not Family.PROGRAM]
+    if not stirred and len(live) == 1 and live[0].family is Family.SENSOR:
+        return [as_trigger(inquiry, live[0], None, at)]
+    return []
+
+
+def _stir(state: State, at: datetime) -> Movement | None:
+    until = at + _LATEST_SAMPLE
+    moves = [last_movement(state, until)]
+    if _is_analog(state):
+        moves.append(creep(state.history(VALUE), until))
+    return next((each for each in moves if each and each.at > at - _LONGEST_CREEP), None)
+
+
+def _is_analog(state: State) -> bool:
+    return "analog" in state.device.type.casefold() or any(
+        isinstance(value, float) for _, value in state.history(VALUE)
+    )
+
+
+def last_movement(state: State, until: datetime) -> Movement | None:
+    history, is_analog = state.history(VALUE), _is_analog(state)
+    if len(history) == 1 and not is_analog and history[0][0] <= until:
+        # Elements change only on events, so a lone value's time is that of its last change.
+        return Movement(history[0][0], None, history[0][1], is_first=False)
+    return movement(history, until, is_analog=is_analog)
+
+
+def as_trigger(inquiry: Inquiry, state: State, moved: Movement | None, at: datetime) -> Trouble:
+    trouble = Trouble(
+        state.alias, Kind.SIGNAL if state.family is Family.SENSOR else Kind.PROGRAM_STATUS
+    )
+    history = state.history(VALUE)
+    if moved and moved.before is not None:
+        what = f"Went from {_shown(moved.before, state)} to {_shown(moved.after, state)}"
+    else:
+        what = f"Reads {_shown(history[-1][1], state)}" if history else "Is what the alarm reads"
+    is_timely = moved and moved.at > at - LONGEST_DELAY
+    inquiry.signs.setdefault(trouble, Sign(moved.at if moved and is_timely else at, what, VALUE))
+    return trouble
+
+
+def _shown(value: Value, state: State) -> str:
+    return (
+        str(value).lower() if isinstance(value, bool) else f"{value:g} {state.device.unit}".strip()
+    )
+
+
+def _evident(inquiry: Inquiry, reader: State, source: State, at: datetime) -> list[Trouble]:
+    if source.is_frozen:
+        found = [Trouble(source.device.front_end, Kind.FRONT_END)]
+    elif source.family in SIGNAL_FAMILIES:
+        found = [Trouble(source.alias, kind) for kind in _OWN_FAULTS if kind in source.troubles][:1]
+        found = found or mismatch(inquiry, source, at)
+    else:
+        found = [Trouble(source.alias, kind) for kind in _PASSED_ON if kind in source.troubles]
+        if source.is_off and source.family is not Family.ALARM and not source.blindness:
+            found.append(Trouble(source.alias, Kind.STOPPED))
+    latest = at + inquiry.slack(reader, source)
+    return [trouble for trouble in found if (inquiry.start_of(trouble) or at) <= latest]
+
+
+def _commands_of(inquiry: Inquiry, state: State) -> list[State]:
+    if state.family is not Family.SENSOR or state.blindness or not is_digital(state):
+        return []
+    inputs = inquiry.linked(state, state.device.inputs, with_history=True)
+    return [
+        each
+        for each in inputs
+        if each.family is Family.COMMAND and not each.blindness and is_digital(each)
+    ]
+
+
+def is_digital(state: State) -> bool:
+    history = state.history(VALUE)
+    return bool(history) and all(
+        value in (0, 1) and not isinstance(value, float) for _, value in history
+    )
+
+
+def mismatch(inquiry: Inquiry, feedback: State, at: datetime) -> list[Trouble]:
+    """With several commands (lock and unlock), it must be at odds with them all."""
+    commands, now = _commands_of(inquiry, feedback), inquiry.snapshot.now_of(feedback.alias)
+    starts = [
+        start
+        for each in commands
+        if (start := disagreement(feedback.history(VALUE), each.history(VALUE), at, now))
+    ]
+    if not commands or len(starts) < len(commands):
+        return []
+    trouble = Trouble(feedback.alias, Kind.FEEDBACK_MISMATCH)
+    inquiry.signs.setdefault(
+        trouble, Sign(max(starts), f"Did not follow its command {commands[0].alias}", VALUE)
+    )
+    return [trouble]
+
+
+def _moved_last(
+    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+) -> list[Trouble]:
+    moves = [
+        (each, moved)
+        for each in inputs
+        if each.family in SIGNAL_FAMILIES
+        and (moved := last_movement(each, at + inquiry.slack(reader, each)))
+        and moved.at > at - LONGEST_DELAY
+    ]
+    # On one clock, a move after the alarm counts only for want of one before it.
+    timely = [
+        (each, moved)
+        for each, moved in moves
+        if moved.at <= at or each.device.front_end != reader.device.front_end
+    ]
+    moves = timely if any(each.family is Family.SENSOR for each, _ in timely) else moves
+    if not moves:
+        return []
+
+    def merit(move: tuple[State, Movement]) -> tuple[bool, bool]:
+        """Field signals before the program's, and a first change before one of many."""
+        return move[0].family is Family.SENSOR, move[1].is_first
+
+    top = max(map(merit, moves))
+    best = [move for move in moves if merit(move) == top]
+    latest = min(max(moved.at for _, moved in best), at)
+    return [
+        as_trigger(inquiry, each, moved, at)
+        for each, moved in best
+        if moved.at >= latest - _TOGETHER
+    ]

@@ -1,0 +1,127 @@
+"""Arranges a request's steps in series and in parallel."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.machine import Machine
+from unicos_assistant.domain.names import Names
+from unicos_assistant.domain.procedures import Ask, Log, Parallel, Procedure, Series, Step, Use
+from unicos_assistant.engines.language.plain import any_of
+from unicos_assistant.engines.procedures.requests.actions import ActionReader
+from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
+from unicos_assistant.engines.procedures.requests.goals import procedure_for_goal
+from unicos_assistant.engines.procedures.requests.splitting import (
+    AT_ONCE,
+    Phrase,
+    Stage,
+    stages_of,
+    without_framing,
+)
+from unicos_assistant.engines.procedures.requests.verbs import Verb
+
+MOST_CHARACTERS = 10_000
+_IN_TURN = any_of(
+    """one_after_(?:the_other|another) one_by_one one_at_a_time in_(?:series|sequence|turn)
+    sequentially en_serie l.une?_apres_l.autre"""
+)
+_REPEATABLE = (Verb.READ, Verb.SET, Verb.RAMP, Verb.CYCLE)
+"""In "cycle A, then B", the verb goes without saying."""
+
+
+class _Run(NamedTuple):
+    """A phrase's steps, and how it says that they go."""
+
+    steps: list[Step]
+    is_at_once: bool = False
+
+
+def parse_request(
+    request: str,
+    machine: Machine,
+    names: Names,
+    library: Sequence[Procedure],
+    earlier: Sequence[str] = (),
+    unit_of: Callable[[str], str] = lambda _: "",
+) -> Procedure:
+    """`earlier` are the channels that "these" may mean. `unit_of` gives a UNICOS device's unit."""
+    if len(request) > MOST_CHARACTERS:
+        raise NotUnderstoodError(f"A request may have {MOST_CHARACTERS:,} characters.")
+    request = without_framing(request)
+    composer = _Composer(ActionReader(machine, names, earlier, unit_of), library)
+    try:
+        steps = [step for stage in stages_of(request) for step in composer.stage(stage)]
+        if not steps:
+            raise NotUnderstoodError("No step was recognised in it.")
+        name = textwrap.shorten(request, 120, placeholder="…").strip(" .")
+        return Procedure(name=name[0].upper() + name[1:], steps=tuple(steps))
+    except ValidationError as error:
+        raise BadInputError(f"A step is beyond its limits: {error.errors()[0]['msg']}.") from error
+
+
+class _Composer:
+    def __init__(self, actions: ActionReader, library: Sequence[Procedure]) -> None:
+        self._actions, self._library = actions, library
+        self._last_verb: Verb | None = None
+
+    def stage(self, stage: Stage) -> list[Step]:
+        runs: list[list[Step]] = []
+        for phrase in stage.phrases:
+            steps, is_at_once = self._run(phrase)
+            if is_at_once and len(steps) > 1 and not _all_alike(runs, steps):
+                steps, is_at_once = [_side_by_side(steps)], False
+            if phrase.is_beside:
+                steps = [_side_by_side([_as_one(runs.pop()), _as_one(steps)])]
+            elif is_at_once:
+                runs, steps = [], [_side_by_side([*_joined(runs), *steps])]
+            runs.append(steps)
+        steps = _joined(runs)
+        if not stage.is_at_once:
+            return steps
+        # A report of the result comes after what it reports.
+        actions = [step for step in steps if not isinstance(step, Log | Ask)]
+        return [_side_by_side(actions), *(step for step in steps if isinstance(step, Log | Ask))]
+
+    def _run(self, phrase: Phrase) -> _Run:
+        clause, verb = Clause(phrase.typed), phrase.verb
+        if verb in (Verb.LOG, Verb.ASK):
+            self._last_verb = verb
+            return _Run(self._actions.steps(verb, clause))
+        is_at_once = bool(clause.take(AT_ONCE))
+        is_in_turn = not is_at_once and clause.take(_IN_TURN)
+        if known := procedure_for_goal(clause.left, self._library):
+            self._last_verb = Verb.USE
+            return _Run([Use(name=known.name)], is_at_once)
+        if not verb and self._last_verb in _REPEATABLE:
+            verb = self._last_verb
+        if not verb:
+            words = textwrap.shorten(clause.typed, 80, placeholder="…")
+            raise NotUnderstoodError(f"No step was recognised in “{words}”.")
+        self._last_verb = verb
+        steps = self._actions.steps(verb, clause)
+        return _Run([_as_one(steps)] if is_in_turn else steps, is_at_once)
+
+
+def _all_alike(runs: list[list[Step]], steps: list[Step]) -> bool:
+    """Whether it is like "read A and read B and C in parallel", which puts all three side by side."""
+    return {type(step) for step in _joined(runs)} == {type(steps[0])}
+
+
+def _joined(runs: list[list[Step]]) -> list[Step]:
+    return [step for run in runs for step in run]
+
+
+def _as_one(steps: list[Step]) -> Step:
+    return steps[0] if len(steps) == 1 else Series(steps=tuple(steps))
+
+
+def _side_by_side(steps: Sequence[Step]) -> Parallel:
+    branches = _joined(
+        [list(each.steps) if isinstance(each, Parallel) else [each] for each in steps]
+    )
+    if len(branches) < 2:
+        raise NotUnderstoodError("It is not clear which steps are to run in parallel.")
+    return Parallel(steps=tuple(branches))

@@ -1,0 +1,62 @@
+"""Takes a question apart: its words, its exact names, and the time and author that it asks for."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from unicos_assistant.domain.times import Period
+from unicos_assistant.engines.search.periods import Calendar
+from unicos_assistant.engines.search.tags import names_in
+from unicos_assistant.engines.search.words import terms, words
+
+MOST_CHARACTERS = 2000
+_LAST_MEETING = re.compile(
+    r"\b(?:last|latest|previous|most recent)(?: \w+){0,2}? (?:meeting|minutes)\b"
+    r"|\bderni[eè]re? (?:r[eé]union|compte.rendu)(?: d.(?:exploitation|op[eé]ration))?",
+    re.IGNORECASE,
+)
+_BY = re.compile(r"\b(?:by|par|from|author:|auteur:) ?((?:\w\. ?)?[^\W\d][\w-]+)", re.IGNORECASE)
+_FILLER = frozenset(
+    terms(
+        """happened happen going went new news summary summarise summarize show list tell give find
+        search logbook log logged elog entries entry events written wrote said say during please
+        everything ever history mention seen passé passe quoi neuf résumé résume résumer montre
+        journal bord entrées pendant durant tout déjà arrivé écrit dit moi"""
+    )
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    period: Period | None = None
+    author: str = ""
+    is_of_last_meeting: bool = False
+
+    @property
+    def terms(self) -> list[str]:
+        found = list(dict.fromkeys(terms(self.text)))
+        is_narrowed = self.period or self.author or self.is_of_last_meeting or self.names
+        return [term for term in found if not (is_narrowed and term in _FILLER)]
+
+    @property
+    def names(self) -> dict[str, str]:
+        return names_in(self.text)
+
+
+def understood(text: str, calendar: Calendar, authors: Iterable[str]) -> Question:
+    """`by Martin` narrows the search only if a Martin has written something."""
+    text, meetings = _LAST_MEETING.subn(" ", text)
+    period, text = calendar.period_in(text)
+    for match in _BY.finditer(text):
+        if any(is_by(author, match[1]) for author in authors):
+            return Question(text.replace(match[0], " "), period, match[1], bool(meetings))
+    return Question(text, period, "", bool(meetings))
+
+
+def is_of_last_meeting(text: str) -> bool:
+    return bool(_LAST_MEETING.search(text))
+
+
+def is_by(author: str, name: str) -> bool:
+    return bool(words(name)) and set(words(name)) <= set(words(author))

@@ -1,0 +1,126 @@
+"""Orders candidate passages by their words, their meaning and the exact names in them.
+
+The weights were chosen on half of the Cranfield queries: docs/benchmarks.md.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unicos_assistant.engines.search.tags import PART, TITLED, WHOLE, shape
+
+_Floats = NDArray[np.float64]
+
+_SATURATION, _LENGTH_PENALTY = 1.2, 0.75
+_WORDS_WEIGHT = 0.3
+_LEADERS, _LEADERS_WEIGHT = 3, 0.6
+_NEIGHBOURS, _NEIGHBOURS_WEIGHT = 5, 0.3
+_COVERAGE_WEIGHT = 0.3
+_LEAST_COVERAGE = 0.4
+_UNNAMED_CLOSENESS = 0.2
+"""What a passage needs if the question names a device and it does not."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A question's side of a keyword match."""
+
+    rarities: Mapping[str, float]
+    """Of each of its terms."""
+    names: frozenset[str]
+    parts: frozenset[str]
+    """The keys of its names, and of the names within those."""
+    is_only_names: bool
+    mean_length: float
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """What the embedders make of the candidates. Zero is where relevance begins."""
+
+    to_question: _Floats
+    to_each_other: _Floats
+    is_foreign: NDArray[np.bool_]
+    """In another language than the question, so that sharing no word says nothing."""
+
+
+def rarity(holders: int, passages: int) -> float:
+    return math.log(1 + (passages - holders + 0.5) / (holders + 0.5))
+
+
+def scored(
+    wording: Wording, candidates: Sequence[Sequence[str]], closeness: Closeness | None
+) -> tuple[_Floats, NDArray[np.bool_]]:
+    """Each candidate's score, from its terms, and whether it is relevant at all."""
+    counts = [Counter(terms) for terms in candidates]
+    whole = sum(wording.rarities.values()) or 1.0
+    coverage = np.array([_shared(wording, each) for each in counts]) / whole
+    lexical = np.array([_bm25(wording, each) for each in counts])
+    # The best of several poor matches must not pass for a good one.
+    lexical /= max(lexical.max(), whole * _LEAST_COVERAGE)
+    if closeness:
+        scores = _fused(lexical, closeness)
+        least = _UNNAMED_CLOSENESS * bool(wording.names)
+        is_relevant = closeness.to_question + _COVERAGE_WEIGHT * coverage >= least
+        is_relevant |= coverage > 0.99
+    else:
+        matches = np.array([len(each.keys() & wording.rarities.keys()) for each in counts])
+        scores, is_relevant = lexical, (coverage >= _LEAST_COVERAGE) | (matches > 2)
+    if not wording.names:
+        return scores, is_relevant
+    named = np.array([_naming(wording, each) for each in counts])
+    is_other = np.array([_names_another(wording, each) for each in counts])
+    return scores + named, (named > 0) | (is_relevant & ~is_other & (not wording.is_only_names))
+
+
+def _fused(lexical: _Floats, closeness: Closeness) -> _Floats:
+    meaning, likeness = closeness.to_question, closeness.to_each_other.clip(0)
+    lexical = np.where(closeness.is_foreign, np.maximum(lexical, (2 * meaning).clip(0, 1)), lexical)
+    scores: _Floats = _WORDS_WEIGHT * lexical + (1 - _WORDS_WEIGHT) * meaning
+    if len(scores) <= _NEIGHBOURS:
+        return scores
+    # Passages on one subject tend to answer one question: those like the best ones move up.
+    np.fill_diagonal(likeness, 0)
+    leaders = np.argsort(-scores, kind="stable")[:_LEADERS]
+    towards = likeness[:, leaders]
+    towards[leaders, range(_LEADERS)] = towards.max(axis=0)
+    best, lead = leaders[0], scores[leaders[0]] - scores[leaders[1]]
+    scores += _LEADERS_WEIGHT * towards.mean(axis=1)
+    nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :_NEIGHBOURS]
+    weights = np.take_along_axis(likeness, nearest, axis=1) ** 2 + 1e-9
+    around = (weights * scores[nearest]).sum(axis=1) / weights.sum(axis=1)
+    scores += _NEIGHBOURS_WEIGHT * (around - scores)
+    # But the one passage that answers has no such company, and keeps a clear lead.
+    scores[best] = max(scores[best], np.delete(scores, best).max() + lead - 0.03)
+    return scores
+
+
+def _shared(wording: Wording, counts: Counter[str]) -> float:
+    return sum(weight for term, weight in wording.rarities.items() if term in counts)
+
+
+def _bm25(wording: Wording, counts: Counter[str]) -> float:
+    relative_length = counts.total() / wording.mean_length
+    damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * relative_length)
+    return sum(
+        weight * counts[term] * (_SATURATION + 1) / (counts[term] + damping)
+        for term, weight in wording.rarities.items()
+    )
+
+
+def _naming(wording: Wording, counts: Counter[str]) -> float:
+    """PT1 by itself counts for more than the PT1 in PT1_AL, and a definition for more than a use."""
+    return sum(
+        weight * (mark + key in counts)
+        for key in wording.names
+        for mark, weight in ((PART, 0.6), (WHOLE, 0.3), (TITLED, 0.3))
+    ) / len(wording.names)
+
+
+def _names_another(wording: Wording, counts: Counter[str]) -> bool:
+    lacking = {shape(key) for key in wording.parts if PART + key not in counts}
+    return any(shape(term[1:]) in lacking for term in counts if term[0] == PART)

@@ -1,0 +1,79 @@
+"""Device names, function names and codes, which must match exactly.
+
+Each becomes a key that ignores case and the kind of separator, and nothing else.
+"""
+
+import re
+from collections.abc import Iterator
+
+from unicos_assistant.engines.search.words import folded
+
+PART, WHOLE, TITLED = "§", "¶", "†"
+"""Before a key among a passage's terms: it occurs at all; as a name by itself; in the heading."""
+
+_TOKEN = re.compile(r"[^\W_]+(?:(?:[-_.:\u2010-\u2013]|::|__)[^\W_]+)*")
+_PIECE = re.compile(r"[^\W_]+")
+_NAMELIKE = re.compile(r"[^\W\d_][-.:\u2010-\u2013]?\d|_|::|[a-z][A-Z]")
+_SPACED = re.compile(
+    r"(?<![\w-])([A-Z]{2,5}(?= \d\d)|(?i:status|statut|[eé]tat|code|error|erreur|bit|fault|d[eé]faut))"
+    r"(?i: code)?:? (\d+)(?![\w]|[.,]\d)"
+)
+_LOOSE = re.compile(r"\b([^\W\d_]{1,5}) (\d+)\b")
+_MOST_PIECES = 8
+
+
+def names_in(text: str) -> dict[str, str]:
+    """Each name's key, with its spelling."""
+    return {_key(pieces): spelling for spelling, pieces in _names(text)}
+
+
+def key_of(name: str) -> str:
+    return _key(_PIECE.findall(name))
+
+
+def possible_names_in(text: str) -> dict[str, str]:
+    """`cv 120` is a name only if the library has one like it."""
+    return {key_of(match[0]): match[0] for match in _LOOSE.finditer(text)}
+
+
+def parts_in(text: str) -> set[str]:
+    """`QSCB-6-CV120` is also found as `CV120`, and `P4_42:PT1.PosSt` as `PT1`."""
+    return {
+        _key(pieces[start:end])
+        for _, pieces in _names(text)
+        for start in range(len(pieces))
+        for end in range(start + 1, min(start + _MOST_PIECES, len(pieces)) + 1)
+        if end - start == len(pieces) or _is_telling(pieces[start:end])
+    }
+
+
+def tag_terms(text: str, heading: str) -> list[str]:
+    wholes = names_in(text)
+    return [
+        *(PART + key for key in sorted(parts_in(text).union(wholes))),
+        *(WHOLE + key for key in wholes),
+        *(TITLED + key for key in sorted(parts_in(heading))),
+    ]
+
+
+def shape(key: str) -> str:
+    """The same for CV120 and CV121."""
+    return re.sub(r"\d+", "#", key)
+
+
+def _names(text: str) -> Iterator[tuple[str, list[str]]]:
+    for token in _TOKEN.findall(text):
+        if _NAMELIKE.search(token):
+            yield token, _PIECE.findall(token)
+    for match in _SPACED.finditer(text):
+        yield match[0], [match[1], match[2]]
+
+
+def _is_telling(pieces: list[str]) -> bool:
+    joined = "_".join(pieces)
+    return bool(_NAMELIKE.search(joined) and re.search(r"[^\W\d_]", joined))
+
+
+def _key(pieces: list[str]) -> str:
+    """A break between digits stays: DI1_12 is not DI11_2."""
+    return re.sub(r"(?<=\d) (?=\d)", "·", folded(" ".join(pieces))).replace(" ", "")

@@ -1,1 +1,0 @@
-"""Asks the assistant questions whose answers are known, and scores it."""

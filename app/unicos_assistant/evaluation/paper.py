@@ -1,0 +1,67 @@
+"""The source paper's set-up, for comparison: the model routes and answers, with raw tools and no gate."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from unicos_assistant.adapters.inference.chat.calls import Call
+from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.assistant.model.chat_model import LocalChatModel
+from unicos_assistant.assistant.model.react import react
+from unicos_assistant.assistant.tools import CODE_SEARCHES, PLANT_LOOK_UPS, Tools
+from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.dialogue import Route, Step
+from unicos_assistant.domain.errors import AssistantError
+from unicos_assistant.services.assembly import Services
+from unicos_assistant.services.decoding import Capture
+
+_STEPS = 5
+_ROUTING = """Choose who answers the operator.
+decode: what a captured widget shows. root_cause: why something is so. trace: code and DPEs.
+knowledge: meanings and manuals. status: a value or state now. diagnostics: behaviour over time.
+logbook: past entries and meetings. procedure: drafting a sequence.
+escalation: an order to the plant, danger, or reaching a person. off_topic: anything else."""
+_TOOLS = {
+    Route.TRACE: CODE_SEARCHES,
+    Route.KNOWLEDGE: ("search_documents",),
+    Route.DECODE: ("search_documents",),
+    Route.LOGBOOK: ("search_logbook", "search_documents"),
+    Route.ESCALATION: ("on_call",),
+    Route.OFF_TOPIC: (),
+}
+
+
+@dataclass
+class Attempt:
+    route: Route = Route.OFF_TOPIC
+    text: str = ""
+    steps: list[Step] = field(default_factory=list)
+    looked_up: list[Answer] = field(default_factory=list)
+
+
+def attempt(
+    services: Services,
+    process: ModelProcess,
+    turns: Sequence[str],
+    capture: Capture | None,
+    *,
+    answers: bool,
+) -> Attempt:
+    made, leash = Attempt(), Leash(services.settings.model.seconds)
+    prompt = "".join(f"Earlier: {each}\n" for each in turns[:-1]) + f"Question: {turns[-1]}\n"
+    with suppress(AssistantError, ValueError):
+        messages = [{"role": "system", "content": _ROUTING}, {"role": "user", "content": prompt}]
+        made.route = Route(
+            json.loads(process.complete(Call(messages, 12, {"enum": list(Route)}), leash))
+        )
+        if not answers:
+            return made
+        if capture and services.seer:
+            seen = services.seer.decode(capture, leash).readings[0].statements
+            prompt = f"The widget shows: {', '.join(each.seen for each in seen)}.\n{prompt}"
+        names = _TOOLS.get(made.route, (*PLANT_LOOK_UPS, "search_documents"))
+        tools = [getattr(Tools(services), name) for name in names]
+        model = LocalChatModel(process=process, leash=leash, report=made.steps.append)
+        made.text = "".join(react(model, tools, prompt, _STEPS, made.looked_up.append))
+    return made

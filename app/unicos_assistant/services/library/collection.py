@@ -1,0 +1,79 @@
+"""One collection, with the embedders and the kind of store that serve it."""
+
+import pkgutil
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from unicos_assistant.adapters.inference.embedding import Embedder
+from unicos_assistant.adapters.storage.index_versions import DATABASE, Label, Shelf
+from unicos_assistant.adapters.storage.passages import PassageIndex, open_passages
+from unicos_assistant.adapters.storage.vectors import FaissStore, VectorStore
+from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
+from unicos_assistant.domain.knowledge import Collection
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A published version, open for one question."""
+
+    collection: Collection
+    label: Label
+    index: PassageIndex
+    stores: dict[str, VectorStore] = field(default_factory=dict)
+    """By the identity of their embedder, for those that this console has."""
+
+
+class Stack:
+    def __init__(
+        self, collection: Collection, shelf: Shelf, embedders: Sequence[Embedder], store_name: str
+    ) -> None:
+        self.collection, self.shelf, self.store_name = collection, shelf, store_name
+        # Code is in English, and there is a great deal of it.
+        self.embedders = embedders[:1] if collection is Collection.CODE else embedders
+        self._loaded: tuple[str, dict[str, VectorStore]] = "", {}
+
+    def embedders_for(self, *, is_english: bool) -> Sequence[Embedder]:
+        able = [each for each in self.embedders if is_english or not each.is_english_only]
+        return able or self.embedders
+
+    def make_store(self, path: Path) -> VectorStore:
+        if not self.store_name:
+            return FaissStore(path)
+        try:
+            store: VectorStore = pkgutil.resolve_name(self.store_name)(path)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise BadInputError(f"knowledge.store: {self.store_name}: {error}") from error
+        return store
+
+    @contextmanager
+    def opened(self) -> Iterator[Edition | None]:
+        """None if nothing has been published."""
+        label = self.shelf.label()
+        if not label.version:
+            yield None
+            return
+        damaged = CouldNotLookError(
+            f"The index in {self.shelf.folder} is damaged. Run `index {self.collection}` to rebuild it."
+        )
+        version, stores = self._loaded
+        if version != label.version:
+            if not self.shelf.is_whole(label):
+                raise damaged
+            stores = self._stores(label)
+            self._loaded = label.version, stores
+        try:
+            with open_passages(self.shelf.folder / label.version / DATABASE) as index:
+                yield Edition(self.collection, label, index, stores)
+        except sqlite3.DatabaseError as error:
+            raise damaged from error
+
+    def _stores(self, label: Label) -> dict[str, VectorStore]:
+        identities = (each.encode.identity for each in self.embedders)
+        return {
+            identity: self.make_store(self.shelf.folder / label.version / identity)
+            for identity in identities
+            if label.embedders.get(identity) and label.store == self.store_name
+        }

@@ -1,0 +1,118 @@
+"""The chat and the logbook that the settings name."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from unicos_assistant.adapters.config.credentials import chat_token, chat_webhook, logbook_password
+from unicos_assistant.adapters.config.locations import home
+from unicos_assistant.adapters.config.saving import write_atomically
+from unicos_assistant.adapters.config.secrets import (
+    ADDON_TOKEN,
+    CHAT_TOKEN,
+    CHAT_WEBHOOK,
+    LOGBOOK_PASSWORD,
+    MODEL_TOKEN,
+    SERVICE_TOKEN,
+    read_secret,
+)
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.messaging.delivery import Carrier, signature
+from unicos_assistant.adapters.messaging.elog import Elog
+from unicos_assistant.adapters.messaging.http import Server
+from unicos_assistant.adapters.messaging.mattermost import Rest, Webhook
+from unicos_assistant.adapters.messaging.olog import Olog, olog_address
+from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.passwords import REMOVED, without_passwords
+
+ENTRY_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class BuiltInLogbook:
+    """A JSON file for each entry, so that consoles can share the folder and the library can read it."""
+
+    folder: Path
+    name = "the built-in logbook"
+
+    def deliver(self, draft: Draft) -> Outcome:
+        now = datetime.now().astimezone()
+        stem = f"{now:%y%m%d_%H%M%S}_{draft.key[:8]}"
+        files = {
+            f"{stem}_{n}_{re.sub(r'[^A-Za-z0-9.-]', '_', each.name)[-80:]}": each.content
+            for n, each in enumerate(draft.attachments, 1)
+        }
+        entry = {
+            "id": draft.key,
+            "time": now.isoformat(timespec="seconds"),
+            "author": draft.author,
+            "subject": draft.subject,
+            "text": f"{draft.text}\n\n{signature(draft)}",
+            "attachments": list(files),
+        }
+        document = json.dumps(
+            {"format": ENTRY_FORMAT, "entries": [entry]}, ensure_ascii=False, indent=1
+        )
+        try:
+            for name, content in files.items():
+                write_atomically(self.folder / ".attachments" / name, content)
+            write_atomically(self.folder / f"{draft.key}.json", document.encode())
+        except BadInputError as error:
+            return Outcome(Delivery.QUEUED, f"{error}.")
+        return Outcome(Delivery.SENT, f"Saved in {self.name}.", draft.key)
+
+
+def chat_of(settings: Settings) -> Rest | Webhook | None:
+    chosen = settings.mattermost
+    if not chosen.enabled:
+        return None
+    if chosen.url:
+        headers = {"Authorization": f"Bearer {chat_token(chosen)}"}
+        server = Server(
+            chosen.url.rstrip("/").removesuffix("/api/v4"),
+            settings.certificate,
+            chosen.timeout_seconds,
+            headers,
+        )
+        return Rest(server, chosen.team, chosen.channel)
+    if address := chat_webhook(chosen):
+        return Webhook(
+            Server(address, settings.certificate, chosen.timeout_seconds), chosen.channel
+        )
+    return None
+
+
+def logbook_of(settings: Settings) -> Carrier:
+    chosen = settings.logbook
+    if chosen.kind == "built_in":
+        return BuiltInLogbook(chosen.folder or home() / "logbook")
+    if not (chosen.url and chosen.name):
+        raise BadInputError(f"logbook.url and logbook.name are needed for {chosen.kind}")
+    password = logbook_password(chosen)
+    address = olog_address(chosen.url) if chosen.kind == "olog" else chosen.url
+    server = Server(address, settings.certificate, chosen.timeout_seconds)
+    if chosen.kind == "olog":
+        return Olog(server, chosen.name, chosen.user, password, chosen.level)
+    return Elog(server, chosen.name, chosen.user, password, chosen.attributes, chosen.charset)
+
+
+def scrubbed(text: str, settings: Settings) -> str:
+    """Removes typed passwords, and the configured secrets, which a server may repeat in an error."""
+    places = {
+        CHAT_TOKEN: settings.mattermost.token_file,
+        CHAT_WEBHOOK: settings.mattermost.webhook_file,
+        LOGBOOK_PASSWORD: settings.logbook.password_file,
+        SERVICE_TOKEN: home() / "token",
+        MODEL_TOKEN: settings.model.token_file,
+        ADDON_TOKEN: settings.plant.token_file,
+    }
+    for variable, path in places.items():
+        with suppress(BadInputError):
+            secret = read_secret(variable, path)
+            secret = secret.rstrip("/").rpartition("/")[2] if variable == CHAT_WEBHOOK else secret
+            text = text.replace(secret, REMOVED) if len(secret) > 3 else text
+    return without_passwords(text)

@@ -1,0 +1,209 @@
+"""Sends what the operator has confirmed, and says truly what became of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.messaging.delivery import UndeliveredError
+from unicos_assistant.adapters.messaging.http import NoReplyError, NotReachedError
+from unicos_assistant.adapters.messaging.mattermost import Rest
+from unicos_assistant.adapters.storage.outbox import Outbox
+from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.danger import is_life_at_risk
+from unicos_assistant.domain.errors import AssistantError, BadInputError
+from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Outcome, Purpose
+from unicos_assistant.domain.passwords import REMOVED
+from unicos_assistant.domain.severity import Severity, worst
+from unicos_assistant.domain.wording import counted
+from unicos_assistant.services.auditing import Audit
+from unicos_assistant.services.messages.backends import (
+    BuiltInLogbook,
+    chat_of,
+    logbook_of,
+    scrubbed,
+)
+from unicos_assistant.services.messages.emergency import UNSET, call_now
+
+MOST_ATTACHED = 50 * 10**6
+_CALL_KEEPS = timedelta(minutes=30)
+"""After this a call that could not go is dropped: it would wake somebody for what is long over."""
+_REPLIES_WITHIN = timedelta(hours=24)
+_WORDS = {
+    Delivery.SENT: "was sent",
+    Delivery.QUEUED: "is queued and has NOT been sent",
+    Delivery.FAILED: "was NOT sent",
+    Delivery.UNCONFIRMED: "is unconfirmed: it may or may not have arrived",
+}
+
+
+class Post:
+    """Every method blocks. `written` is told the built-in logbook's folder when it gains an entry.
+
+    The audit log gets an event when a message is confirmed or withdrawn, and one for its outcome.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        outbox: Outbox,
+        written: Callable[[Path], object],
+        audit: Audit,
+    ) -> None:
+        self._settings, self._outbox, self._written = settings, outbox, written
+        self._audit = audit
+
+    def send(self, draft: Draft) -> Dispatch:
+        """Sends a draft that the operator has read and confirmed, without any password in it."""
+        if not (draft.subject.strip() or draft.text.strip()):
+            raise BadInputError("The message is empty.")
+        if sum(len(each.content) for each in draft.attachments) > MOST_ATTACHED:
+            raise BadInputError(
+                f"The attachments are larger than the limit of {MOST_ATTACHED // 10**6} MB."
+            )
+        cleaned = self._without_secrets(draft)
+        dispatch = self._confirmed(self._outbox.add(cleaned))
+        if cleaned.text.count(REMOVED) > draft.text.count(REMOVED):
+            dispatch = _with_advice(dispatch, "A password or token was removed from it.")
+        if draft.is_emergency or is_life_at_risk(f"{draft.subject}\n{draft.text}"):
+            number = self._settings.escalation.emergency or UNSET
+            conclusion = f"{call_now(number)} {dispatch.conclusion}"
+            return replace(
+                dispatch, conclusion=conclusion, severity=Severity.ALARM, emergency=number
+            )
+        return dispatch
+
+    def send_again(self, number: int) -> Dispatch:
+        """Only when the operator asks: an unconfirmed message may then arrive twice."""
+        self._outbox.message(number)
+        if not self._outbox.requeue(number):
+            raise BadInputError(f"Message {number} has been sent already.")
+        return self._confirmed(number)
+
+    def withdraw(self, number: int) -> Dispatch:
+        message = self._outbox.message(number)
+        if not self._outbox.withdraw(number):
+            raise BadInputError(f"Message {number} is not queued, so it cannot be withdrawn.")
+        failure = self._record(message, "withdrawn by the operator")
+        return _with_advice(self.dispatch(number), failure)
+
+    def dispatch(self, number: int) -> Dispatch:
+        return self.told(self._outbox.message(number))
+
+    @staticmethod
+    def told(message: Message) -> Dispatch:
+        noun = "call" if message.draft.purpose is Purpose.CALL else "entry"
+        is_unheard = message.draft.purpose is Purpose.CALL and message.state is not Delivery.SENT
+        replied = f" {message.replies[-1].author} has replied." if message.replies else ""
+        return _dispatch(
+            f"The {noun} {_WORDS[message.state]}.{replied}",
+            [message],
+            "Use the phone." if is_unheard else "",
+        )
+
+    def history(self, start: datetime | None = None) -> Dispatch:
+        messages = self._outbox.since(start)
+        unsent = sum(each.state is not Delivery.SENT for each in messages)
+        return _dispatch(
+            f"{counted(len(messages), 'message')} in the outbox; {unsent:,} not known to be sent.",
+            messages,
+        )
+
+    def catch_up(self) -> str:
+        """Tries what is queued and due, and fetches replies. Gives the reason if it could not."""
+        if not self._outbox.path.exists():
+            return ""
+        for number in self._outbox.due():
+            self._try(number, is_retry=True)
+        return scrubbed(" ".join(self._fetch_replies()), self._settings)
+
+    def _fetch_replies(self) -> list[str]:
+        """Returns what could not be read. A deleted post costs only its own replies."""
+        problems: list[str] = []
+        for message in self._outbox.since(datetime.now().astimezone() - _REPLIES_WITHIN):
+            if message.draft.purpose is not Purpose.CALL or not message.reference:
+                continue
+            try:
+                if isinstance(chat := chat_of(self._settings), Rest):
+                    self._outbox.add_replies(message.number, chat.replies(message.reference))
+            except (NotReachedError, NoReplyError, BadInputError) as error:
+                # The server or its settings are at fault, so every other thread would fail too.
+                return [*problems, f"Replies could not be read: {error}."]
+            except AssistantError as error:
+                problems.append(f"Replies to message {message.number} could not be read: {error}")
+        return problems
+
+    def _without_secrets(self, draft: Draft) -> Draft:
+        subject, text, author, to = (
+            scrubbed(each.encode(errors="replace").decode(), self._settings)
+            for each in (draft.subject.strip(), draft.text, draft.author, draft.to)
+        )
+        subject = subject or text.strip().split("\n")[0][:120]
+        return replace(draft, subject=subject, text=text, author=author, to=to)
+
+    def _confirmed(self, number: int) -> Dispatch:
+        """The confirmation is recorded before anything leaves, in case the program is killed."""
+        self._record(self._outbox.message(number), "confirmed by the operator")
+        return self._try(number)
+
+    def _record(self, message: Message, result: str) -> str:
+        """Returns the reason if the audit log could not be written yet."""
+        draft = message.draft
+        to = f" to {draft.to}" if draft.to else ""
+        what = f"{draft.purpose} {message.number}{to}, from {draft.author}: {draft.subject}"
+        return self._audit.record(draft.key[:12], [("message", what, result, 0)])
+
+    def _try(self, number: int, *, is_retry: bool = False) -> Dispatch:
+        message = self._outbox.claim(number)
+        if message is None:
+            return self.dispatch(number)
+        outcome = self._deliver(message)
+        outcome = outcome._replace(detail=scrubbed(outcome.detail, self._settings))
+        self._outbox.settle(number, outcome)
+        failure = ""
+        if not (is_retry and outcome.state is Delivery.QUEUED):
+            failure = self._record(message, f"{outcome.state}: {outcome.detail}")
+        if (
+            outcome.state is Delivery.SENT
+            and message.draft.purpose is Purpose.ENTRY
+            and isinstance(book := logbook_of(self._settings), BuiltInLogbook)
+        ):
+            self._written(book.folder)
+        return _with_advice(self.dispatch(number), failure)
+
+    def _deliver(self, message: Message) -> Outcome:
+        is_call = message.draft.purpose is Purpose.CALL
+        age = datetime.now().astimezone() - message.confirmed_at
+        if is_call and age > _CALL_KEEPS:
+            return Outcome(Delivery.FAILED, "It could not be sent within half an hour.")
+        if is_call and age < -_CALL_KEEPS:
+            return Outcome(Delivery.FAILED, "The clock has been set back, so its age is not known.")
+        try:
+            carrier = chat_of(self._settings) if is_call else logbook_of(self._settings)
+            if carrier is None:
+                return Outcome(Delivery.FAILED, "No chat is set up.")
+            # The outbox may hold a message that an earlier release queued with its password.
+            return carrier.deliver(self._without_secrets(message.draft))
+        except UndeliveredError as error:
+            return error.outcome
+        except NotReachedError as error:
+            return Outcome(Delivery.QUEUED, f"Not sent: {error}.")
+        except NoReplyError as error:
+            return Outcome(Delivery.UNCONFIRMED, f"It left, but {error}. Check whether it arrived.")
+        except BadInputError as error:
+            return Outcome(Delivery.FAILED, f"{error}.")
+
+
+def _with_advice(dispatch: Dispatch, advice: str) -> Dispatch:
+    return replace(dispatch, advice=f"{dispatch.advice} {advice}".strip())
+
+
+def _dispatch(conclusion: str, messages: Sequence[Message], advice: str = "") -> Dispatch:
+    return Dispatch(
+        conclusion=conclusion,
+        severity=worst([Severity.NORMAL, *(each.state.severity for each in messages)]),
+        origin=Origin("Outbox", datetime.now().astimezone(), is_time_known=True),
+        advice=advice,
+        messages=tuple(messages),
+    )

@@ -1,0 +1,154 @@
+"""The vision model: as a second opinion, or as the only reader, in the way of the source paper."""
+
+import base64
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from unicos_assistant.adapters.config.locations import RESOURCES
+from unicos_assistant.adapters.inference.chat.calls import Call, Message
+from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.network import Network
+from unicos_assistant.domain.answer import Decoding, Reading
+from unicos_assistant.domain.picture import Picture, bounds
+from unicos_assistant.domain.profile import Profile
+from unicos_assistant.domain.severity import Severity, worst
+from unicos_assistant.domain.widget import Colour, Corner, Widget
+from unicos_assistant.engines.recognition import prompting
+from unicos_assistant.engines.recognition.explaining import conclude, explain
+from unicos_assistant.engines.recognition.frames import largest_frame
+from unicos_assistant.services.decoding import Capture
+from unicos_assistant.services.pictures import as_png, load_picture
+
+_SIDE = 512
+_LARGEST_UPSCALED = 256
+_MOST_OPINIONS = 4
+_CHOICE_TOKENS, _DESCRIPTION_TOKENS = 24, 40
+_UNCHECKED = "A vision model read this, and nothing checked it. Compare it with the panel."
+
+
+class Seer:
+    """Every method blocks for seconds."""
+
+    def __init__(
+        self, model: ModelProcess, profile: Profile, upscaler: Path | None, threads: int
+    ) -> None:
+        self._model, self._profile = model, profile
+        self._upscaler = Network(upscaler, threads) if upscaler else None
+
+    def second_opinions(self, decoding: Decoding, leash: Leash) -> Iterator[str]:
+        """Only on what the exact reader could not read or the legend does not know."""
+        if not decoding.readings and not decoding.could_not_look:
+            said = self._describe(decoding.picture, leash)
+            yield f"The picture may show: {said}"
+        doubts = [
+            (reading, part) for reading in decoding.readings for part in reading.widget.unreadable
+        ]
+        for reading, part in doubts[:_MOST_OPINIONS]:
+            yield self._opinion(decoding.picture, reading, part, leash)
+        for reading in [each for each in decoding.readings if not each.widget.body.shape][:1]:
+            yield f"{reading.name} may be: {self._describe(reading.crop, leash)}"
+
+    def read(self, picture: Picture, leash: Leash) -> Widget:
+        """The one widget in a picture: cut at its frame, enlarged, and shown after four examples."""
+        box = largest_frame(picture) or bounds(picture)
+        messages = [
+            *self._examples,
+            self._question(self.enlarged(picture[box.slices]), prompting.AS_XML),
+        ]
+        return prompting.widget_in(self._model.complete(Call(messages, 120), leash), box)
+
+    def decode(self, capture: Capture, leash: Leash) -> Decoding:
+        picture = (
+            capture.picture[capture.focus.grown(12).slices] if capture.focus else capture.picture
+        )
+        reading = explain(self.read(picture, leash), picture, self._profile)
+        return Decoding(
+            conclusion=conclude([reading]),
+            severity=worst([reading.severity, Severity.UNKNOWN]),
+            origin=capture.origin,
+            advice=_UNCHECKED,
+            picture=picture,
+            readings=(reading,),
+            is_guessed=True,
+        )
+
+    def enlarged(self, picture: Picture) -> Picture:
+        if not self._upscaler or max(picture.shape) > _LARGEST_UPSCALED:
+            return picture
+        return np.asarray(self._upscaler(picture[None])[0].round().clip(0, 255), np.uint8)
+
+    @cached_property
+    def _examples(self) -> list[Message]:
+        return [
+            message
+            for path, xml in prompting.examples(RESOURCES / "examples")
+            for message in (
+                self._question(self.enlarged(load_picture(path)), prompting.AS_XML),
+                {"role": "assistant", "content": xml},
+            )
+        ]
+
+    def _opinion(self, picture: Picture, reading: Reading, part: str, leash: Leash) -> str:
+        if part == "body":
+            colours = {each.capitalize(): each.value for each in Colour}
+            if colour := self._choose(reading.crop, prompting.COLOUR, colours, leash):
+                return f"{reading.name}: the body may be {colour}."
+            return f"{reading.name}: the model named no colour for the body."
+        crop = picture[prompting.corner_box(reading.widget, Corner(part)).slices]
+        legend = self._profile.letters.get(Corner(part), {})
+        # Left to begin by itself, a small model starts a sentence, and its "A" is taken for the letter.
+        replies = {f"The letter in the picture is {each}": each for each in (*legend, "hidden")}
+        letters = self._choose(crop, prompting.LETTER, replies, leash)
+        corner = f"the {part.replace('_', ' ')} corner"
+        if letters not in legend:
+            return f"{reading.name}: the model named no letter of the legend for {corner}."
+        return f"{reading.name}: {corner} may be {letters} ({legend[letters].meaning})."
+
+    def _choose(
+        self, picture: Picture, question: str, replies: Mapping[str, str], leash: Leash
+    ) -> str:
+        """Has the model give one of some replies, and returns what that stands for.
+
+        It returns an empty text if the model wrote anything else: no word is picked out of free text.
+        """
+        call = Call([self._question(picture, question)], _CHOICE_TOKENS, choices=list(replies))
+        said = self._model.complete(call, leash).strip('\n ".')
+        if leash.was_cut:
+            return ""
+        return said if said in replies.values() else replies.get(said, "")
+
+    def _describe(self, picture: Picture, leash: Leash) -> str:
+        """The picture is plainly resized, because EDSR did not measure better."""
+        call = Call([self._question(picture, prompting.DESCRIPTION)], _DESCRIPTION_TOKENS)
+        return self._model.complete(call, leash).strip().split("\n")[0]
+
+    def _question(self, picture: Picture, text: str) -> Message:
+        square = ImageOps.pad(Image.fromarray(picture), (_SIDE, _SIDE))
+        address = "data:image/png;base64," + base64.b64encode(as_png(np.asarray(square))).decode()
+        parts = [
+            {"type": "image_url", "image_url": {"url": address}},
+            {"type": "text", "text": text},
+        ]
+        return {"role": "user", "content": parts}
+
+
+class ModelDecoder:
+    """Stands in for the exact decoder where the settings choose the paper's path alone."""
+
+    def __init__(self, seer: Seer, seconds: float) -> None:
+        self._seer, self._seconds = seer, seconds
+
+    def glance(self, capture: Capture) -> Decoding:
+        return Decoding(
+            conclusion="Waiting for the vision model…",
+            severity=Severity.UNKNOWN,
+            origin=capture.origin,
+            picture=capture.picture,
+        )
+
+    def decode(self, capture: Capture, later_frames: Sequence[Picture] = ()) -> Decoding:  # noqa: ARG002
+        return self._seer.decode(capture, Leash(self._seconds))

@@ -1,0 +1,1 @@
+"""Trains the project's own models. None of this is in the wheel."""

@@ -1,0 +1,1 @@
+"""Draws random widgets and panels, to train and to measure the widget reader."""

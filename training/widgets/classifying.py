@@ -1,0 +1,178 @@
+"""Teaches the two classifiers to read a body and a corner, and to refuse everything else."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from training.drawings.scenes import Scene
+from training.widgets.fitting import fit
+from training.widgets.networks import Classifier, export
+from unicos_assistant.domain.geometry import Box
+from unicos_assistant.domain.picture import Picture
+from unicos_assistant.engines.recognition import encoding
+from unicos_assistant.engines.recognition.encoding import Verdict
+
+_BATCH = 128
+_NO_ANSWER = -100
+_REFUSAL = (Verdict.NOTHING, _NO_ANSWER, _NO_ANSWER, _NO_ANSWER)
+
+
+class Example(NamedTuple):
+    picture: Picture
+    box: Box
+    answers: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    heads: Mapping[str, int]
+    crop_size: tuple[int, int]
+    crop: Callable[[Picture, Box], Picture]
+    examples: Callable[[Scene, random.Random], Iterator[Example]]
+
+
+def train_classifier(
+    lesson: Lesson, tiles: Sequence[Scene], steps: int, rng: random.Random, path: Path
+) -> None:
+    examples = [example for tile in tiles for example in lesson.examples(tile, rng)]
+    network = Classifier(lesson.crop_size, lesson.heads)
+    picker = np.random.default_rng(rng.getrandbits(32))
+    # Most examples are soon easy. Those last got wrong come round more often.
+    trouble = np.full(len(examples), 0.5)
+
+    def next_loss() -> Tensor:
+        offered = picker.integers(len(examples), size=_BATCH * 16)
+        odds = trouble[offered] + 0.15
+        chosen = picker.choice(offered, _BATCH, replace=False, p=odds / odds.sum())
+        batch = [examples[index] for index in chosen]
+        crops = np.stack([lesson.crop(each.picture, _misplaced(each.box, rng)) for each in batch])
+        answers = torch.tensor([each.answers for each in batch])
+        scores = network(torch.from_numpy(crops)).split(list(lesson.heads.values()), dim=1)
+        losses = [
+            functional.cross_entropy(head, answers[:, column], reduction="none")
+            for column, head in enumerate(scores[:-1])
+        ]
+        loss = torch.stack([*losses, _ink_loss(scores[-1], answers[:, -1])]).sum(dim=0)
+        trouble[chosen] = (loss.detach().numpy() - 0.1).clip(0, 1)
+        return loss.mean()
+
+    fit(path.stem, network, next_loss, steps)
+    export(network, torch.zeros((1, *lesson.crop_size[::-1], 3), dtype=torch.uint8), path)
+
+
+_IS_NEIGHBOUR = torch.from_numpy(
+    np.abs(encoding.INK_GRID[:, None] - encoding.INK_GRID).max(axis=2) < 60
+)
+
+
+def _ink_loss(scores: Tensor, answers: Tensor) -> Tensor:
+    """Landing beside the true ink matters much more than landing on it."""
+    nearby = scores.masked_fill(~_IS_NEIGHBOUR[answers.clamp(min=0)], -1e4)
+    missed = (scores.logsumexp(dim=1) - nearby.logsumexp(dim=1)) * (answers >= 0)
+    return missed + 0.15 * functional.cross_entropy(scores, answers, reduction="none")
+
+
+def _misplaced(box: Box, rng: random.Random) -> Box:
+    """The box as the locator might give it."""
+    error = rng.choice([0.3, 0.6, 1]) * (0.4 + min(box.height, 30) / 22)
+    moved = Box(*(edge + rng.gauss(0, error) for edge in box))
+    return moved if moved.width > 1 and moved.height > 0.6 * box.height else box
+
+
+def _blobs(tile: Scene, rng: random.Random) -> list[Box]:
+    """Whatever stands out from the panel, in random order: the things a locator might fall for."""
+    plane = np.ascontiguousarray(tile.picture[..., rng.randrange(3)])
+    standing_out = (np.abs(plane - np.median(plane[::8, ::8])) > rng.uniform(40, 110)).astype(
+        np.uint8
+    )
+    joined = cv2.morphologyEx(
+        standing_out,
+        rng.choice([cv2.MORPH_CLOSE, cv2.MORPH_OPEN]),
+        np.ones((rng.choice([1, 2]), rng.choice([1, 2, 4])), np.uint8),
+    )
+    contours, _ = cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = [Box.at(*cv2.boundingRect(contour)) for contour in contours]
+    rng.shuffle(boxes)
+    return [box for box in boxes if box.height >= 6]
+
+
+def _apart(boxes: Sequence[Box], truths: Sequence[Box], count: int) -> list[Box]:
+    found: list[Box] = []
+    for box in boxes:
+        if len(found) == count:
+            break
+        if all(box.clipped(truth).area < 0.25 * max(box.area, truth.area) for truth in truths):
+            found.append(box)
+    return found
+
+
+def _body_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
+    for widget in tile.widgets:
+        symbol = widget.art.symbol
+        answers = (
+            encoding.SHAPES.index(symbol.shape),
+            encoding.FILLS.index(symbol.fill),
+            encoding.ink_index(symbol.colour),
+        )
+        yield Example(tile.picture, widget.body, (Verdict.READABLE, *answers))
+    bodies = [widget.body for widget in tile.widgets]
+    blobs = [
+        box for box in _blobs(tile, rng) if box.height >= 9 and box.width >= 8 and box.height < 110
+    ]
+    labels = rng.sample(tile.labels, len(tile.labels))
+    for box in _apart(blobs, bodies, 4 if bodies else 14) + _apart(
+        labels, bodies, 1 if bodies else 6
+    ):
+        yield Example(tile.picture, box, _REFUSAL)
+
+
+def _mark_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
+    marks = []
+    for widget in tile.widgets:
+        for corner, box in widget.marks.items():
+            marks.append(box)
+            mark = widget.art.marks[corner]
+            letters = (
+                encoding.FIRST_LETTERS.index(mark.text[0]),
+                encoding.SECOND_LETTERS.index(mark.text[1:]),
+            )
+            answers = (Verdict.READABLE, *letters, encoding.ink_index(mark.colour))
+            yield Example(
+                tile.picture,
+                box,
+                (Verdict.COVERED, *_REFUSAL[1:]) if corner in widget.covered else answers,
+            )
+    size = marks[0].height if marks else 9
+    blobs = [box for box in _blobs(tile, rng) if box.height < 26 and box.width < 3 * box.height]
+    ends = [
+        Box.at(rng.choice([label.x0, label.x1 - size]), label.y0, size, label.height)
+        for label in tile.labels
+    ]
+    short = [label for label in tile.labels if label.width < 2.6 * label.height]
+    # Corners with no letters: pipe ends, frames and the body's own edge.
+    spots = [
+        Box.around(
+            rng.choice(widget.body[::2]) + rng.uniform(-2, 2) * size,
+            rng.uniform(widget.body.y0 - size, widget.body.y1 + size),
+            size * rng.uniform(0.3, 1.2),
+            size,
+        )
+        for widget in tile.widgets
+    ]
+    clear = [spot for spot in spots if all(spot.gap(mark) > 0 for mark in marks)]
+    for box in (
+        _apart(blobs, marks, 2) + _apart(ends, marks, 1) + _apart(short, marks, 2) + clear[:2]
+    ):
+        yield Example(tile.picture, box, _REFUSAL)
+
+
+BODIES = Lesson(encoding.BODY_HEADS, encoding.BODY_CROP, encoding.body_crop, _body_examples)
+MARKS = Lesson(encoding.MARK_HEADS, encoding.MARK_CROP, encoding.mark_crop, _mark_examples)
