@@ -39,13 +39,13 @@ def _messages_in_module(path: Path) -> Iterator[Key]:
     calls = (each for each in ast.walk(ast.parse(path.read_bytes())) if isinstance(each, ast.Call))
     for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
         match ast.unparse(call.func), call.args:
-            case "msg", [ast.Constant(str(text))]:
+            case "msg" | "msg_template", [ast.Constant(str(text))]:
                 yield None, text
             case "msg_plural", [ast.Constant(str(singular)), ast.Constant(str(plural)), _]:
                 yield None, (singular, plural)
             case "msg_context", [ast.Constant(str(context)), ast.Constant(str(text))]:
                 yield context, text
-            case "msg" | "msg_plural" | "msg_context", _:
+            case "msg" | "msg_template" | "msg_plural" | "msg_context", _:
                 raise ValueError(f"{path}:{call.lineno}: a message's id must be a plain string")
 
 

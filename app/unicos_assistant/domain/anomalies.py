@@ -52,6 +52,8 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Anomalies(Answer):
+    kind = "Anomalies"
+
     window: Period
     findings: tuple[Finding, ...] = ()
     """By group, and within each the earliest first."""

@@ -1,14 +1,17 @@
 """What the assistant says. The panel, the terminal and JSON are three views of these values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Self
+from typing import ClassVar, Self
 
+from unicos_assistant.domain.blocks import Block
 from unicos_assistant.domain.caveats import Caveats
+from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.severity import Severity, worst
+from unicos_assistant.domain.text import Language, msg, sentences
 from unicos_assistant.domain.widget import Widget
 
 
@@ -43,25 +46,64 @@ class Statement:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
+    """A conclusion, followed by typed blocks. A subclass adds the values that programs read."""
+
+    kind: ClassVar[str] = "Answer"
+    """A stable id of the class, which saved incidents hold. It must not change when the class is renamed."""
+
     conclusion: str
     severity: Severity
     origin: Origin
     advice: str = ""
     could_not_look: bool = False
     caveats: Caveats = field(default_factory=Caveats)
+    outcome: Outcome = Outcome.ANSWERED
+    result: Result = field(default_factory=Result)
+    blocks: tuple[Block, ...] = ()
+    language: Language = "en"
+    """The language in which the views show it."""
+
+    def __post_init__(self) -> None:
+        if self.could_not_look and self.outcome is Outcome.ANSWERED:
+            object.__setattr__(self, "outcome", Outcome.UNKNOWN)
+
+    def details(self) -> Iterator[Block]:
+        """Yields all that follows the conclusion. A subclass puts the blocks made from its own values first."""
+        yield from self.blocks
 
     def with_caveats(self, caveats: Caveats) -> Self:
         """The same answer, with the caveats in its headline and its severity raised to theirs."""
         return replace(
             self,
-            conclusion=" ".join([self.conclusion, *caveats.sentences()]),
+            conclusion=sentences(self.conclusion, *caveats.sentences()),
             severity=worst([self.severity, caveats.severity]),
             caveats=caveats,
         )
 
 
+def remark(
+    conclusion: str,
+    outcome: Outcome,
+    severity: Severity = Severity.UNKNOWN,
+    *,
+    blocks: tuple[Block, ...] = (),
+    could_not_look: bool = False,
+) -> Answer:
+    """Builds an answer that rests on no evidence, such as a refusal."""
+    return Answer(
+        conclusion=conclusion,
+        severity=severity,
+        origin=Origin(msg("Nothing was read"), datetime.now().astimezone(), is_time_known=True),
+        could_not_look=could_not_look,
+        outcome=outcome,
+        blocks=blocks,
+    )
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Indexing(Answer):
+    kind = "Indexing"
+
     indexed: int
     changed: int
     skipped: Mapping[str, str]
@@ -89,6 +131,8 @@ class Reading:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Decoding(Answer):
+    kind = "Decoding"
+
     picture: Picture
     readings: tuple[Reading, ...] = ()
     """Worst first, then in reading order."""

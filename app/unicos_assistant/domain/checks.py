@@ -23,6 +23,8 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Checkup(Answer):
+    kind = "Checkup"
+
     checks: tuple[Check, ...]
     addresses: tuple[str, ...]
     """All that the assistant may contact, each with its purpose."""

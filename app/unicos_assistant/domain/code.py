@@ -99,6 +99,8 @@ class Prediction:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Trace(Answer):
+    kind = "Trace"
+
     target: str
     edges: tuple[Edge, ...] = ()
     unresolved: tuple[Gap, ...] = ()
@@ -111,12 +113,16 @@ class Trace(Answer):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Proposal(Answer):
+    kind = "Proposal"
+
     changes: tuple[Change, ...]
     doubts: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Listing(Answer):
+    kind = "Listing"
+
     functions: tuple[Definition, ...]
     shows_source: bool = False
     gist: str = ""

@@ -81,6 +81,8 @@ class Cause:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Diagnosis(Answer):
+    kind = "Diagnosis"
+
     subject: str | None
     """The device asked about; None for the whole plant."""
     verdict: Verdict

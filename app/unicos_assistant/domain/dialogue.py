@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from unicos_assistant.domain.answer import Answer
-
-Language: TypeAlias = Literal["en", "fr"]
+from unicos_assistant.domain.text import Language
 
 
 class Route(StrEnum):
@@ -85,9 +84,13 @@ class Commentary:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Reply(Answer):
+    kind = "Reply"
+
     question: str
     key: str
     """Names it in the audit."""
+    understood: str = ""
+    """Says in one line how the question was understood."""
     routes: tuple[Route, ...]
     """The first is the main one."""
     parts: tuple[Answer, ...]
@@ -120,6 +123,8 @@ class Reply(Answer):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Remark(Answer):
     """An answer with no evidence behind it, already in the language asked."""
+
+    kind = "Remark"
 
     candidates: tuple[str, ...] = ()
     """The devices that may have been meant."""

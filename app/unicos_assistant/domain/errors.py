@@ -24,6 +24,10 @@ class StoppedError(AssistantError):
     """The user stopped the work."""
 
 
+class UnclearQuestionError(BadInputError):
+    """A question that lacks something, or whose parts do not fit together."""
+
+
 class UnclearNameError(BadInputError):
     """A name that fits no device, or more than one."""
 

@@ -78,6 +78,8 @@ class Hit:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Retrieval(Answer):
+    kind = "Retrieval"
+
     query: str
     hits: tuple[Hit, ...] = ()
     gist: str = ""

@@ -92,6 +92,8 @@ class Contact:
 class Proposed(Answer):
     """A draft for the operator to read. Nothing has been sent."""
 
+    kind = "Proposed"
+
     draft: Draft | None
     """None if there is nothing to send it through."""
     destination: str = ""
@@ -107,6 +109,8 @@ class Proposed(Answer):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Dispatch(Answer):
     """What became of some confirmed messages."""
+
+    kind = "Dispatch"
 
     messages: tuple[Message, ...] = ()
     emergency: str = ""

@@ -26,6 +26,8 @@ class Part:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Report(Answer):
+    kind = "Report"
+
     parts: tuple[Part, ...] = ()
     subject: str | None = None
     """The device, if it is about one."""

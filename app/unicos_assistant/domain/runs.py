@@ -36,6 +36,8 @@ class Outline(NamedTuple):
 class Plan(Answer):
     """Nothing has been done."""
 
+    kind = "Plan"
+
     procedure: Procedure
     outline: tuple[Outline, ...]
     code: str
@@ -50,6 +52,8 @@ class Plan(Answer):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Progress(Answer):
+    kind = "Progress"
+
     outline: tuple[Outline, ...]
     marks: Mapping[Place, Mark] = field(default_factory=dict)
     writes: int = 0

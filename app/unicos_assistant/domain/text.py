@@ -56,6 +56,11 @@ def msg_context(context: str, message_id: str, /, **values: object) -> Message:
     )
 
 
+def msg_template(message_id: str, /) -> Message:
+    """Returns the catalogue's message with its placeholders left in, to be filled later."""
+    return translatable(message_id)
+
+
 def translatable(text: str) -> Message:
     """Marks text from a data file, such as the profile. It stays as it is if no catalogue has it."""
     return Message(lambda catalogue: catalogue.gettext(text) if text else text)
@@ -102,7 +107,7 @@ def _translate(value: Any, catalogue: Catalogue) -> Any:  # noqa: ANN401
         return Message(value.render, catalogue)
     if isinstance(value, dict):
         return {key: _translate(each, catalogue) for key, each in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | frozenset):
         items = [_translate(each, catalogue) for each in value]
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):

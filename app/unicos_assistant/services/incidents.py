@@ -62,7 +62,7 @@ class Incidents:
         subject = getattr(answer, "subject", None) or getattr(answer, "target", None)
         subject = subject or "".join(getattr(answer, "subjects", ())[:1]) or None
         incident: dict[str, Any] = {
-            "kind": type(answer).__name__,
+            "kind": answer.kind,
             "subject": subject,
             "answer": as_json(answer),
             "release": version("unicos-assistant"),

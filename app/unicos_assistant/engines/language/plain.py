@@ -2,7 +2,7 @@
 
 import re
 
-from unicos_assistant.domain.dialogue import Language
+from unicos_assistant.domain.text import Language
 from unicos_assistant.engines.search.words import englishness, folded
 
 TAG = re.compile(

@@ -10,10 +10,10 @@ from datetime import datetime
 from typing import TypeVar
 
 from unicos_assistant.domain.answer import Origin
-from unicos_assistant.domain.dialogue import Language
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.messages import Proposed
 from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.text import Language
 
 _Result = TypeVar("_Result")
 
