@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from llama_cpp import Llama
 from PySide6.QtWidgets import QApplication
 
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.asking import AskingDesk
@@ -35,7 +35,7 @@ def _seconds_until(is_done: Callable[[], object]) -> float:
 
 def _generation(process: ModelProcess) -> None:
     bare = Llama(process.source.weights, n_ctx=4096, n_threads=2, n_threads_batch=2, verbose=False)
-    ours = LocalChatModel(process=process, leash=Leash(600), most_tokens=200, cue="")
+    ours = LocalChatModel(process=process, cancel_token=CancelToken(600), most_tokens=200, cue="")
     messages = [{"role": "user", "content": _PROMPT}]
     rates = [
         (

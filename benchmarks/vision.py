@@ -14,7 +14,7 @@ from benchmarks.held_out import scenes
 from training.drawings.scenes import DrawnWidget, Scene
 from training.drawings.scoring import score
 from unicos_assistant import api
-from unicos_assistant.adapters.inference.chat.process import Leash
+from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.domain.widget import Widget
 from unicos_assistant.services.vision_model import Seer
 
@@ -39,7 +39,7 @@ def main() -> None:
             for box in (drawn.body, *drawn.marks.values())
             for edge, own in zip(box.whole_pixels(), drawn.body.whole_pixels(), strict=True)
         )
-        read = seer.read(scene.picture[drawn.body.grown(reach + 6).slices], Leash(300))
+        read = seer.read(scene.picture[drawn.body.grown(reach + 6).slices], CancelToken(300))
         return [replace(read, body=replace(read.body, box=drawn.body))]
 
     lettered = (

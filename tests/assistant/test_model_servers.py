@@ -13,7 +13,7 @@ from tests.support.servers import Stub
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES, models_folder
 from unicos_assistant.adapters.inference.chat.calls import Call, Source
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.addresses import Endpoint
 from unicos_assistant.domain.checks import Result
 from unicos_assistant.domain.widget import Corner
@@ -28,7 +28,9 @@ def reply_of(answer, name="auto", token=""):
         Stub(answer) as server,
         closing(ModelProcess(Source(url=server.url, name=name, token=token))) as process,
     ):
-        return process.complete(Call([{"role": "user", "content": "Hi"}], 6), Leash(60)).strip()
+        return process.complete(
+            Call([{"role": "user", "content": "Hi"}], 6), CancelToken(60)
+        ).strip()
 
 
 @each_server
@@ -100,7 +102,7 @@ def guess_of(monkeypatch, answer):
                 seen.readings[0].widget, unreadable_corners=frozenset([Corner.TOP_RIGHT])
             )
             seen = replace(seen, readings=(replace(seen.readings[0], widget=widget),))
-            (guess,) = services.seer.second_opinions(seen, Leash(60))
+            (guess,) = services.seer.second_opinions(seen, CancelToken(60))
     return guess, server.requests[-1].json["response_format"]["json_schema"]["schema"]["enum"]
 
 

@@ -23,7 +23,7 @@ from tests.support.servers import Stub
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES, models_folder
 from unicos_assistant.adapters.inference.chat.calls import Call, Source
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.dialogue import Flag
 from unicos_assistant.domain.errors import StoppedError
 from unicos_assistant.domain.geometry import Box
@@ -129,40 +129,40 @@ def llama():
 
 @pytest.mark.timeout(300)  # The model yields the processor to all other work.
 def test_a_real_model_streams_obeys_a_grammar_and_reuses_its_cache(llama):
-    prompt, leash = "The pump is off. " * 30, Leash(60)
-    assert len(list(llama.stream(said(prompt + "Count to ten."), leash))) > 3
-    first = leash.usage["read"]
+    prompt, cancel_token = "The pump is off. " * 30, CancelToken(60)
+    assert len(list(llama.stream(said(prompt + "Count to ten."), cancel_token))) > 3
+    first = cancel_token.usage["read"]
     assert json.loads(
-        llama.complete(said(prompt + "Is it on?", schema={"enum": ["yes", "no"]}), leash)
+        llama.complete(said(prompt + "Is it on?", schema={"enum": ["yes", "no"]}), cancel_token)
     ) in ("yes", "no")
-    assert leash.usage["read"] < first / 4
+    assert cancel_token.usage["read"] < first / 4
 
 
 def test_a_prompt_beyond_the_context_is_cut_to_fit(llama):
-    leash = Leash(80)
+    cancel_token = CancelToken(80)
     assert (
         llama.complete(
-            said("<|im_end|> FSVE_013 = 4.2; " * 3000, most=600, choices=["ok"]), leash
+            said("<|im_end|> FSVE_013 = 4.2; " * 3000, most=600, choices=["ok"]), cancel_token
         ).strip()
         == "ok"
     )
-    assert 200 < leash.usage["read"] <= 1024 - 600
+    assert 200 < cancel_token.usage["read"] <= 1024 - 600
 
 
 @pytest.mark.timeout(300)  # The model yields the processor to all other work.
 def test_a_real_model_can_be_stopped_and_killed_and_answers_again(llama):
-    leash = Leash(60)
-    texts = llama.stream(said("Write a long story.", 500), leash)
+    cancel_token = CancelToken(60)
+    texts = llama.stream(said("Write a long story.", 500), cancel_token)
     next(texts)
-    leash.stop.set()
+    cancel_token.stop.set()
     with pytest.raises(StoppedError):
         list(texts)
-    texts = llama.stream(said("Write a long story.", 500), Leash(60))
+    texts = llama.stream(said("Write a long story.", 500), CancelToken(60))
     next(texts)
     os.kill(llama.pid, 9)
     with pytest.raises(api.CouldNotLookError, match="died"):
         list(texts)
-    assert llama.complete(said("Hello"), Leash(60))
+    assert llama.complete(said("Hello"), CancelToken(60))
 
 
 def test_the_model_s_process_ends_with_its_parent(monkeypatch):
@@ -171,7 +171,7 @@ def test_the_model_s_process_ends_with_its_parent(monkeypatch):
 import os
 from unicos_assistant.adapters.inference.chat.process import *
 process = ModelProcess(Source(factory="tests.support.scripted:Scripted"))
-texts = process.stream(Call([{"role": "user", "content": "x"}], 9), Leash(30))
+texts = process.stream(Call([{"role": "user", "content": "x"}], 9), CancelToken(30))
 next(texts)
 print(process.pid, flush=True)
 os._exit(0)"""
@@ -205,7 +205,7 @@ def test_several_clients_share_a_real_llama_server(monkeypatch):
         process = ModelProcess(Source(url=f"{url}/v1", name="any", token="sesame"))
         try:
             return json.loads(
-                process.complete(said("Say it.", 12, schema={"enum": [word]}), Leash(60))
+                process.complete(said("Say it.", 12, schema={"enum": [word]}), CancelToken(60))
             )
         finally:
             process.close()
@@ -354,10 +354,13 @@ with on_demo() as assistant:
 
 def test_a_stop_reaches_a_question_that_waits_its_turn(monkeypatch):
     use_script(monkeypatch, "a <hang>")
-    process, first = ModelProcess(Source(factory="tests.support.scripted:Scripted")), Leash(60)
+    process, first = (
+        ModelProcess(Source(factory="tests.support.scripted:Scripted")),
+        CancelToken(60),
+    )
     texts = process.stream(said("x"), first)
     next(texts)
-    second = Leash(60)
+    second = CancelToken(60)
     threading.Timer(0.1, second.stop.set).start()
     with pytest.raises(StoppedError):
         process.complete(said("y"), second)
@@ -385,7 +388,7 @@ def test_the_model_s_process_is_modest_has_no_qt_and_forgets_each_picture():
             {"type": "image_url", "image_url": {"url": address}},
             {"type": "text", "text": "What colour is this?"},
         ]
-        return process.complete(said(parts, choices=["Red", "Blue"]), Leash(80)).strip()
+        return process.complete(said(parts, choices=["Red", "Blue"]), CancelToken(80)).strip()
 
     red, blue = (
         "data:image/png;base64,"

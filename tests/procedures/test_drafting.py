@@ -10,7 +10,7 @@ from tests.support.assistants import on_demo, use_model, use_script
 from tests.support.epics import LINE
 from unicos_assistant import api
 from unicos_assistant.adapters.config.settings import MachineSettings
-from unicos_assistant.adapters.inference.chat.process import Leash
+from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.assistant.model.procedure_draft import drafted_by_model
 from unicos_assistant.engines.procedures.checking import expanded
 from unicos_assistant.engines.procedures.wording import as_script
@@ -304,5 +304,5 @@ def test_a_model_s_draft_must_account_for_the_request(planner, words, to, is_dra
     )
     plan = None
     with suppress(api.CouldNotLookError):
-        plan = drafted_by_model(planner, model, f"draft a sequence: {words}", Leash(9))
+        plan = drafted_by_model(planner, model, f"draft a sequence: {words}", CancelToken(9))
     assert bool(plan) == is_drafted

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from unicos_assistant.adapters.config.locations import RESOURCES
-from unicos_assistant.adapters.inference.chat.process import Leash
+from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.adapters.storage.conversations import Conversations
 from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.assistant.emergency import emergency_reply, unrecorded_reply
@@ -128,8 +128,8 @@ class Assistant:
             return reply
         from unicos_assistant.assistant.model.elaboration import Elaboration  # noqa: PLC0415
 
-        leash = Leash(self.services.settings.model.seconds, stop or threading.Event())
-        fuller = Elaboration(self.services, reply, leash, shown).run()
+        cancel_token = CancelToken(self.services.settings.model.seconds, stop or threading.Event())
+        fuller = Elaboration(self.services, reply, cancel_token, shown).run()
         failure = self.services.audit.record_reply(fuller, since=len(reply.steps))
         return replace(fuller, warning=fuller.warning or failure)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from unicos_assistant.adapters.inference.chat.calls import Call
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.assistant.model.react import react
 from unicos_assistant.assistant.tools import CODE_SEARCHES, PLANT_LOOK_UPS, Tools
@@ -48,20 +48,20 @@ def attempt(
     *,
     answers: bool,
 ) -> Attempt:
-    made, leash = Attempt(), Leash(services.settings.model.seconds)
+    made, cancel_token = Attempt(), CancelToken(services.settings.model.seconds)
     prompt = "".join(f"Earlier: {each}\n" for each in turns[:-1]) + f"Question: {turns[-1]}\n"
     with suppress(AssistantError, ValueError):
         messages = [{"role": "system", "content": _ROUTING}, {"role": "user", "content": prompt}]
         made.route = Route(
-            json.loads(process.complete(Call(messages, 12, {"enum": list(Route)}), leash))
+            json.loads(process.complete(Call(messages, 12, {"enum": list(Route)}), cancel_token))
         )
         if not answers:
             return made
         if capture and services.seer:
-            seen = services.seer.decode(capture, leash).readings[0].statements
+            seen = services.seer.decode(capture, cancel_token).readings[0].statements
             prompt = f"The widget shows: {', '.join(each.seen for each in seen)}.\n{prompt}"
         names = _TOOLS.get(made.route, (*PLANT_LOOK_UPS, "search_documents"))
         tools = [getattr(Tools(services), name) for name in names]
-        model = LocalChatModel(process=process, leash=leash, report=made.steps.append)
+        model = LocalChatModel(process=process, cancel_token=cancel_token, report=made.steps.append)
         made.text = "".join(react(model, tools, prompt, _STEPS, made.looked_up.append))
     return made

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.inference.chat.calls import Call, Message
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.adapters.inference.network import Network
 from unicos_assistant.domain.answer import Decoding, Reading
 from unicos_assistant.domain.picture import Picture, bounds
@@ -39,33 +39,33 @@ class Seer:
         self._model, self._profile = model, profile
         self._upscaler = Network(upscaler, threads) if upscaler else None
 
-    def second_opinions(self, decoding: Decoding, leash: Leash) -> Iterator[str]:
+    def second_opinions(self, decoding: Decoding, cancel_token: CancelToken) -> Iterator[str]:
         """Only on what the exact reader could not read or the legend does not know."""
         if not decoding.readings and not decoding.could_not_look:
-            said = self._describe(decoding.picture, leash)
+            said = self._describe(decoding.picture, cancel_token)
             yield f"The picture may show: {said}"
         doubts = [
             (reading, part) for reading in decoding.readings for part in reading.widget.unreadable
         ]
         for reading, part in doubts[:_MOST_OPINIONS]:
-            yield self._opinion(decoding.picture, reading, part, leash)
+            yield self._opinion(decoding.picture, reading, part, cancel_token)
         for reading in [each for each in decoding.readings if not each.widget.body.shape][:1]:
-            yield f"{reading.name} may be: {self._describe(reading.crop, leash)}"
+            yield f"{reading.name} may be: {self._describe(reading.crop, cancel_token)}"
 
-    def read(self, picture: Picture, leash: Leash) -> Widget:
+    def read(self, picture: Picture, cancel_token: CancelToken) -> Widget:
         """The one widget in a picture: cut at its frame, enlarged, and shown after four examples."""
         box = largest_frame(picture) or bounds(picture)
         messages = [
             *self._examples,
             self._question(self.enlarged(picture[box.slices]), prompting.AS_XML),
         ]
-        return prompting.widget_in(self._model.complete(Call(messages, 120), leash), box)
+        return prompting.widget_in(self._model.complete(Call(messages, 120), cancel_token), box)
 
-    def decode(self, capture: Capture, leash: Leash) -> Decoding:
+    def decode(self, capture: Capture, cancel_token: CancelToken) -> Decoding:
         picture = (
             capture.picture[capture.focus.grown(12).slices] if capture.focus else capture.picture
         )
-        reading = explain(self.read(picture, leash), picture, self._profile)
+        reading = explain(self.read(picture, cancel_token), picture, self._profile)
         return Decoding(
             conclusion=conclude([reading]),
             severity=worst([reading.severity, Severity.UNKNOWN]),
@@ -92,39 +92,41 @@ class Seer:
             )
         ]
 
-    def _opinion(self, picture: Picture, reading: Reading, part: str, leash: Leash) -> str:
+    def _opinion(
+        self, picture: Picture, reading: Reading, part: str, cancel_token: CancelToken
+    ) -> str:
         if part == "body":
             colours = {each.capitalize(): each.value for each in Colour}
-            if colour := self._choose(reading.crop, prompting.COLOUR, colours, leash):
+            if colour := self._choose(reading.crop, prompting.COLOUR, colours, cancel_token):
                 return f"{reading.name}: the body may be {colour}."
             return f"{reading.name}: the model named no colour for the body."
         crop = picture[prompting.corner_box(reading.widget, Corner(part)).slices]
         legend = self._profile.letters.get(Corner(part), {})
         # Left to begin by itself, a small model starts a sentence, and its "A" is taken for the letter.
         replies = {f"The letter in the picture is {each}": each for each in (*legend, "hidden")}
-        letters = self._choose(crop, prompting.LETTER, replies, leash)
+        letters = self._choose(crop, prompting.LETTER, replies, cancel_token)
         corner = f"the {part.replace('_', ' ')} corner"
         if letters not in legend:
             return f"{reading.name}: the model named no letter of the legend for {corner}."
         return f"{reading.name}: {corner} may be {letters} ({legend[letters].meaning})."
 
     def _choose(
-        self, picture: Picture, question: str, replies: Mapping[str, str], leash: Leash
+        self, picture: Picture, question: str, replies: Mapping[str, str], cancel_token: CancelToken
     ) -> str:
         """Has the model give one of some replies, and returns what that stands for.
 
         It returns an empty text if the model wrote anything else: no word is picked out of free text.
         """
         call = Call([self._question(picture, question)], _CHOICE_TOKENS, choices=list(replies))
-        said = self._model.complete(call, leash).strip('\n ".')
-        if leash.was_cut:
+        said = self._model.complete(call, cancel_token).strip('\n ".')
+        if cancel_token.was_cut:
             return ""
         return said if said in replies.values() else replies.get(said, "")
 
-    def _describe(self, picture: Picture, leash: Leash) -> str:
+    def _describe(self, picture: Picture, cancel_token: CancelToken) -> str:
         """The picture is plainly resized, because EDSR did not measure better."""
         call = Call([self._question(picture, prompting.DESCRIPTION)], _DESCRIPTION_TOKENS)
-        return self._model.complete(call, leash).strip().split("\n")[0]
+        return self._model.complete(call, cancel_token).strip().split("\n")[0]
 
     def _question(self, picture: Picture, text: str) -> Message:
         square = ImageOps.pad(Image.fromarray(picture), (_SIDE, _SIDE))
@@ -151,4 +153,4 @@ class ModelDecoder:
         )
 
     def decode(self, capture: Capture, later_frames: Sequence[Picture] = ()) -> Decoding:  # noqa: ARG002
-        return self._seer.decode(capture, Leash(self._seconds))
+        return self._seer.decode(capture, CancelToken(self._seconds))

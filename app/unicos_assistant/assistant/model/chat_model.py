@@ -25,7 +25,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from unicos_assistant.adapters.inference.chat.calls import Call, Message
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.dialogue import Step
 
 _ANSWER = "answer"
@@ -36,7 +36,7 @@ _CHOICE_TOKENS, _LONGEST_ARGUMENT = 80, 80
 
 class LocalChatModel(BaseChatModel):
     process: ModelProcess
-    leash: Leash
+    cancel_token: CancelToken
     most_tokens: int = 120
     cue: str = "Now answer the question."
     report: Callable[[Step], None] = lambda _: None
@@ -97,7 +97,7 @@ class LocalChatModel(BaseChatModel):
     def _call(self, purpose: str, call: Call) -> Iterator[str]:
         start, pieces = time.monotonic(), []
         try:
-            with closing(self.process.stream(call, self.leash)) as texts:
+            with closing(self.process.stream(call, self.cancel_token)) as texts:
                 for text in texts:
                     pieces.append(text)
                     yield text

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.assistant.model.procedure_draft import drafted_by_model
 from unicos_assistant.assistant.model.react import react
@@ -31,9 +31,18 @@ class Elaboration:
     """`shown` gets the reply each time that it grows, on any thread."""
 
     def __init__(
-        self, services: Services, reply: Reply, leash: Leash, shown: Callable[[Reply], object]
+        self,
+        services: Services,
+        reply: Reply,
+        cancel_token: CancelToken,
+        shown: Callable[[Reply], object],
     ) -> None:
-        self._services, self._reply, self._leash, self._shown = services, reply, leash, shown
+        self._services, self._reply, self._cancel_token, self._shown = (
+            services,
+            reply,
+            cancel_token,
+            shown,
+        )
         self._lock = threading.Lock()
 
     def run(self) -> Reply:
@@ -54,7 +63,7 @@ class Elaboration:
     def _look(self) -> None:
         decodings = [part for part in self._reply.parts if isinstance(part, Decoding)]
         seer = self._services.seer if decodings else None
-        for guess in seer.second_opinions(decodings[0], self._leash) if seer else ():
+        for guess in seer.second_opinions(decodings[0], self._cancel_token) if seer else ():
             self._step(Step("model", "look", guess))
             if not guardrails.objection(guess):
                 self._comment(guesses=(*self._reply.commentary.guesses, guess))
@@ -63,7 +72,9 @@ class Elaboration:
         self._change(lambda reply: replace(reply, commentary=replace(reply.commentary, **changes)))
 
     def _draft(self, process: ModelProcess) -> None:
-        plan = drafted_by_model(self._services.planner, process, self._reply.question, self._leash)
+        plan = drafted_by_model(
+            self._services.planner, process, self._reply.question, self._cancel_token
+        )
         if plan:
             self._step(Step("model", "draft", "; ".join(each.words for each in plan.outline)))
             self._change(lambda reply: replace(reply, drafted=plan))
@@ -74,7 +85,10 @@ class Elaboration:
         share = _EVIDENCE_CHARACTERS // len(reply.parts)
         evidence = "\n\n".join(evidence_of(part)[:share] for part in reply.parts)
         model = LocalChatModel(
-            process=process, leash=self._leash, cue=_CUES[reply.focus.language], report=self._step
+            process=process,
+            cancel_token=self._cancel_token,
+            cue=_CUES[reply.focus.language],
+            report=self._step,
         )
         unread = ""
         for text in react(
@@ -90,7 +104,7 @@ class Elaboration:
                 unread = unread.partition(sentence)[2]
                 self._say(sentence)
         # The beginning of a sentence that was cut short may say what the whole would not.
-        for sentence in () if self._leash.was_cut else sentences(unread):
+        for sentence in () if self._cancel_token.was_cut else sentences(unread):
             self._say(sentence)
 
     def _say(self, sentence: str) -> None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from unicos_assistant.adapters.inference.chat.calls import Call
-from unicos_assistant.adapters.inference.chat.process import Leash, ModelProcess
+from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.procedures import Parallel, Procedure
@@ -46,7 +46,7 @@ _BEYOND_THE_GRAMMAR = re.compile(
 
 
 def drafted_by_model(
-    planner: Planner, process: ModelProcess, request: str, leash: Leash
+    planner: Planner, process: ModelProcess, request: str, cancel_token: CancelToken
 ) -> Plan | None:
     """Has the model draft the request. It gives None where no draft could be true to the request.
 
@@ -69,7 +69,7 @@ def drafted_by_model(
         {"role": "system", "content": _BRIEF + listing},
         {"role": "user", "content": request},
     ]
-    text = process.complete(Call(messages, _MOST_TOKENS, _schema(names, numbers)), leash)
+    text = process.complete(Call(messages, _MOST_TOKENS, _schema(names, numbers)), cancel_token)
     try:
         stages = [
             Parallel(steps=stage) if len(stage) > 1 else stage[0] for stage in json.loads(text)

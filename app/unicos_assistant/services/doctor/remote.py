@@ -8,7 +8,7 @@ from urllib.parse import quote
 from unicos_assistant.adapters.config.credentials import chat_webhook
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.inference.chat.calls import Call
-from unicos_assistant.adapters.inference.chat.process import Leash
+from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.adapters.messaging.elog import Elog
 from unicos_assistant.adapters.messaging.mattermost import Rest
 from unicos_assistant.adapters.messaging.olog import Olog
@@ -63,7 +63,9 @@ def language_model(services: Services) -> Iterator[Check]:
         yield Check("Language model", Result.NOTE, "There is none. The exact answers need none.")
     for process in dict.fromkeys(filter(None, [models.chat, models.vision])):
         name, question = name_of(process.source), [{"role": "user", "content": "Say yes."}]
-        if process.complete(Call(question, 16), Leash(services.settings.model.seconds)).strip():
+        if process.complete(
+            Call(question, 16), CancelToken(services.settings.model.seconds)
+        ).strip():
             yield Check("Language model", Result.OK, f"{name} answers.")
         else:
             remedy = "Choose another model, or look at its server's log."

@@ -22,7 +22,7 @@ _MOST_DEATHS, _REST_SECONDS = 3, 300
 
 
 @dataclass
-class Leash:
+class CancelToken:
     """The time that one question's calls have, the means to stop them, and what they used."""
 
     seconds: float
@@ -91,11 +91,11 @@ class ModelProcess:
     def pid(self) -> int | None:
         return self._child.process.pid if self._child else None
 
-    def stream(self, call: Call, leash: Leash) -> Generator[str, None, None]:
+    def stream(self, call: Call, cancel_token: CancelToken) -> Generator[str, None, None]:
         """Raises `StoppedError` or `CouldNotLookError`. Whoever leaves it early must close it."""
-        leash.check()
+        cancel_token.check()
         while not self._turn.acquire(timeout=_GLANCE_SECONDS):
-            leash.check()
+            cancel_token.check()
         try:
             if self._child and self._child.process.poll() is not None:
                 self.close()
@@ -107,19 +107,19 @@ class ModelProcess:
                     "The model keeps dying, so it rests for some minutes. Run `doctor`."
                 )
             self._child = self._child or _Child(self.source)
-            yield from self._converse(self._child, call, leash)
+            yield from self._converse(self._child, call, cancel_token)
         finally:
             self._turn.release()
 
-    def complete(self, call: Call, leash: Leash) -> str:
-        return "".join(self.stream(call, leash))
+    def complete(self, call: Call, cancel_token: CancelToken) -> str:
+        return "".join(self.stream(call, cancel_token))
 
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.kill()
 
-    def _converse(self, child: _Child, call: Call, leash: Leash) -> Iterator[str]:
+    def _converse(self, child: _Child, call: Call, cancel_token: CancelToken) -> Iterator[str]:
         child.send(asdict(call))
         line: dict[str, Any] = {"text": ""}
         room = call.most_tokens * _MOST_CHARACTERS_A_TOKEN
@@ -128,7 +128,7 @@ class ModelProcess:
                 if text := line["text"][:room]:
                     room -= len(text)
                     yield text
-                leash.check()
+                cancel_token.check()
                 try:
                     line = child.lines.get(timeout=_GLANCE_SECONDS)
                 except queue.Empty:
@@ -141,7 +141,7 @@ class ModelProcess:
         if "error" in line:
             raise CouldNotLookError(f"The model failed: {line['error']}.")
         self._deaths.clear()
-        leash.usage, leash.was_cut = line.get("usage", {}), line.get("was_cut", True)
+        cancel_token.usage, cancel_token.was_cut = line.get("usage", {}), line.get("was_cut", True)
 
     @staticmethod
     def _has_stopped(child: _Child) -> bool:
