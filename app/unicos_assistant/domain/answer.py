@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from unicos_assistant.domain.blocks import Block
 from unicos_assistant.domain.caveats import Caveats
@@ -12,7 +12,7 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.text import Language, msg, sentences
-from unicos_assistant.domain.widget import Widget
+from unicos_assistant.domain.widget import Colour, Corner, Fill, Widget
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,13 @@ class Statement:
     severity: Severity
     detail: str = ""
     is_unverified: bool = False
+    part: Corner | Literal["body", "fill", "motion"] | None = None
+    """The part of the widget that it describes. It is None for what the plant says."""
+    colour: Colour | None = None
+    letter: str = ""
+    fill: Fill | None = None
+    signals: tuple[str, ...] = ()
+    """The signals that bring the letter up, as the profile names them."""
 
     @property
     def marked_meaning(self) -> str:
