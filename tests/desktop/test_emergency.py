@@ -6,7 +6,7 @@ from unicos_assistant import api
 from unicos_assistant.adapters.storage.audit import Query
 from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.asking import AskingDesk
-from unicos_assistant.desktop.cards.messages import Composer
+from unicos_assistant.desktop.blocks.messages import Composer
 from unicos_assistant.desktop.corresponding import CorrespondingDesk
 from unicos_assistant.desktop.platform.instance import Instance
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from tests.support.cards import press, text_of, wait_for_text
 from tests.support.drawing import PAPER_VALVE, art, panel, saved
 from unicos_assistant.adapters.config.loading import load_settings
-from unicos_assistant.desktop.cards.pictures import Overview
+from unicos_assistant.desktop.blocks.pictures import Overview
 from unicos_assistant.desktop.images import to_image, to_picture
 from unicos_assistant.desktop.theme import DARK, LIGHT, current_theme
 

@@ -9,7 +9,7 @@ from tests.support.servers import Stub
 from tests.support.shift import services_of
 from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.config.settings import EscalationSettings
-from unicos_assistant.desktop.cards.messages import Composer
+from unicos_assistant.desktop.blocks.messages import Composer
 from unicos_assistant.desktop.corresponding import CorrespondingDesk
 from unicos_assistant.desktop.overseeing import OverseeingDesk
 from unicos_assistant.simulator.living import LivingPlant

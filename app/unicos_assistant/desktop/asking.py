@@ -14,8 +14,8 @@ from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.desktop.ask_box import AskBox
 from unicos_assistant.desktop.audit_viewer import AuditViewer
-from unicos_assistant.desktop.cards.card import Card, refusal
-from unicos_assistant.desktop.cards.replies import Assurance, earlier_turns
+from unicos_assistant.desktop.blocks.card import Card, refusal
+from unicos_assistant.desktop.blocks.replies import Assurance, earlier_turns
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.device_box import DevicePicker
 from unicos_assistant.desktop.jobs import Lane
@@ -132,6 +132,7 @@ class AskingDesk(Desk):
             self._close(asked)
             return
         card = asked.card
+        card.show_understood(reply)
         for place, part in enumerate(reply.parts):
             card = conversation.add_card("", after=card) if place else card
             card.is_asked, card.reply = True, reply

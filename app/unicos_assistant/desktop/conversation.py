@@ -7,8 +7,8 @@ from datetime import datetime
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
-from unicos_assistant.desktop.cards.card import Card
-from unicos_assistant.desktop.cards.stack import Stack
+from unicos_assistant.desktop.blocks.card import Card
+from unicos_assistant.desktop.blocks.stack import Stack
 from unicos_assistant.desktop.parts import STRETCH, column, label, panelled, row
 from unicos_assistant.desktop.theme import app_icon
 

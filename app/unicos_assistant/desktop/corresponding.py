@@ -9,8 +9,8 @@ from PySide6.QtCore import QStringListModel, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.cards.card import Card
-from unicos_assistant.desktop.cards.messages import Composer, contact_list, message_list
+from unicos_assistant.desktop.blocks.card import Card
+from unicos_assistant.desktop.blocks.messages import Composer, contact_list, message_list
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.panel import Panel

@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 
-from unicos_assistant.desktop.cards.card import Card, refusal
-from unicos_assistant.desktop.cards.readings import Readings
+from unicos_assistant.desktop.blocks.card import Card, refusal
+from unicos_assistant.desktop.blocks.readings import Readings
 from unicos_assistant.desktop.images import to_picture
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.panel import Panel

@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QStringListModel
 from PySide6.QtWidgets import QFileDialog
 
-from unicos_assistant.desktop.cards.card import Card, refusal
+from unicos_assistant.desktop.blocks.card import Card, refusal
 from unicos_assistant.desktop.device_box import DevicePicker
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.panel import Panel

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from unicos_assistant.desktop.cards.card import Card
-from unicos_assistant.desktop.cards.causes import Causes
-from unicos_assistant.desktop.cards.pictures import Crop
+from unicos_assistant.desktop.blocks.card import Card
+from unicos_assistant.desktop.blocks.causes import Causes
+from unicos_assistant.desktop.blocks.pictures import Crop
 from unicos_assistant.desktop.connection import Connection
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.panel import Panel

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from unicos_assistant.assistant.replay import replayed
-from unicos_assistant.desktop.cards.card import Card
+from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.diagnosing import DiagnosingDesk
 from unicos_assistant.desktop.panel import Panel

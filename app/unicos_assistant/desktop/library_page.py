@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar, QScrollArea, QWidget
 
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row
 from unicos_assistant.domain.knowledge import Collection, Holdings, Progress
 from unicos_assistant.domain.wording import counted, local_time

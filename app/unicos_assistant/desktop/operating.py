@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStringListModel, QTimer
 
-from unicos_assistant.desktop.cards.card import Card, refusal
-from unicos_assistant.desktop.cards.procedures import Tree
+from unicos_assistant.desktop.blocks.card import Card, refusal
+from unicos_assistant.desktop.blocks.procedures import Tree
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.jobs import Lane
 from unicos_assistant.desktop.panel import Panel

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QKeySequence
 
-from unicos_assistant.desktop.cards.findings import anomaly_details
-from unicos_assistant.desktop.cards.reports import report_details
+from unicos_assistant.desktop.blocks.findings import anomaly_details
+from unicos_assistant.desktop.blocks.reports import report_details
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.panel import Panel
 from unicos_assistant.domain.anomalies import Anomalies

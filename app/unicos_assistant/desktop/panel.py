@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QToolButton, QWidget
 
 from unicos_assistant.adapters.config.settings import PanelSettings
-from unicos_assistant.desktop.cards.card import Card
+from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.conversation import Conversation
 from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row
 from unicos_assistant.desktop.theme import app_icon

@@ -6,8 +6,8 @@ from pathlib import Path
 import shiboken6
 from PySide6.QtCore import QStringListModel
 
-from unicos_assistant.desktop.cards.card import Card
-from unicos_assistant.desktop.cards.passages import mentioned, quotations
+from unicos_assistant.desktop.blocks.card import Card
+from unicos_assistant.desktop.blocks.passages import mentioned, quotations
 from unicos_assistant.desktop.code_viewer import CodeViewer
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.panel import Panel

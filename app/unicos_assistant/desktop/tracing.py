@@ -7,9 +7,9 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from unicos_assistant.desktop.cards.card import Card
-from unicos_assistant.desktop.cards.folding import Paged
-from unicos_assistant.desktop.cards.traced import TracedParts
+from unicos_assistant.desktop.blocks.card import Card
+from unicos_assistant.desktop.blocks.folding import Paged
+from unicos_assistant.desktop.blocks.traced import TracedParts
 from unicos_assistant.desktop.code_viewer import CodeViewer
 from unicos_assistant.desktop.desk import Desk
 from unicos_assistant.desktop.panel import Panel

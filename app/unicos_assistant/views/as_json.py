@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer, Decoding, Indexing, Reading
+from unicos_assistant.domain.blocks import Block, Choices
 from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.checks import Checkup
 from unicos_assistant.domain.code import Listing, Proposal, Trace
@@ -14,6 +15,7 @@ from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.knowledge import Retrieval
 from unicos_assistant.domain.messages import Dispatch, Proposed
+from unicos_assistant.domain.outcome import Result
 from unicos_assistant.domain.picture import bounds
 from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.reports import Report
@@ -21,6 +23,7 @@ from unicos_assistant.domain.runs import Plan, Progress
 from unicos_assistant.domain.widget import Corner
 from unicos_assistant.views import checks, code_json, passages, procedures, replies, shift
 from unicos_assistant.views.as_text import as_text
+from unicos_assistant.views.language import in_language
 
 Json: TypeAlias = dict[str, Any]
 
@@ -29,6 +32,8 @@ _BOX_MARGIN = 1
 
 
 def as_json(answer: Answer) -> Json:
+    parts = answer.parts if isinstance(answer, Reply) else (answer,)
+    blocks = in_language([each for part in parts for each in part.blocks], answer.language)
     fields: Json = {
         "conclusion": answer.conclusion,
         "severity": answer.severity,
@@ -36,12 +41,28 @@ def as_json(answer: Answer) -> Json:
         "source": answer.origin.source,
         "time": answer.origin.taken_at.astimezone().isoformat(timespec="seconds"),
         "simulated": answer.origin.is_simulated,
+        "outcome": answer.outcome,
+        "result": _result(answer.result),
+        "choices": [
+            text for each in blocks if isinstance(each, Choices) for text in each.questions
+        ],
+        "blocks": [_block(each) for each in blocks],
     }
     if answer.origin.sources:
         fields["sources"] = [_source(each) for each in answer.origin.sources]
     if answer.caveats != Caveats():
         fields["caveats"] = _caveats(answer.caveats)
-    return fields | _FIELDS.get(type(answer), lambda _: {})(answer)
+    return in_language(fields | _FIELDS.get(type(answer), lambda _: {})(answer), answer.language)
+
+
+def _result(result: Result) -> Json:
+    devices = None if result.devices is None else list(result.devices)
+    fields = vars(result) | {"time": shift.iso(result.time), "devices": devices}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _block(block: Block) -> Json:
+    return {"type": type(block).__name__.lower(), **asdict(block)}
 
 
 def _source(source: SourceReading) -> Json:

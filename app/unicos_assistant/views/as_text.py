@@ -17,6 +17,8 @@ from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.runs import Plan, Progress
 from unicos_assistant.domain.wording import clock_time, counted, listed, local_time, lower_first
 from unicos_assistant.views import checks, code_text, passages, procedures, replies, shift
+from unicos_assistant.views.language import in_language
+from unicos_assistant.views.text_blocks import block_lines
 
 UNREAD = "Could not be read"
 _MOST_LINES = 12
@@ -27,14 +29,24 @@ def as_text(answer: Answer) -> str:
         is_judged = answer.route is not Route.OFF_TOPIC
         notes = [
             answer.advice,
-            replies.confidence_words(answer) * is_judged,
+            replies.understood_line(answer),
+            replies.confidence_words(answer) if is_judged else "",
             *replies.model_lines(answer),
         ]
-        tail = "\n".join(filter(None, [*notes, *replies.gate_notes(answer)]))
+        tail = "\n".join(
+            filter(None, in_language([*notes, *replies.gate_notes(answer)], answer.language))
+        )
         parts = (
             map(as_text, filter(None, (*answer.parts, answer.drafted)))
             if is_judged
-            else [answer.conclusion]
+            else [
+                "\n".join(
+                    [
+                        answer.conclusion,
+                        *(line for part in answer.parts for line in detail_lines(part)),
+                    ]
+                )
+            ]
         )
         return "\n\n".join(filter(None, [*parts, tail]))
     lines = [answer.conclusion, *filter(None, [answer.advice]), provenance(answer.origin)]
@@ -42,7 +54,10 @@ def as_text(answer: Answer) -> str:
 
 
 def detail_lines(answer: Answer) -> Iterable[str]:
-    return _DETAILS.get(type(answer), lambda _: ())(answer)
+    lines = list(_DETAILS.get(type(answer), lambda _: ())(answer))
+    for block in in_language(answer.blocks, answer.language):
+        lines.extend(block_lines(block))
+    return in_language(lines, answer.language)
 
 
 def provenance(origin: Origin) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from unicos_assistant.domain.dialogue import Flag, Reply, Step
 from unicos_assistant.domain.messages import Proposed
+from unicos_assistant.domain.text import joined, msg, sentences
 from unicos_assistant.domain.wording import counted
 
 MODEL_SAYS = "The model adds, checked against the evidence"
@@ -12,7 +13,11 @@ MODEL_GUESSES = "The vision model guesses, unchecked"
 
 
 def confidence_words(reply: Reply) -> str:
-    return f"Confidence: {reply.confidence}. {' '.join(reply.reasons)}"
+    return sentences(f"Confidence: {reply.confidence}.", *reply.reasons)
+
+
+def understood_line(reply: Reply) -> str:
+    return msg("Understood as: {question}", question=reply.understood) if reply.understood else ""
 
 
 def gate_notes(reply: Reply) -> list[str]:
@@ -49,17 +54,14 @@ def step_words(step: Step) -> tuple[str, str]:
 def reply_fields(reply: Reply) -> dict[str, Any]:
     advice = dict.fromkeys(filter(None, [*(part.advice for part in reply.parts), reply.advice]))
     calls = [part for part in reply.parts if isinstance(part, Proposed)]
-    if reply.focus.language != "en":
-        # Advice is not translated, but a doubt about who is on call is too important to leave out.
-        doubts = [note for call in calls for note in call.notes]
-        advice = dict.fromkeys(filter(None, [*doubts, reply.advice]))
     return {
         "id": reply.key,
         "question": reply.question,
+        "understood": reply.understood,
         "route": reply.route,
         "routes": list(reply.routes),
         "language": reply.focus.language,
-        "text": "\n".join([reply.conclusion, *advice, *model_lines(reply)]),
+        "text": joined("\n", [reply.conclusion, *advice, *model_lines(reply)]),
         "escalated": reply.is_escalated,
         "emergency": next((call.emergency for call in calls if call.emergency), None),
         "sent": False,

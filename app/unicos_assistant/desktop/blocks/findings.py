@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import (
     STRETCH,
     as_window,

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from unicos_assistant.desktop.cards.folding import Paged
-from unicos_assistant.desktop.cards.pictures import Crop, Overview
+from unicos_assistant.desktop.blocks.folding import Paged
+from unicos_assistant.desktop.blocks.pictures import Crop, Overview
 from unicos_assistant.desktop.parts import (
     STRETCH,
     button,

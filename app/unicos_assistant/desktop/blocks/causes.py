@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.cards.chain import Chain
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.chain import Chain
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row, rule
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Event
 from unicos_assistant.domain.wording import clock_time, counted, lower_first

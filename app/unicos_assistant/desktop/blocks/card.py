@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QWidget
 
+from unicos_assistant.desktop.blocks.basic import block_widget
 from unicos_assistant.desktop.parts import (
     SEVERITY_WORDS,
     STRETCH,
@@ -26,6 +27,8 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import age
 from unicos_assistant.views.as_text import as_text, provenance
+from unicos_assistant.views.language import in_language
+from unicos_assistant.views.replies import understood_line
 
 
 def refusal(conclusion: str, advice: str) -> Answer:
@@ -43,6 +46,10 @@ class Card(QFrame):
     """Made when the question is asked, so that a late answer can only land in its own place."""
 
     answered = Signal()
+    question_chosen = Signal(str)
+    """The operator clicked a question that the answer offers."""
+    device_chosen = Signal(str)
+    """The operator clicked a device, to have it diagnosed."""
 
     def __init__(self, question: str, offers: Mapping[str, Callable[["Card"], None]]) -> None:
         super().__init__()
@@ -74,8 +81,10 @@ class Card(QFrame):
             column(self._source, self._progress, row(self._offers, STRETCH, self._copy), spacing=2)
         )
         self._question, self._extra, self._assurance = label("", "muted"), QWidget(), QWidget()
+        self._understood = label("", "small")
         self._column = column(
             self._question,
+            self._understood,
             self._verdict,
             self._details,
             self._extra,
@@ -88,6 +97,7 @@ class Card(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for each in (
             self._question,
+            self._understood,
             self._details,
             self._extra,
             self._assurance,
@@ -101,11 +111,19 @@ class Card(QFrame):
         self._question.setText(breakable(typed))
         self._question.show()
 
+    def show_understood(self, reply: Reply) -> None:
+        """Shows, under the question, how it was understood."""
+        self._understood.setText(breakable(in_language(understood_line(reply), reply.language)))
+        self._understood.setVisible(bool(reply.understood))
+
     def show_assurance(self, assurance: QWidget) -> None:
         self._assurance = self._swap(self._assurance, assurance)
 
     def show_answer(self, answer: Answer, details: QWidget | None = None) -> None:
         self.answer = answer
+        if blocks := in_language(answer.blocks, answer.language):
+            widgets = [block_widget(each, self.question_chosen.emit) for each in blocks]
+            details = panelled(column(*filter(None, [details, *widgets])))
         self._age = label("", "small", wraps=False)
         badge = label(SEVERITY_WORDS[answer.severity].upper(), "badge", wraps=False)
         badge.setProperty("tone", answer.severity.value)

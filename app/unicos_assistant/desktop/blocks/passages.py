@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row, rule
 from unicos_assistant.domain.knowledge import Hit, Mentions
 from unicos_assistant.domain.wording import shortened

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import column, label, marked, panelled, rule
 from unicos_assistant.domain.reports import Line, Part, Report
 from unicos_assistant.views.shift import since_words

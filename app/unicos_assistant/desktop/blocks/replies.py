@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import column, label, panelled, rule
 from unicos_assistant.domain.dialogue import Reply, Step, Turn
 from unicos_assistant.domain.wording import shortened

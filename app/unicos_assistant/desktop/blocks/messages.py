@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from unicos_assistant.desktop.cards.folding import Fold, Paged
+from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.parts import (
     STRETCH,
     button,
