@@ -16,15 +16,15 @@ from training.drawings.scoring import score
 from unicos_assistant import api
 from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.domain.widget import Widget
-from unicos_assistant.services.vision_model import Seer
+from unicos_assistant.services.vision_model import VisionReader
 
 
 def main() -> None:
     services = api.build_services()
-    model, with_edsr = services.language_models.vision, services.seer
+    model, with_edsr = services.language_models.vision, services.vision_reader
     assert model
     assert with_edsr
-    without = Seer(model, services.profile, None, 2)
+    without = VisionReader(model, services.profile, None, 2)
 
     def exact(scene: Scene, drawn: DrawnWidget) -> list[Widget]:
         capture = api.Capture(
@@ -32,14 +32,14 @@ def main() -> None:
         )
         return [each.widget for each in services.decoder.glance(capture).readings[:1]]
 
-    def by_model(seer: Seer, scene: Scene, drawn: DrawnWidget) -> list[Widget]:
+    def by_model(vision_reader: VisionReader, scene: Scene, drawn: DrawnWidget) -> list[Widget]:
         """It is given the widget alone, with all its letters."""
         reach = max(
             abs(edge - own)
             for box in (drawn.body, *drawn.marks.values())
             for edge, own in zip(box.whole_pixels(), drawn.body.whole_pixels(), strict=True)
         )
-        read = seer.read(scene.picture[drawn.body.grown(reach + 6).slices], CancelToken(300))
+        read = vision_reader.read(scene.picture[drawn.body.grown(reach + 6).slices], CancelToken(300))
         return [replace(read, body=replace(read.body, box=drawn.body))]
 
     lettered = (
@@ -49,7 +49,7 @@ def main() -> None:
         if drawn.marks
     )
     chosen = list(itertools.islice(lettered, int(sys.argv[1]) if len(sys.argv) > 1 else 12))
-    for name, seer in (
+    for name, vision_reader in (
         ("exact", None),
         ("paper, with EDSR", with_edsr),
         ("paper, without", without),
@@ -60,7 +60,7 @@ def main() -> None:
             for scene, drawn in chosen
             for result in score(
                 replace(scene, widgets=(drawn,)),
-                by_model(seer, scene, drawn) if seer else exact(scene, drawn),
+                by_model(vision_reader, scene, drawn) if vision_reader else exact(scene, drawn),
             )
         )
         print(f"{name}: {dict(outcomes)}; {(time.perf_counter() - start) / len(chosen):.2f} s each")

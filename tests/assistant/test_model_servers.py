@@ -102,7 +102,7 @@ def guess_of(monkeypatch, answer):
                 seen.readings[0].widget, unreadable_corners=frozenset([Corner.TOP_RIGHT])
             )
             seen = replace(seen, readings=(replace(seen.readings[0], widget=widget),))
-            (guess,) = services.seer.second_opinions(seen, CancelToken(60))
+            (guess,) = services.vision_reader.second_opinions(seen, CancelToken(60))
     return guess, server.requests[-1].json["response_format"]["json_schema"]["schema"]["enum"]
 
 

@@ -28,7 +28,7 @@ from unicos_assistant.domain.dialogue import Flag
 from unicos_assistant.domain.errors import StoppedError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.widget import Corner
-from unicos_assistant.engines.recognition.prompting import widget_in
+from unicos_assistant.engines.recognition.prompts import widget_in
 from unicos_assistant.services.pictures import as_png, load_picture
 
 WHY = "why did EH_201 stop"
@@ -280,13 +280,13 @@ def test_the_paper_s_path_sends_four_examples_and_is_marked_as_a_guess(monkeypat
     xml = (RESOURCES / "examples" / "2.xml").read_text()
     event = f"data: {json.dumps({'choices': [{'delta': {'content': xml}}]})}\n\ndata: [DONE]\n\n"
     with Stub(lambda _: (200, event.encode())) as server:
-        use_model(monkeypatch, vision="seer", url=server.url, reader="paper")
+        use_model(monkeypatch, vision="vision_reader", url=server.url, reader="paper")
         with api.Assistant(api.build_services()) as assistant:
             picture = load_picture(RESOURCES / "examples" / "3.png")
             seen = assistant.services.decoder.decode(
                 api.Capture(picture, api.Origin("", datetime.now(UTC)))
             )
-            large = assistant.services.seer.enlarged(picture)
+            large = assistant.services.vision_reader.enlarged(picture)
     asked = server.requests[0].json
     assert ([each["role"] for each in asked["messages"]], asked["temperature"]) == (
         ["user", "assistant"] * 4 + ["user"],

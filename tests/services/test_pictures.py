@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.support.drawing import PAPER_VALVE, panel
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.services.pictures import FORMATS, MOST_BYTES, load_picture
+from unicos_assistant.services.pictures import FORMATS, MAX_BYTES, load_picture
 
 PICTURE = panel(PAPER_VALVE)
 
@@ -56,7 +56,7 @@ def test_a_folder_and_a_huge_file_are_refused_unread(tmp_path):
     with pytest.raises(BadInputError, match="a folder"):
         load_picture(tmp_path)
     with (tmp_path / "huge.png").open("wb") as file:
-        file.truncate(MOST_BYTES + 1)
+        file.truncate(MAX_BYTES + 1)
     with pytest.raises(BadInputError, match="the limit is 128 MB"):
         load_picture(tmp_path / "huge.png")
 

@@ -18,11 +18,11 @@ from training.widgets.networks import Classifier, export
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.engines.recognition import encoding
-from unicos_assistant.engines.recognition.encoding import Verdict
+from unicos_assistant.engines.recognition.encoding import Legibility
 
 _BATCH = 128
 _NO_ANSWER = -100
-_REFUSAL = (Verdict.NOTHING, _NO_ANSWER, _NO_ANSWER, _NO_ANSWER)
+_REFUSAL = (Legibility.NOTHING, _NO_ANSWER, _NO_ANSWER, _NO_ANSWER)
 
 
 class Example(NamedTuple):
@@ -122,7 +122,7 @@ def _body_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
             encoding.FILLS.index(symbol.fill),
             encoding.ink_index(symbol.colour),
         )
-        yield Example(tile.picture, widget.body, (Verdict.READABLE, *answers))
+        yield Example(tile.picture, widget.body, (Legibility.READABLE, *answers))
     bodies = [widget.body for widget in tile.widgets]
     blobs = [
         box for box in _blobs(tile, rng) if box.height >= 9 and box.width >= 8 and box.height < 110
@@ -144,11 +144,11 @@ def _mark_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
                 encoding.FIRST_LETTERS.index(mark.text[0]),
                 encoding.SECOND_LETTERS.index(mark.text[1:]),
             )
-            answers = (Verdict.READABLE, *letters, encoding.ink_index(mark.colour))
+            answers = (Legibility.READABLE, *letters, encoding.ink_index(mark.colour))
             yield Example(
                 tile.picture,
                 box,
-                (Verdict.COVERED, *_REFUSAL[1:]) if corner in widget.covered else answers,
+                (Legibility.COVERED, *_REFUSAL[1:]) if corner in widget.covered else answers,
             )
     size = marks[0].height if marks else 9
     blobs = [box for box in _blobs(tile, rng) if box.height < 26 and box.width < 3 * box.height]

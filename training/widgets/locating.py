@@ -16,7 +16,7 @@ from training.widgets.fitting import fit
 from training.widgets.networks import Locator, export
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
-from unicos_assistant.engines.recognition.encoding import CELL, DISTANCE_UNIT, Part
+from unicos_assistant.engines.recognition.encoding import CELL, DISTANCE_UNIT, PartKind
 
 _WINDOW = (192, 128)
 _BATCH = 8
@@ -54,15 +54,15 @@ def _example(tile: Scene, rng: random.Random) -> tuple[Picture, _Maps, _Maps]:
         for spare in (int(whole.x1) - _WINDOW[0], int(whole.y1) - _WINDOW[1])
     )
     window = Box.at(left, top, *_WINDOW)
-    targets = np.zeros((len(Part), 5, _WINDOW[1] // CELL, _WINDOW[0] // CELL), np.float32)
+    targets = np.zeros((len(PartKind), 5, _WINDOW[1] // CELL, _WINDOW[0] // CELL), np.float32)
     weights = np.zeros_like(targets)
     weights[:, 0] = 1
     boxes = {
-        Part.BODY: [widget.body for widget in tile.widgets],
-        Part.MARK: [box for widget in tile.widgets for box in widget.marks.values()],
-        Part.LABEL: tile.labels,
+        PartKind.BODY: [widget.body for widget in tile.widgets],
+        PartKind.MARK: [box for widget in tile.widgets for box in widget.marks.values()],
+        PartKind.LABEL: tile.labels,
     }
-    for part in Part:
+    for part in PartKind:
         for box in boxes[part]:
             share = box.share_inside(window)
             local = box.clipped(window).moved(-left, -top)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unicos_assistant.engines.recognition.encoding import Part
+from unicos_assistant.engines.recognition.encoding import PartKind
 
 
 def _layer(
@@ -37,7 +37,7 @@ class Locator(nn.Module):
         )
         self.middle_up = nn.Sequential(_layer(48, 48), _layer(48, 32, size=1))
         self.fine_up = _layer(32, 32)
-        self.head = nn.Conv2d(32, 5 * len(Part), 1)
+        self.head = nn.Conv2d(32, 5 * len(PartKind), 1)
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine(_planes(pictures))

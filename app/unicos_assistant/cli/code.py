@@ -133,7 +133,7 @@ def learn(
     """Derive letters, colours, priorities and bits from the site's code, as changes to the profile."""
     from unicos_assistant.adapters.config.profiles import amend_profile, site_layer, user_layer
     from unicos_assistant.services.assembly import build_services
-    from unicos_assistant.services.learning import learn_profile
+    from unicos_assistant.services.profile_learning import learn_profile
 
     services = build_services(code=folders or ())
     layer = None

@@ -57,8 +57,8 @@ def attempt(
         )
         if not answers:
             return made
-        if capture and services.seer:
-            seen = services.seer.decode(capture, cancel_token).readings[0].statements
+        if capture and services.vision_reader:
+            seen = services.vision_reader.decode(capture, cancel_token).readings[0].statements
             prompt = f"The widget shows: {', '.join(each.seen for each in seen)}.\n{prompt}"
         names = _TOOLS.get(made.route, (*PLANT_LOOK_UPS, "search_documents"))
         tools = [getattr(Tools(services), name) for name in names]

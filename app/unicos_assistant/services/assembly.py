@@ -43,7 +43,7 @@ from unicos_assistant.services.privacy import protect_records
 if TYPE_CHECKING:
     from unicos_assistant.services.auditing import Audit
     from unicos_assistant.services.code import CodeBase
-    from unicos_assistant.services.decoding import Reads
+    from unicos_assistant.services.decoding import WidgetDecoder
     from unicos_assistant.services.incidents import Incidents
     from unicos_assistant.services.language_models import LanguageModels
     from unicos_assistant.services.library.library import Library
@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from unicos_assistant.services.shift.anomalies import AnomalyFinder
     from unicos_assistant.services.shift.status import Status
     from unicos_assistant.services.tracing import CodeTracer
-    from unicos_assistant.services.vision_model import Seer
+    from unicos_assistant.services.vision_model import VisionReader
 
 _DEMO_LINE = RESOURCES / "demo" / "beam-line"
 
@@ -114,12 +114,12 @@ class Services:
         return LanguageModels(self.settings, Models(models_folder()))
 
     @cached_property
-    def seer(self) -> "Seer | None":
-        from unicos_assistant.services.vision_model import Seer
+    def vision_reader(self) -> "VisionReader | None":
+        from unicos_assistant.services.vision_model import VisionReader
 
         model, upscaler = self.language_models.vision, self.settings.model.upscaler
         upscaler = upscaler or RESOURCES / "weights" / "upscaler.onnx"
-        return Seer(model, self.profile, upscaler, self.settings.threads) if model else None
+        return VisionReader(model, self.profile, upscaler, self.settings.threads) if model else None
 
     @cached_property
     def planner(self) -> "Planner":
@@ -162,15 +162,15 @@ class Services:
             self.language_models.close()
 
     @cached_property
-    def decoder(self) -> "Reads":
+    def decoder(self) -> "WidgetDecoder":
         from unicos_assistant.services.decoding import build_decoder
 
         if self.settings.model.reader == "paper":
             from unicos_assistant.services.vision_model import ModelDecoder
 
-            if not self.seer:
+            if not self.vision_reader:
                 raise BadInputError('model.reader is "paper", but there is no vision model.')
-            return ModelDecoder(self.seer, self.settings.model.seconds)
+            return ModelDecoder(self.vision_reader, self.settings.model.seconds)
         return build_decoder(RESOURCES / "weights", self.profile, self.settings.threads)
 
     @cached_property

@@ -19,9 +19,9 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.widget import Widget
-from unicos_assistant.engines.recognition.explaining import conclude, explain
+from unicos_assistant.engines.recognition.aliases import AliasReader
+from unicos_assistant.engines.recognition.explanation import conclude, explain
 from unicos_assistant.engines.recognition.motion import Appearance, Frame, follow
-from unicos_assistant.engines.recognition.naming import Namer
 from unicos_assistant.engines.recognition.reader import WidgetReader
 from unicos_assistant.services.pictures import load_picture, picture_from_base64
 
@@ -58,7 +58,7 @@ class Capture:
         )
 
 
-class Reads(Protocol):
+class WidgetDecoder(Protocol):
     def glance(self, capture: Capture) -> Decoding: ...
 
     def decode(self, capture: Capture, later_frames: Sequence[Picture] = ()) -> Decoding: ...
@@ -67,7 +67,7 @@ class Reads(Protocol):
 class Decoder:
     """Every method blocks. `glance` may run beside `decode`, but two `decode` calls may not."""
 
-    def __init__(self, reader: WidgetReader, namer: Namer, profile: Profile) -> None:
+    def __init__(self, reader: WidgetReader, namer: AliasReader, profile: Profile) -> None:
         self._reader, self._namer, self._profile = reader, namer, profile
 
     def glance(self, capture: Capture) -> Decoding:
@@ -162,4 +162,4 @@ def _nothing_found(capture: Capture) -> Decoding:
 
 
 def build_decoder(weights: Path, profile: Profile, threads: int) -> Decoder:
-    return Decoder(WidgetReader(weights, profile, threads), Namer(LineReader(threads)), profile)
+    return Decoder(WidgetReader(weights, profile, threads), AliasReader(LineReader(threads)), profile)

@@ -14,11 +14,11 @@ from unicos_assistant.domain.messages import Attachment
 from unicos_assistant.domain.picture import Picture
 
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF")
-MOST_BYTES = 128 * 10**6
-MOST_PIXELS = 40 * 10**6
+MAX_BYTES = 128 * 10**6
+MAX_PIXELS = 40 * 10**6
 """Four 4K screens have 33 million."""
-LONGEST_SIDE = 16_384
-_SIZE_LIMIT = f"the limit is {MOST_PIXELS // 10**6} megapixels and {LONGEST_SIDE} pixels a side"
+MAX_SIDE = 16_384
+_SIZE_LIMIT = f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} pixels a side"
 
 
 def load_picture(path: Path) -> Picture:
@@ -47,7 +47,7 @@ def decode_picture(file: BinaryIO, name: str) -> Picture:
 
 
 def check_size(name: str, width: int, height: int) -> None:
-    if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
         raise BadInputError(f"{name}: {width}x{height} is too large; {_SIZE_LIMIT}")
 
 
@@ -57,8 +57,8 @@ def _check_file(path: Path) -> None:
         raise BadInputError(f"{path}: {'a folder, ' * path.is_dir()}not a picture file")
     if size == 0:
         raise BadInputError(f"{path}: the file is empty")
-    if size > MOST_BYTES:
-        raise BadInputError(f"{path}: too large; the limit is {MOST_BYTES // 10**6} MB")
+    if size > MAX_BYTES:
+        raise BadInputError(f"{path}: too large; the limit is {MAX_BYTES // 10**6} MB")
 
 
 def picture_from_base64(encoded: str, name: str) -> Picture:

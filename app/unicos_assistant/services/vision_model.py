@@ -17,8 +17,8 @@ from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.widget import Colour, Corner, Widget
-from unicos_assistant.engines.recognition import prompting
-from unicos_assistant.engines.recognition.explaining import conclude, explain
+from unicos_assistant.engines.recognition import prompts
+from unicos_assistant.engines.recognition.explanation import conclude, explain
 from unicos_assistant.engines.recognition.frames import largest_frame
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.pictures import as_png, load_picture
@@ -30,7 +30,7 @@ _CHOICE_TOKENS, _DESCRIPTION_TOKENS = 24, 40
 _UNCHECKED = "A vision model read this, and nothing checked it. Compare it with the panel."
 
 
-class Seer:
+class VisionReader:
     """Every method blocks for seconds."""
 
     def __init__(
@@ -57,9 +57,9 @@ class Seer:
         box = largest_frame(picture) or bounds(picture)
         messages = [
             *self._examples,
-            self._question(self.enlarged(picture[box.slices]), prompting.AS_XML),
+            self._question(self.enlarged(picture[box.slices]), prompts.AS_XML),
         ]
-        return prompting.widget_in(self._model.complete(Call(messages, 120), cancel_token), box)
+        return prompts.widget_in(self._model.complete(Call(messages, 120), cancel_token), box)
 
     def decode(self, capture: Capture, cancel_token: CancelToken) -> Decoding:
         picture = (
@@ -85,9 +85,9 @@ class Seer:
     def _examples(self) -> list[Message]:
         return [
             message
-            for path, xml in prompting.examples(RESOURCES / "examples")
+            for path, xml in prompts.examples(RESOURCES / "examples")
             for message in (
-                self._question(self.enlarged(load_picture(path)), prompting.AS_XML),
+                self._question(self.enlarged(load_picture(path)), prompts.AS_XML),
                 {"role": "assistant", "content": xml},
             )
         ]
@@ -97,14 +97,14 @@ class Seer:
     ) -> str:
         if part == "body":
             colours = {each.capitalize(): each.value for each in Colour}
-            if colour := self._choose(reading.crop, prompting.COLOUR, colours, cancel_token):
+            if colour := self._choose(reading.crop, prompts.COLOUR, colours, cancel_token):
                 return f"{reading.name}: the body may be {colour}."
             return f"{reading.name}: the model named no colour for the body."
-        crop = picture[prompting.corner_box(reading.widget, Corner(part)).slices]
+        crop = picture[prompts.corner_box(reading.widget, Corner(part)).slices]
         legend = self._profile.letters.get(Corner(part), {})
         # Left to begin by itself, a small model starts a sentence, and its "A" is taken for the letter.
         replies = {f"The letter in the picture is {each}": each for each in (*legend, "hidden")}
-        letters = self._choose(crop, prompting.LETTER, replies, cancel_token)
+        letters = self._choose(crop, prompts.LETTER, replies, cancel_token)
         corner = f"the {part.replace('_', ' ')} corner"
         if letters not in legend:
             return f"{reading.name}: the model named no letter of the legend for {corner}."
@@ -125,7 +125,7 @@ class Seer:
 
     def _describe(self, picture: Picture, cancel_token: CancelToken) -> str:
         """The picture is plainly resized, because EDSR did not measure better."""
-        call = Call([self._question(picture, prompting.DESCRIPTION)], _DESCRIPTION_TOKENS)
+        call = Call([self._question(picture, prompts.DESCRIPTION)], _DESCRIPTION_TOKENS)
         return self._model.complete(call, cancel_token).strip().split("\n")[0]
 
     def _question(self, picture: Picture, text: str) -> Message:
@@ -141,8 +141,8 @@ class Seer:
 class ModelDecoder:
     """Stands in for the exact decoder where the settings choose the paper's path alone."""
 
-    def __init__(self, seer: Seer, seconds: float) -> None:
-        self._seer, self._seconds = seer, seconds
+    def __init__(self, vision_reader: VisionReader, seconds: float) -> None:
+        self._vision_reader, self._seconds = vision_reader, seconds
 
     def glance(self, capture: Capture) -> Decoding:
         return Decoding(
@@ -153,4 +153,4 @@ class ModelDecoder:
         )
 
     def decode(self, capture: Capture, later_frames: Sequence[Picture] = ()) -> Decoding:  # noqa: ARG002
-        return self._seer.decode(capture, CancelToken(self._seconds))
+        return self._vision_reader.decode(capture, CancelToken(self._seconds))

@@ -62,8 +62,8 @@ class Elaboration:
 
     def _look(self) -> None:
         decodings = [part for part in self._reply.parts if isinstance(part, Decoding)]
-        seer = self._services.seer if decodings else None
-        for guess in seer.second_opinions(decodings[0], self._cancel_token) if seer else ():
+        vision_reader = self._services.vision_reader if decodings else None
+        for guess in vision_reader.second_opinions(decodings[0], self._cancel_token) if vision_reader else ():
             self._step(Step("model", "look", guess))
             if not guardrails.objection(guess):
                 self._comment(guesses=(*self._reply.commentary.guesses, guess))

@@ -11,7 +11,7 @@ from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import listed, lower_first
 from unicos_assistant.engines.language.french import phrase
 from unicos_assistant.engines.language.plain import says
-from unicos_assistant.engines.recognition.explaining import conclude, legend
+from unicos_assistant.engines.recognition.explanation import conclude, legend
 from unicos_assistant.services.assembly import Services
 
 _LETTER = re.compile(

@@ -13,7 +13,7 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Fill, Rgb, Shape
 
 
-class Part(IntEnum):
+class PartKind(IntEnum):
     """What the locator finds. For each it maps a core, and the distance to four edges."""
 
     BODY = 0
@@ -29,7 +29,7 @@ DISTANCE_UNIT = 8
 """Pixels to one unit of an edge distance."""
 
 
-class Verdict(IntEnum):
+class Legibility(IntEnum):
     NOTHING = 0
     READABLE = 1
     COVERED = 2
@@ -46,7 +46,7 @@ INK_GRID = np.array(list(itertools.product(range(0, 256, _INK_STEP), repeat=3)))
 
 BODY_HEADS = {"verdict": 2, "shape": len(SHAPES), "fill": len(FILLS), "ink": len(INK_GRID)}
 MARK_HEADS = {
-    "verdict": len(Verdict),
+    "verdict": len(Legibility),
     "first": len(FIRST_LETTERS),
     "second": len(SECOND_LETTERS),
     "ink": len(INK_GRID),

@@ -11,7 +11,7 @@ import numpy as np
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Motion, Widget
-from unicos_assistant.engines.recognition.neighbours import Neighbours
+from unicos_assistant.engines.recognition.box_index import BoxIndex
 
 _STRONG_CHANGE = 70
 _FEWEST_PIXELS = 6
@@ -67,7 +67,7 @@ def _tracks(frames: Sequence[Frame]) -> list[list[Widget | None]]:
     places: list[Box] = []
     tracks: list[list[Widget | None]] = []
     for moment, frame in enumerate(frames):
-        known = Neighbours(places)
+        known = BoxIndex(places)
         for widget in frame.widgets:
             matches = known.within(0, Box.at(*widget.body.box.centre, 0, 0))
             if not matches:

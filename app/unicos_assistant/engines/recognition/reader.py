@@ -13,12 +13,12 @@ from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.widget import Body, Shape, Widget
-from unicos_assistant.engines.recognition.assembling import assemble
-from unicos_assistant.engines.recognition.encoding import Part
+from unicos_assistant.engines.recognition.box_index import BoxIndex
+from unicos_assistant.engines.recognition.classifier import Classifier
+from unicos_assistant.engines.recognition.corner_assignment import assemble
+from unicos_assistant.engines.recognition.encoding import PartKind
 from unicos_assistant.engines.recognition.frames import white_frames
-from unicos_assistant.engines.recognition.locating import Spot, locate
-from unicos_assistant.engines.recognition.neighbours import Neighbours
-from unicos_assistant.engines.recognition.recognising import Recogniser
+from unicos_assistant.engines.recognition.locator import Detection, locate
 
 _LETTER_HEIGHT, _SYMBOL_SIDE = 8, 16
 _SUSPECT, _TOO_LARGE = 1.9, 2.7
@@ -27,12 +27,12 @@ _PAPER = 232
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Recognition:
     widgets: tuple[Widget, ...]
     """Still without aliases, which are slower to read."""
     labels: tuple[Box, ...]
 
-    def doubled(self) -> "Sighting":
+    def doubled(self) -> "Recognition":
         widgets = (
             replace(
                 each,
@@ -41,7 +41,7 @@ class Sighting:
             )
             for each in self.widgets
         )
-        return Sighting(tuple(widgets), tuple(label.scaled(2) for label in self.labels))
+        return Recognition(tuple(widgets), tuple(label.scaled(2) for label in self.labels))
 
 
 class WidgetReader:
@@ -50,9 +50,9 @@ class WidgetReader:
             Network(weights / f"{name}.onnx", threads) for name in ("locator", "bodies", "marks")
         )
         self._locator, self._profile = locator, profile
-        self._recogniser = Recogniser(bodies, marks, profile)
+        self._recogniser = Classifier(bodies, marks, profile)
 
-    def read(self, picture: Picture) -> Sighting:
+    def read(self, picture: Picture) -> Recognition:
         """The networks know 100% to 230%. A picture enlarged beyond that is read at half its size."""
         spots = locate(picture, self._locator)
         sighting = self._recognise(picture, spots)
@@ -68,23 +68,23 @@ class WidgetReader:
             return sighting
         return self.read(half).doubled()
 
-    def _recognise(self, picture: Picture, spots: Mapping[Part, Sequence[Spot]]) -> Sighting:
-        bodies = _without_doubles(self._recogniser.bodies(picture, spots[Part.BODY]))
+    def _recognise(self, picture: Picture, spots: Mapping[PartKind, Sequence[Detection]]) -> Recognition:
+        bodies = _without_doubles(self._recogniser.bodies(picture, spots[PartKind.BODY]))
         bodies = _without_positions(bodies)
         if not bodies:
-            return Sighting((), ())
-        letters = self._recogniser.letters(picture, spots[Part.MARK])
+            return Recognition((), ())
+        letters = self._recogniser.letters(picture, spots[PartKind.MARK])
         widgets = assemble(bodies, letters, white_frames(picture), bounds(picture), self._profile)
         widgets = [each for each in widgets if each.marks or not _is_ornament(each.body, picture)]
-        return Sighting(
-            tuple(widgets), tuple(spot.box for spot in spots[Part.LABEL] if spot.belief > 0.35)
+        return Recognition(
+            tuple(widgets), tuple(spot.box for spot in spots[PartKind.LABEL] if spot.belief > 0.35)
         )
 
 
-def _enlargement(spots: Mapping[Part, Sequence[Spot]], sighting: Sighting) -> float:
+def _enlargement(spots: Mapping[PartKind, Sequence[Detection]], sighting: Recognition) -> float:
     """Against a real panel at 100%: judged by the text, or with none by the symbols."""
     heights = [
-        spot.box.height for spot in (*spots[Part.MARK], *spots[Part.LABEL]) if spot.belief > 0.6
+        spot.box.height for spot in (*spots[PartKind.MARK], *spots[PartKind.LABEL]) if spot.belief > 0.6
     ]
     sides = [min(each.body.box.width, each.body.box.height) for each in sighting.widgets]
     if not sides:
@@ -107,7 +107,7 @@ def _is_ornament(body: Body, picture: Picture) -> bool:
 def _without_doubles(bodies: list[Body]) -> list[Body]:
     """A body whose core was broken in two is found twice; the larger finding stays."""
     bodies = sorted(bodies, key=lambda body: body.box.area, reverse=True)
-    near = Neighbours(body.box for body in bodies)
+    near = BoxIndex(body.box for body in bodies)
     return [
         body
         for index, body in enumerate(bodies)
@@ -121,7 +121,7 @@ def _without_doubles(bodies: list[Body]) -> list[Body]:
 def _without_positions(bodies: list[Body]) -> list[Body]:
     """A number right against a valve, in its colour, is that valve's position and no widget."""
     valves = [body for body in bodies if body.shape is Shape.VALVE]
-    near = Neighbours(valve.box for valve in valves)
+    near = BoxIndex(valve.box for valve in valves)
 
     def is_position(body: Body) -> bool:
         return body.shape is Shape.VALUE and any(

@@ -9,7 +9,7 @@ from unicos_assistant.domain.geometry import Box
 _SQUARE = 128
 
 
-class Neighbours:
+class BoxIndex:
     def __init__(self, boxes: Iterable[Box]) -> None:
         self._boxes = list(boxes)
         self._squares: defaultdict[tuple[int, int], list[int]] = defaultdict(list)

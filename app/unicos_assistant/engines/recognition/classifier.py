@@ -14,8 +14,8 @@ from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.widget import Body, Colour, Mark, Shape
 from unicos_assistant.engines.recognition import encoding
-from unicos_assistant.engines.recognition.encoding import Verdict
-from unicos_assistant.engines.recognition.locating import Spot
+from unicos_assistant.engines.recognition.encoding import Legibility
+from unicos_assistant.engines.recognition.locator import Detection
 
 _Odds: TypeAlias = dict[str, NDArray[np.float32]]
 
@@ -41,7 +41,7 @@ class Letters:
         return self.readings[0][0] if self.readings else None
 
 
-class Recogniser:
+class Classifier:
     def __init__(self, bodies: Network, marks: Network, profile: Profile) -> None:
         self._bodies, self._marks = bodies, marks
         self._colours = tuple(profile.palette)
@@ -53,7 +53,7 @@ class Recogniser:
             np.float32
         )
 
-    def bodies(self, picture: Picture, spots: Sequence[Spot]) -> list[Body]:
+    def bodies(self, picture: Picture, spots: Sequence[Detection]) -> list[Body]:
         found = []
         for spot, odds in zip(
             spots,
@@ -65,7 +65,7 @@ class Recogniser:
             least = (
                 _ENOUGH_IF_PURPLE if colour is Colour.PURPLE and colour_odds > _SURE else _ENOUGH
             )
-            if spot.belief + odds["verdict"][Verdict.READABLE] < least:
+            if spot.belief + odds["verdict"][Legibility.READABLE] < least:
                 continue
             is_whole = not _is_cut(spot.box, picture, slack=2)
             shape = encoding.SHAPES[odds["shape"].argmax()]
@@ -81,14 +81,14 @@ class Recogniser:
             )
         return found
 
-    def letters(self, picture: Picture, spots: Sequence[Spot]) -> list[Letters]:
+    def letters(self, picture: Picture, spots: Sequence[Detection]) -> list[Letters]:
         found = []
         for spot, odds in zip(
             spots,
             _ask(self._marks, encoding.MARK_HEADS, encoding.mark_crop, picture, spots),
             strict=True,
         ):
-            if spot.belief + 1 - odds["verdict"][Verdict.NOTHING] < 0.75:
+            if spot.belief + 1 - odds["verdict"][Legibility.NOTHING] < 0.75:
                 continue
             colour, colour_odds = self._colour(odds)
             first, second = odds["first"], odds["second"]
@@ -101,7 +101,7 @@ class Recogniser:
                 if colour_odds > 0.3
             ]
             is_sure_to_be_there = spot.belief > 0.4 and not _is_cut(spot.box, picture, slack=-0.8)
-            legibility = float(odds["verdict"][Verdict.READABLE]) * is_sure_to_be_there
+            legibility = float(odds["verdict"][Legibility.READABLE]) * is_sure_to_be_there
             found.append(Letters(spot.box, tuple(readings), legibility))
         return found
 
@@ -119,7 +119,7 @@ def _ask(
     heads: Mapping[str, int],
     crop: Callable[[Picture, Box], Picture],
     picture: Picture,
-    spots: Sequence[Spot],
+    spots: Sequence[Detection],
 ) -> list[_Odds]:
     """Each head's probabilities for each spot, averaged over the nudges."""
     answers: list[_Odds] = []

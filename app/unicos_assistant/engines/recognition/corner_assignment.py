@@ -7,8 +7,8 @@ from typing import NamedTuple
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.widget import Body, Corner, Mark, Shape, Widget
-from unicos_assistant.engines.recognition.neighbours import Neighbours
-from unicos_assistant.engines.recognition.recognising import Letters
+from unicos_assistant.engines.recognition.box_index import BoxIndex
+from unicos_assistant.engines.recognition.classifier import Letters
 
 # Distances are in letter heights, which makes them the same at any scaling.
 _REACH = 4
@@ -40,7 +40,7 @@ def assemble(
     view: Box,
     profile: Profile,
 ) -> list[Widget]:
-    near_frames, near_bodies = Neighbours(frames), Neighbours(body.box for body in bodies)
+    near_frames, near_bodies = BoxIndex(frames), BoxIndex(body.box for body in bodies)
     drafts = [_Draft(body, _own_frame(body, frames, near_frames, near_bodies)) for body in bodies]
     choices = [(sorted(_seats(each, drafts, near_bodies, profile)), each) for each in letters]
     for seats, each in sorted(
@@ -57,7 +57,7 @@ def assemble(
 
 
 def _own_frame(
-    body: Body, frames: Sequence[Box], near_frames: Neighbours, near_bodies: Neighbours
+    body: Body, frames: Sequence[Box], near_frames: BoxIndex, near_bodies: BoxIndex
 ) -> Box | None:
     around = [
         frames[index]
@@ -73,7 +73,7 @@ def _own_frame(
 
 
 def _seats(
-    letters: Letters, drafts: Sequence[_Draft], near_bodies: Neighbours, profile: Profile
+    letters: Letters, drafts: Sequence[_Draft], near_bodies: BoxIndex, profile: Profile
 ) -> Iterator[_Seat]:
     box, (x, y) = letters.box, letters.box.centre
     for index in near_bodies.within(2 * _REACH * box.height, box):

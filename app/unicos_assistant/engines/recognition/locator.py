@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from unicos_assistant.adapters.inference.network import Network
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
-from unicos_assistant.engines.recognition.encoding import CELL, DISTANCE_UNIT, SIZE_STEP, Part
+from unicos_assistant.engines.recognition.encoding import CELL, DISTANCE_UNIT, SIZE_STEP, PartKind
 
 _TILE = 640
 _CONTEXT = 64
@@ -28,25 +28,25 @@ _CORE = 0.5
 _FAINT_CORE = 0.12
 
 
-class Spot(NamedTuple):
+class Detection(NamedTuple):
     box: Box
     belief: float
 
 
-def locate(picture: Picture, locator: Network) -> dict[Part, list[Spot]]:
+def locate(picture: Picture, locator: Network) -> dict[PartKind, list[Detection]]:
     padded = _padded(picture)
-    maps = np.zeros((len(Part), 5, padded.shape[0] // CELL, padded.shape[1] // CELL), np.float32)
+    maps = np.zeros((len(PartKind), 5, padded.shape[0] // CELL, padded.shape[1] // CELL), np.float32)
     maps[:, 0] = -20
     for tile in _coloured_tiles(padded):
         window = tile.grown(_CONTEXT).clipped(bounds(padded))
         scores = locator(padded[window.slices][None])[0].reshape(
-            len(Part), 5, -1, int(window.width) // CELL
+            len(PartKind), 5, -1, int(window.width) // CELL
         )
         inner = tile.moved(-window.x0, -window.y0)
         maps[:, :, *tile.scaled(1 / CELL).slices] = scores[:, :, *inner.scaled(1 / CELL).slices]
     found = {
-        part: [Spot(box.moved(-_BORDER, -_BORDER), belief) for box, belief in _spots(maps[part])]
-        for part in Part
+        part: [Detection(box.moved(-_BORDER, -_BORDER), belief) for box, belief in _spots(maps[part])]
+        for part in PartKind
     }
     return {
         part: [spot for spot in spots if spot.box.share_inside(bounds(picture)) > 0.3]
@@ -95,7 +95,7 @@ def _coloured_tiles(picture: Picture) -> Iterator[Box]:
             yield tile
 
 
-def _spots(maps: NDArray[np.float32]) -> Iterator[Spot]:
+def _spots(maps: NDArray[np.float32]) -> Iterator[Detection]:
     """A faint core counts only where there is no strong one: it may bridge two neighbours."""
     belief = 1 / (1 + np.exp(-maps[0].clip(-20, 20)))
     for faint_rows, faint_columns in _islands(belief > _FAINT_CORE):
@@ -107,7 +107,7 @@ def _spots(maps: NDArray[np.float32]) -> Iterator[Spot]:
             core = rows + top, columns + left
             box = _box(*core, belief[core], maps[1:, *core])
             if box.width > 1 and box.height > 3:
-                yield Spot(box, float(belief[core].max()))
+                yield Detection(box, float(belief[core].max()))
 
 
 def _islands(mask: NDArray[np.bool_]) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:

@@ -12,8 +12,8 @@ from unicos_assistant.adapters.inference.ocr import LINE_HEIGHT, LineReader
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.widget import Shape, Widget
-from unicos_assistant.engines.recognition.neighbours import Neighbours
-from unicos_assistant.engines.recognition.reader import Sighting
+from unicos_assistant.engines.recognition.box_index import BoxIndex
+from unicos_assistant.engines.recognition.reader import Recognition
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_:-]{1,47}")
 _NOT_A_WORD = re.compile(r"[0-9_]|[a-z][A-Z]")
@@ -22,14 +22,14 @@ _REACH = 3.2
 """In heights of the label."""
 
 
-class Namer:
+class AliasReader:
     def __init__(self, read_line: LineReader) -> None:
         self._read_line = read_line
         # The frames of a watched region repeat the same labels.
         self._read_pixels = lru_cache(maxsize=512)(self._read_uncached)
 
     def named(
-        self, picture: Picture, sighting: Sighting, is_wanted: Callable[[Widget], bool]
+        self, picture: Picture, sighting: Recognition, is_wanted: Callable[[Widget], bool]
     ) -> list[Widget]:
         """The wanted widgets. The others still claim their labels, so that none is borrowed."""
         widgets = list(sighting.widgets)
@@ -66,9 +66,9 @@ class Namer:
         return self._read_line(np.dstack([large] * 3).astype(np.uint8))
 
 
-def _candidates(sighting: Sighting) -> Iterator[tuple[float, int, Box]]:
+def _candidates(sighting: Recognition) -> Iterator[tuple[float, int, Box]]:
     """How far each label is from each widget that it might name."""
-    near = Neighbours(widget.extent for widget in sighting.widgets)
+    near = BoxIndex(widget.extent for widget in sighting.widgets)
     for label in sighting.labels:
         nearby = {
             index: sighting.widgets[index] for index in near.within(_REACH * label.height, label)
