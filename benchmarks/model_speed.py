@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.desktop.application import open_panel
-from unicos_assistant.desktop.asking import AskingDesk
+from unicos_assistant.desktop.controllers.questions import QuestionController
 from unicos_assistant.desktop.platform.instance import Instance
 from unicos_assistant.evaluation.cases import task_cases
 from unicos_assistant.services.assembly import demo_services
@@ -60,7 +60,7 @@ def main() -> None:
         assert services.language_models.chat
         _generation(services.language_models.chat)
         with open_panel(services, Instance()) as panel:
-            desk = panel.findChild(AskingDesk)
+            desk = panel.findChild(QuestionController)
             assert desk
             desk.assistant.warm_up(fully=True)
             answers, stops = [], []

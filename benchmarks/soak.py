@@ -21,10 +21,10 @@ from PySide6.QtTest import QTest
 from tests.support.outside import COMMAND
 from tests.support.x_server import Desktop
 from unicos_assistant.desktop.application import make_application, open_panel
-from unicos_assistant.desktop.asking import AskingDesk
-from unicos_assistant.desktop.decoding import DecodingDesk
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.pictures import PictureController
+from unicos_assistant.desktop.controllers.questions import QuestionController
 from unicos_assistant.desktop.platform.instance import Instance
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.evaluation.cases import task_cases
 from unicos_assistant.services.assembly import Services, demo_services
 from unicos_assistant.services.pictures import as_png
@@ -46,7 +46,7 @@ def _wait(seconds: float, is_done: Callable[[], object] = lambda: False) -> bool
 
 
 def _capture(panel: Panel, alias: str) -> None:
-    desk = panel.findChild(DecodingDesk)
+    desk = panel.findChild(PictureController)
     assert desk
     _wait(5, lambda: not desk.selector.overlays)
     desk.capture()
@@ -82,7 +82,7 @@ def _soak(desktop: Desktop, folder: Path, count: int) -> None:
     services = demo_services(f"http://127.0.0.1:{port}", folder)
     make_application(services)
     with open_panel(services, Instance()) as panel:
-        desk, beats, outcomes = panel.findChild(AskingDesk), list[float](), Counter[str]()
+        desk, beats, outcomes = panel.findChild(QuestionController), list[float](), Counter[str]()
         assert desk
         pulse = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         pulse.timeout.connect(lambda: beats.append(time.monotonic()))

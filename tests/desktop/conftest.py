@@ -1,9 +1,9 @@
 import pytest
 
-from unicos_assistant.desktop.decoding import DecodingDesk
-from unicos_assistant.desktop.menu import fill_menu
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.pictures import PictureController
 from unicos_assistant.desktop.theme import apply_theme
+from unicos_assistant.desktop.windows.menu import fill_menu
+from unicos_assistant.desktop.windows.panel import Panel
 
 
 @pytest.fixture
@@ -18,6 +18,6 @@ def window(qtbot, services):
 
 @pytest.fixture
 def desk(window, services):
-    desk = DecodingDesk(window, services)
+    desk = PictureController(window, services)
     yield desk
     desk.stop()

@@ -7,7 +7,7 @@ from tests.support.assistants import use_script
 from tests.support.cards import press, text_of, wait_for_text
 from tests.support.panels import opened
 from unicos_assistant.adapters.config.locations import login
-from unicos_assistant.desktop.audit_viewer import AuditViewer
+from unicos_assistant.desktop.windows.audit_viewer import AuditViewer
 
 
 def test_a_button_s_answer_can_be_followed_up_and_all_is_audited(qtbot):

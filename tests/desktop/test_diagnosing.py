@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QFileDialog
 
 from tests.support.cards import press, text_of, wait_for_text
 from unicos_assistant.adapters.config.settings import PlantSettings, Settings
-from unicos_assistant.desktop.decoding import DecodingDesk
-from unicos_assistant.desktop.device_box import DeviceBox
-from unicos_assistant.desktop.diagnosing import DiagnosingDesk
+from unicos_assistant.desktop.controllers.incidents import IncidentController
+from unicos_assistant.desktop.controllers.pictures import PictureController
+from unicos_assistant.desktop.controllers.remote_commands import RemoteCommands
+from unicos_assistant.desktop.controllers.root_cause import RootCauseController
 from unicos_assistant.desktop.images import to_image
-from unicos_assistant.desktop.incidents import IncidentDesk
-from unicos_assistant.desktop.messages import Messages
-from unicos_assistant.desktop.synoptic import Synoptic
+from unicos_assistant.desktop.windows.name_box import NameBox
+from unicos_assistant.desktop.windows.synoptic import Synoptic
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer
@@ -37,8 +37,8 @@ def linked(server):
 
 @pytest.fixture
 def asking(window, linked):
-    desk = DiagnosingDesk(window, linked)
-    incidents = IncidentDesk(window, linked, desk)
+    desk = RootCauseController(window, linked)
+    incidents = IncidentController(window, linked, desk)
     yield desk
     incidents.stop()
     desk.stop()
@@ -46,7 +46,7 @@ def asking(window, linked):
 
 @pytest.fixture
 def reading(window, linked, asking):
-    desk = DecodingDesk(window, linked)
+    desk = PictureController(window, linked)
     desk.why_asked.connect(asking.why_widget)
     yield desk
     desk.stop()
@@ -58,8 +58,8 @@ def newest(window):
 
 def test_a_typed_name_gives_a_chain_whose_nodes_can_be_asked_about(qtbot, window, asking):
     asking.ask_for_device()
-    qtbot.keyClicks(window.findChild(DeviceBox), "eh 201")
-    qtbot.keyClick(window.findChild(DeviceBox), Qt.Key.Key_Return)
+    qtbot.keyClicks(window.findChild(NameBox), "eh 201")
+    qtbot.keyClick(window.findChild(NameBox), Qt.Key.Key_Return)
     wait_for_text(qtbot, window, "EH_201: temporary stop interlock. The cause is TSH_201")
     press(newest(window), "P_201")
     wait_for_text(qtbot, newest(window), "P_201: full stop interlock. The cause")
@@ -91,7 +91,7 @@ def test_one_click_from_a_decoded_widget(qtbot, tmp_path, window, living, readin
     press(window, "Why?")
     if not has_label:
         wait_for_text(qtbot, window, "No name could be read")
-        picker = newest(window).findChild(DeviceBox)
+        picker = newest(window).findChild(NameBox)
         qtbot.keyClicks(picker, "fsve_015")
         qtbot.keyClick(picker, Qt.Key.Key_Return)
     wait_for_text(qtbot, window, "The cause is PLC_DIS")
@@ -99,7 +99,7 @@ def test_one_click_from_a_decoded_widget(qtbot, tmp_path, window, living, readin
 
 def test_ask_the_assistant_then_save_and_replay(qtbot, tmp_path, window, living, reading, asking):
     to_image(draw_synoptic(living.looks())).save(str(tmp_path / "panel.png"))
-    messages = Messages(window, reading, asking)
+    messages = RemoteCommands(window, reading, asking)
     messages.receive(
         {
             "command": "explain",

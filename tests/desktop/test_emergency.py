@@ -5,9 +5,9 @@ from tests.support.panels import opened
 from unicos_assistant import api
 from unicos_assistant.adapters.storage.audit import Query
 from unicos_assistant.desktop.application import open_panel
-from unicos_assistant.desktop.asking import AskingDesk
 from unicos_assistant.desktop.blocks.messages import Composer
-from unicos_assistant.desktop.corresponding import CorrespondingDesk
+from unicos_assistant.desktop.controllers.messages import MessageController
+from unicos_assistant.desktop.controllers.questions import QuestionController
 from unicos_assistant.desktop.platform.instance import Instance
 
 
@@ -31,13 +31,13 @@ def test_the_panel_starts_and_gives_the_number_with_its_files_broken(qtbot, home
     )
     with open_panel(api.build_services(), Instance()) as panel:
         qtbot.addWidget(panel)
-        panel.findChild(AskingDesk).ask("man down")
+        panel.findChild(QuestionController).ask("man down")
         assert "call 74 444 now" in wait_for_text(qtbot, panel, "No chat is set up")
 
 
 def test_danger_typed_into_a_draft_shows_the_number_and_the_entry_is_audited(qtbot):
     with opened(qtbot) as (panel, desk):
-        panel.findChild(CorrespondingDesk).log(None)
+        panel.findChild(MessageController).log(None)
         assert "Life may be at risk" not in wait_for_text(qtbot, panel, "A draft for")
         composer = panel.findChild(Composer)
         qtbot.keyClicks(composer.text, "A fitter is injured. HMI password=hunter2")

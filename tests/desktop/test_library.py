@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.support.cards import press, text_of, wait_for_text
 from tests.support.library import library_services, pdf, written
-from unicos_assistant.desktop.asking import AskingDesk
-from unicos_assistant.desktop.librarian import Librarian
-from unicos_assistant.desktop.searching import SearchingDesk
-from unicos_assistant.desktop.viewers import PageViewer, TextViewer
+from unicos_assistant.desktop.controllers.library import LibraryController
+from unicos_assistant.desktop.controllers.passages import PassageController
+from unicos_assistant.desktop.controllers.questions import QuestionController
+from unicos_assistant.desktop.windows.passage_viewers import PageViewer, TextViewer
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.simulator.living import LivingPlant
@@ -22,8 +22,8 @@ def searching(window, tmp_path):
         "b.md": "# One\n\nOther.\n\n# Two\n\nOpen <b>CV1</b> then _wait_",
     }
     services.library.index(Collection.DOCS, [written(tmp_path / "docs", files)])
-    desk = SearchingDesk(window, services, QStringListModel())
-    asking = AskingDesk(window, services, QStringListModel())
+    desk = PassageController(window, services, QStringListModel())
+    asking = QuestionController(window, services, QStringListModel())
     yield asking
     asking.stop()
     desk.stop()
@@ -62,7 +62,7 @@ def test_a_pdf_opens_at_its_page_or_as_text_once_it_has_gone(qtbot, window, sear
 def test_a_diagnosis_gains_the_manual_and_earlier_entries(qtbot, window):
     with PlantServer(LivingPlant().snapshot) as server:
         services = demo_services(server.url)
-        desk = SearchingDesk(window, services, QStringListModel())
+        desk = PassageController(window, services, QStringListModel())
         window.conversation.add_card("").show_answer(services.diagnoser.why("EH_201"))
         qtbot.waitUntil(lambda: _has_folds(window), timeout=30_000)
         desk.stop()
@@ -80,7 +80,7 @@ def _has_folds(window):
 
 
 def test_the_page_adds_a_folder_reports_on_it_and_follows_changes(qtbot, window, tmp_path):
-    librarian = Librarian(window, library_services(watch_seconds=0.1))
+    librarian = LibraryController(window, library_services(watch_seconds=0.1))
     folder = written(tmp_path / "docs", {"a.txt": "Pump", "b.pdf": b"rubbish"})
     librarian.open_page()
     librarian.page.added.emit(Collection.DOCS, str(folder))

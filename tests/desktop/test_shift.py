@@ -10,8 +10,8 @@ from tests.support.shift import services_of
 from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.config.settings import EscalationSettings
 from unicos_assistant.desktop.blocks.messages import Composer
-from unicos_assistant.desktop.corresponding import CorrespondingDesk
-from unicos_assistant.desktop.overseeing import OverseeingDesk
+from unicos_assistant.desktop.controllers.messages import MessageController
+from unicos_assistant.desktop.controllers.status import StatusController
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer
 
@@ -29,7 +29,7 @@ def shift(window, tmp_path):
         )
         desks = [
             kind(window, services, QStringListModel())
-            for kind in (OverseeingDesk, CorrespondingDesk)
+            for kind in (StatusController, MessageController)
         ]
         yield *desks, chat, replies
         for desk in desks:

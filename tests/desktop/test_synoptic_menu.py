@@ -1,4 +1,4 @@
-from unicos_assistant.desktop.synoptic import Synoptic
+from unicos_assistant.desktop.windows.synoptic import Synoptic
 from unicos_assistant.simulator.living import LivingPlant
 
 

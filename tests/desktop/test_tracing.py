@@ -3,10 +3,10 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QComboBox
 
 from tests.support.cards import press, text_of, wait_for_text
-from unicos_assistant.desktop.code_viewer import CodeViewer
-from unicos_assistant.desktop.decoding import DecodingDesk
+from unicos_assistant.desktop.controllers.pictures import PictureController
+from unicos_assistant.desktop.controllers.trace import TraceController
 from unicos_assistant.desktop.images import to_image
-from unicos_assistant.desktop.tracing import TracingDesk
+from unicos_assistant.desktop.windows.code_viewer import CodeViewer
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer
@@ -22,8 +22,8 @@ def decoded(qtbot, tmp_path, window):
     with PlantServer(plant.snapshot) as server:
         services = demo_services(server.url)
         reading, tracing = (
-            DecodingDesk(window, services),
-            TracingDesk(window, services, QStringListModel()),
+            PictureController(window, services),
+            TraceController(window, services, QStringListModel()),
         )
         reading.trace_asked.connect(tracing.trace_widget)
         reading.read_file(tmp_path / "w.png")

@@ -11,7 +11,7 @@ from tests.support.panels import opened
 from tests.support.x_server import Desktop, wait_for
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES
-from unicos_assistant.desktop.settings_dialog import SettingsDialog
+from unicos_assistant.desktop.windows.settings import SettingsDialog
 from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.server import PlantServer
 

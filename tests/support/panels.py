@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from tests.support.assistants import on_demo
 from unicos_assistant.desktop.application import open_panel
-from unicos_assistant.desktop.asking import AskingDesk
+from unicos_assistant.desktop.controllers.questions import QuestionController
 from unicos_assistant.desktop.platform.instance import Instance
 
 
@@ -12,4 +12,4 @@ from unicos_assistant.desktop.platform.instance import Instance
 def opened(qtbot):
     with on_demo() as assistant, open_panel(assistant.services, Instance()) as panel:
         qtbot.addWidget(panel)
-        yield panel, panel.findChild(AskingDesk)
+        yield panel, panel.findChild(QuestionController)

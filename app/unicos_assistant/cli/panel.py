@@ -38,7 +38,7 @@ def show_failure(message: str) -> None:
 
 
 def _start_anew(code: int) -> None:
-    from unicos_assistant.desktop.setting_up import RESTART, RESTART_AS_DEMO
+    from unicos_assistant.desktop.controllers.first_run import RESTART, RESTART_AS_DEMO
 
     if code in (RESTART, RESTART_AS_DEMO):
         command = [

@@ -17,7 +17,7 @@ def doctor(
     as_json: JsonOption = False,
 ) -> None:
     """Check the installation, and list every address that it may contact. It exits with 3 on a failure."""
-    from unicos_assistant.desktop.platform.probing import desktop_checks
+    from unicos_assistant.desktop.platform.checks import desktop_checks
     from unicos_assistant.services.doctor.checkup import checkup
 
     found = checkup(plants_of(context, plant), (lambda _: ()) if headless else desktop_checks)

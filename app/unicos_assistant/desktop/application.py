@@ -9,24 +9,24 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from unicos_assistant.adapters.config.locations import APPLICATION
-from unicos_assistant.desktop.asking import AskingDesk
-from unicos_assistant.desktop.corresponding import CorrespondingDesk
-from unicos_assistant.desktop.decoding import DecodingDesk
-from unicos_assistant.desktop.diagnosing import DiagnosingDesk
-from unicos_assistant.desktop.incidents import IncidentDesk
-from unicos_assistant.desktop.librarian import Librarian
-from unicos_assistant.desktop.menu import add_tray_icon, fill_menu
-from unicos_assistant.desktop.messages import Messages
-from unicos_assistant.desktop.operating import OperatingDesk
-from unicos_assistant.desktop.overseeing import OverseeingDesk
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.first_run import offer_set_up
+from unicos_assistant.desktop.controllers.incidents import IncidentController
+from unicos_assistant.desktop.controllers.library import LibraryController
+from unicos_assistant.desktop.controllers.messages import MessageController
+from unicos_assistant.desktop.controllers.passages import PassageController
+from unicos_assistant.desktop.controllers.pictures import PictureController
+from unicos_assistant.desktop.controllers.procedures import ProcedureController
+from unicos_assistant.desktop.controllers.questions import QuestionController
+from unicos_assistant.desktop.controllers.remote_commands import RemoteCommands
+from unicos_assistant.desktop.controllers.root_cause import RootCauseController
+from unicos_assistant.desktop.controllers.status import StatusController
+from unicos_assistant.desktop.controllers.trace import TraceController
 from unicos_assistant.desktop.platform.hotkeys import register_hotkey
 from unicos_assistant.desktop.platform.instance import Instance, tell_panel
-from unicos_assistant.desktop.searching import SearchingDesk
-from unicos_assistant.desktop.setting_up import offer_set_up
-from unicos_assistant.desktop.synoptic import BANNER, Synoptic
 from unicos_assistant.desktop.theme import apply_theme
-from unicos_assistant.desktop.tracing import TracingDesk
+from unicos_assistant.desktop.windows.menu import add_tray_icon, fill_menu
+from unicos_assistant.desktop.windows.panel import Panel
+from unicos_assistant.desktop.windows.synoptic import BANNER, Synoptic
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.hotkey import Hotkey
 from unicos_assistant.services.assembly import Services
@@ -76,25 +76,25 @@ def open_panel(
     with ExitStack() as cleanup:
         cleanup.callback(instance.release)
         panel = Panel(settings.panel)
-        desk = DecodingDesk(panel, services, is_simulated=is_simulated)
+        desk = PictureController(panel, services, is_simulated=is_simulated)
         cleanup.callback(desk.stop)
-        diagnosing = DiagnosingDesk(panel, services)
+        diagnosing = RootCauseController(panel, services)
         cleanup.callback(diagnosing.stop)
         desk.why_asked.connect(diagnosing.why_widget)
-        tracing = TracingDesk(panel, services, diagnosing.connection.aliases)
+        tracing = TraceController(panel, services, diagnosing.connection.aliases)
         cleanup.callback(tracing.stop)
         desk.trace_asked.connect(tracing.trace_widget)
-        searching = SearchingDesk(panel, services, diagnosing.connection.aliases)
+        searching = PassageController(panel, services, diagnosing.connection.aliases)
         cleanup.callback(searching.stop)
-        cleanup.callback(OverseeingDesk(panel, services, diagnosing.connection.aliases).stop)
-        cleanup.callback(CorrespondingDesk(panel, services, diagnosing.connection.aliases).stop)
-        cleanup.callback(OperatingDesk(panel, services, diagnosing.connection.aliases).stop)
-        librarian = Librarian(panel, services)
+        cleanup.callback(StatusController(panel, services, diagnosing.connection.aliases).stop)
+        cleanup.callback(MessageController(panel, services, diagnosing.connection.aliases).stop)
+        cleanup.callback(ProcedureController(panel, services, diagnosing.connection.aliases).stop)
+        librarian = LibraryController(panel, services)
         cleanup.callback(librarian.stop)
-        cleanup.callback(IncidentDesk(panel, services, diagnosing).stop)
+        cleanup.callback(IncidentController(panel, services, diagnosing).stop)
         offer_set_up(panel, services, librarian.open_page, tracing.choose_folder)
-        cleanup.callback(AskingDesk(panel, services, diagnosing.connection.aliases).stop)
-        messages = Messages(panel, desk, diagnosing)
+        cleanup.callback(QuestionController(panel, services, diagnosing.connection.aliases).stop)
+        messages = RemoteCommands(panel, desk, diagnosing)
         cleanup.callback(messages.stop)
         instance.received.connect(messages.receive)
         fill_menu(panel, settings.panel)

@@ -15,7 +15,7 @@ _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
 
 
-class Lane(QObject):
+class JobQueue(QObject):
     """One thread: jobs run in the order given."""
 
     _finished = Signal(object)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.folding import Paged
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, marked, panelled, row
+from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row, with_sign
 from unicos_assistant.domain.blocks import Block, BulletList, Choices, Paragraph, Row, Table
 
 
@@ -18,12 +18,12 @@ def block_widget(block: Block, ask: Callable[[str], None]) -> QWidget:
             content: QWidget = Paged(items, label, 8)
         case Choices(_, questions):
             links = (row(button(each, partial(ask, each), "link"), STRETCH) for each in questions)
-            content = panelled(column(*links, spacing=0))
+            content = framed(column(*links, spacing=0))
         case Table():
             content = Paged(block.rows, _row, 8)
-    return panelled(column(label(block.heading, "strong"), content, spacing=4))
+    return framed(column(label(block.heading, "strong"), content, spacing=4))
 
 
 def _row(each: Row) -> QWidget:
     words = column(label(each.cells[0], "strong"), label(" · ".join(each.cells[1:])), spacing=0)
-    return panelled(marked(each.severity, words))
+    return framed(with_sign(each.severity, words))

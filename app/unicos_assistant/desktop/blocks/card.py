@@ -9,16 +9,16 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QWidget
 
 from unicos_assistant.desktop.blocks.basic import block_widget
-from unicos_assistant.desktop.parts import (
+from unicos_assistant.desktop.widgets import (
     SEVERITY_WORDS,
     STRETCH,
     breakable,
     button,
     column,
+    framed,
     label,
-    marked,
-    panelled,
     row,
+    with_sign,
 )
 from unicos_assistant.domain.answer import Answer, Origin
 from unicos_assistant.domain.dialogue import Reply
@@ -71,13 +71,13 @@ class Card(QFrame):
         self._source = label("", "small")
         self._copy = button("Copy", self.copy_text, "link")
         self._copy.setAccessibleName("Copy this answer as text")
-        self._offers = panelled(
+        self._offers = framed(
             row(
                 *(button(text, partial(act, self), "link") for text, act in offers.items()),
                 spacing=2,
             )
         )
-        self._footer = panelled(
+        self._footer = framed(
             column(self._source, self._progress, row(self._offers, STRETCH, self._copy), spacing=2)
         )
         self._question, self._extra, self._assurance = label("", "muted"), QWidget(), QWidget()
@@ -123,19 +123,19 @@ class Card(QFrame):
         self.answer = answer
         if blocks := in_language(answer.blocks, answer.language):
             widgets = [block_widget(each, self.question_chosen.emit) for each in blocks]
-            details = panelled(column(*filter(None, [details, *widgets])))
+            details = framed(column(*filter(None, [details, *widgets])))
         self._age = label("", "small", wraps=False)
         badge = label(SEVERITY_WORDS[answer.severity].upper(), "badge", wraps=False)
         badge.setProperty("tone", answer.severity.value)
         conclusion = self._conclusion = label(breakable(answer.conclusion), "conclusion")
         conclusion.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         verdict = column(
-            row(marked(answer.severity, badge), STRETCH, self._age), conclusion, spacing=6
+            row(with_sign(answer.severity, badge), STRETCH, self._age), conclusion, spacing=6
         )
         if answer.advice:
             verdict.addWidget(label(answer.advice))
         had_focus = self.isAncestorOf(self.window().focusWidget())
-        self._verdict = self._swap(self._verdict, panelled(verdict))
+        self._verdict = self._swap(self._verdict, framed(verdict))
         self._details = self._swap(self._details, details or QWidget())
         self._details.setVisible(details is not None)
         self._source.setText(provenance(answer.origin))

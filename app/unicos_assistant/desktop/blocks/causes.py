@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.chain import Chain
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row, rule
+from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row, rule
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Event
 from unicos_assistant.domain.wording import clock_time, counted, lower_first
 from unicos_assistant.views.as_text import UNREAD, side_notes
@@ -70,7 +70,7 @@ class Causes(QWidget):
         )
         if number > 1:  # The first is already under the conclusion.
             lines.addWidget(label(cause.next_check, "muted"))
-        return panelled(lines)
+        return framed(lines)
 
     def _moment(self, event: Event) -> QWidget:
         time = label(clock_time(event.at, self._now) if event.at else "", "small", wraps=False)
@@ -80,4 +80,4 @@ class Causes(QWidget):
         time.setContentsMargins(0, 2, 0, 0)
         line = row(time, words)
         line.setAlignment(time, Qt.AlignmentFlag.AlignTop)
-        return panelled(line)
+        return framed(line)

@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, row
 from unicos_assistant.desktop.theme import current_theme
+from unicos_assistant.desktop.widgets import STRETCH, button, column, label, row
 from unicos_assistant.domain.diagnosis import Event
 from unicos_assistant.domain.wording import clock_time, shortened
 

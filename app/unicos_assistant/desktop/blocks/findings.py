@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import (
+from unicos_assistant.desktop.widgets import (
     STRETCH,
     as_window,
     button,
     column,
+    framed,
     label,
-    panelled,
     row,
     rule,
 )
@@ -43,11 +43,11 @@ def anomaly_details(anomalies: Anomalies) -> QWidget:
         layout.addWidget(
             Fold(heading, partial(Paged, notes, label, 10), is_open=not anomalies.findings)
         )
-    return panelled(column(rule(), layout))
+    return framed(column(rule(), layout))
 
 
 def _finding(anomalies: Anomalies, finding: Finding) -> QWidget:
-    return panelled(
+    return framed(
         column(
             label(f"{finding.alias}, {finding.kind}", "strong"),
             label(finding.what),
@@ -74,4 +74,4 @@ def _trend(
     small = trend_plot(series, anomalies.window, since, is_zoomable=False)
     small.setFixedHeight(120)
     small.setAccessibleName(f"The trend of {name}")
-    return panelled(column(small, row(STRETCH, button("Zoom…", zoom, "link")), spacing=0))
+    return framed(column(small, row(STRETCH, button("Zoom…", zoom, "link")), spacing=0))

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from unicos_assistant.desktop.parts import STRETCH, button, column, row
+from unicos_assistant.desktop.widgets import STRETCH, button, column, row
 
 _Item = TypeVar("_Item")
 _PAGE = 20

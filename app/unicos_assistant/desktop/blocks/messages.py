@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import (
+from unicos_assistant.desktop.widgets import (
     STRETCH,
     button,
     column,
+    framed,
     label,
-    marked,
-    panelled,
     row,
     rule,
+    with_sign,
 )
 from unicos_assistant.domain.messages import Contact, Delivery, Draft, Message, Purpose
 from unicos_assistant.views.shift import contact_words, message_words
@@ -28,7 +28,7 @@ def contact_list(contacts: Sequence[Contact]) -> QWidget:
     ]
     for line in lines:
         line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return panelled(column(*lines, spacing=2))
+    return framed(column(*lines, spacing=2))
 
 
 class Composer(QWidget):
@@ -101,6 +101,6 @@ def message_list(
                 STRETCH,
             )
         )
-        return panelled(column(rule(), marked(message.state.severity, lines)))
+        return framed(column(rule(), with_sign(message.state.severity, lines)))
 
     return Paged(messages, entry, 5)

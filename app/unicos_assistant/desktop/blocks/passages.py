@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row, rule
+from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row, rule
 from unicos_assistant.domain.knowledge import Hit, Mentions
 from unicos_assistant.domain.wording import shortened
 from unicos_assistant.views.passages import details_of, signature, title_of
@@ -27,7 +27,7 @@ def mentioned(mentions: Mentions, view: Callable[[Hit], None]) -> QWidget:
         for heading, hits in headings.items()
         if hits
     )
-    return panelled(column(*folds, spacing=2))
+    return framed(column(*folds, spacing=2))
 
 
 def _quotation(view: Callable[[Hit], None], hit: Hit) -> QWidget:
@@ -47,4 +47,4 @@ def _quotation(view: Callable[[Hit], None], hit: Hit) -> QWidget:
         lines.addWidget(quoted)
     if len(entries) > len(shown):
         lines.addWidget(label(f"Open it for all {len(entries)} entries.", "small"))
-    return panelled(lines)
+    return framed(lines)

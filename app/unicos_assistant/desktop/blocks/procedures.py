@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, marked, row, rule
+from unicos_assistant.desktop.widgets import STRETCH, button, column, label, row, rule, with_sign
 from unicos_assistant.domain.runs import Plan, Progress, Stage
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.views.procedures import rows_of
@@ -39,7 +39,7 @@ class Tree(QWidget):
             layout.addLayout(step)
         if isinstance(answer, Plan):
             for obstacle in answer.obstacles[:8]:
-                layout.addLayout(marked(Severity.WARNING, label(obstacle)))
+                layout.addLayout(with_sign(Severity.WARNING, label(obstacle)))
             layout.addLayout(row(*self.buttons, STRETCH))
         self.setLayout(layout)
         self.show_rows(answer)

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from unicos_assistant.desktop.blocks.folding import Paged
 from unicos_assistant.desktop.blocks.pictures import Crop, Overview
-from unicos_assistant.desktop.parts import (
+from unicos_assistant.desktop.widgets import (
     STRETCH,
     button,
     column,
+    framed,
     label,
-    marked,
-    panelled,
     row,
     rule,
+    with_sign,
 )
 from unicos_assistant.domain.answer import Decoding, Reading, Statement
 from unicos_assistant.domain.severity import Severity
@@ -50,13 +50,13 @@ class Readings(QWidget):
     def _row(self, index: int) -> QWidget:
         if len(self._readings) == 1:
             return self._entry(index, in_full=True)
-        return panelled(column(rule(), self._entry(index, in_full=False), spacing=10))
+        return framed(column(rule(), self._entry(index, in_full=False), spacing=10))
 
     def _show_picked(self, index: int) -> None:
         """Right under the overview, where the user is looking."""
         if (item := self._picked.takeAt(0)) and (old := item.widget()):
             old.deleteLater()
-        self._picked.addWidget(panelled(column(self._entry(index, in_full=True)), margins=(0, 6)))
+        self._picked.addWidget(framed(column(self._entry(index, in_full=True)), margins=(0, 6)))
 
     def _entry(self, index: int, *, in_full: bool) -> QWidget:
         reading = self._readings[index]
@@ -84,7 +84,7 @@ class Readings(QWidget):
             offer = button(caption, partial(action, reading), "offer")
             offer.setAccessibleName(f"{reading.name}: {caption}")
             offers.addWidget(offer)
-        entry = panelled(row(side, lines, spacing=12))
+        entry = framed(row(side, lines, spacing=12))
         entry.setAccessibleName(_spoken(reading))
         return entry
 
@@ -96,7 +96,7 @@ def _statement(statement: Statement, *, in_full: bool) -> QBoxLayout:
     if in_full and statement.detail and not is_normal:
         lines.addWidget(label(statement.detail, "muted"))
     lines.addWidget(label(seen, "small"))
-    return marked(statement.severity, lines)
+    return with_sign(statement.severity, lines)
 
 
 def _spoken(reading: Reading) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import column, label, panelled, rule
+from unicos_assistant.desktop.widgets import column, framed, label, rule
 from unicos_assistant.domain.dialogue import Reply, Step, Turn
 from unicos_assistant.domain.wording import shortened
 from unicos_assistant.views import replies
@@ -46,17 +46,17 @@ class Assurance(QWidget):
         self._steps.renew()
 
     def _step_list(self) -> QWidget:
-        return panelled(column(*map(_step, self._reply.steps), spacing=4))
+        return framed(column(*map(_step, self._reply.steps), spacing=4))
 
 
 def earlier_turns(turns: Sequence[Turn]) -> QWidget:
     def entry(turn: Turn) -> QWidget:
         asked = label(f"{turn.at.astimezone():%H:%M}  {shortened(turn.question, 200)}", "strong")
-        return panelled(column(asked, label(shortened(turn.conclusion, 400)), spacing=0))
+        return framed(column(asked, label(shortened(turn.conclusion, 400)), spacing=0))
 
     return Fold("What was asked", lambda: Paged(turns[::-1], entry, 5))
 
 
 def _step(step: Step) -> QWidget:
     what, result = replies.step_words(step)
-    return panelled(column(label(what), label(shortened(result, 240), "small"), spacing=0))
+    return framed(column(label(what), label(shortened(result, 240), "small"), spacing=0))

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import column, label, marked, panelled, rule
+from unicos_assistant.desktop.widgets import column, framed, label, rule, with_sign
 from unicos_assistant.domain.reports import Line, Part, Report
 from unicos_assistant.views.shift import since_words
 
@@ -16,12 +16,12 @@ _FIRST_LINES = 6
 def report_details(report: Report) -> QWidget | None:
     lines = partial(_lines, report.origin.taken_at)
     if report.subject:
-        return panelled(column(rule(), *map(lines, report.parts)))
+        return framed(column(rule(), *map(lines, report.parts)))
     folds = [
         Fold(f"{part.heading} ({len(part.lines):,})", partial(lines, part), is_open=place < 3)
         for place, part in enumerate(report.shown_parts)
     ]
-    return panelled(column(rule(), *folds, spacing=4)) if folds else None
+    return framed(column(rule(), *folds, spacing=4)) if folds else None
 
 
 def _lines(now: datetime, part: Part) -> QWidget:
@@ -34,4 +34,4 @@ def _line(now: datetime, line: Line) -> QWidget:
     words = column(label(line.name, "strong"), label(line.text), spacing=0)
     if line.since:
         words.addWidget(label(since_words(line.since, now), "small"))
-    return panelled(marked(line.severity, words))
+    return framed(with_sign(line.severity, words))

@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import (
+from unicos_assistant.desktop.widgets import (
     STRETCH,
     breakable,
     button,
     column,
+    framed,
     label,
-    marked,
-    panelled,
     row,
     rule,
+    with_sign,
 )
 from unicos_assistant.domain.code import Gap, Place, Prediction, Step, Trace
 from unicos_assistant.domain.severity import Severity
@@ -80,7 +80,7 @@ class TracedParts(QWidget):
         lines.addWidget(
             Fold(counted(len(part.branches), "branch", "branches"), branches, is_open=is_open)
         )
-        return panelled(lines)
+        return framed(lines)
 
     def _side_by_side(self, prediction: Prediction, leaves: Sequence[str]) -> QGridLayout:
         live = [
@@ -124,18 +124,18 @@ class TracedParts(QWidget):
         if branch.condition:
             lines.addWidget(label(f"when {branch.condition}", "small"))
         lines.addLayout(row(self._link(branch.edge.chosen_at or branch.edge.place), STRETCH))
-        return panelled(lines)
+        return framed(lines)
 
     def _step(self, step: Step) -> QWidget:
-        return panelled(
+        return framed(
             column(
                 label(shortened(step.function, 44)), row(self._link(step.place), STRETCH), spacing=0
             )
         )
 
     def _gap(self, gap: Gap) -> QWidget:
-        return panelled(
-            marked(
+        return framed(
+            with_sign(
                 Severity.UNKNOWN,
                 column(
                     label(f"{gap.name}: {gap.reason}"),

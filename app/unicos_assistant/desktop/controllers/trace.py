@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.folding import Paged
 from unicos_assistant.desktop.blocks.traced import TracedParts
-from unicos_assistant.desktop.code_viewer import CodeViewer
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row
+from unicos_assistant.desktop.windows.code_viewer import CodeViewer
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Indexing
 from unicos_assistant.domain.code import Definition, Listing, Place, Trace
 from unicos_assistant.domain.widget import Widget
@@ -21,7 +21,7 @@ from unicos_assistant.domain.wording import shortened
 from unicos_assistant.services.assembly import Services
 
 
-class TracingDesk(Desk):
+class TraceController(Controller):
     def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
         super().__init__(panel, aliases, "trace")
         self._services = services
@@ -77,7 +77,7 @@ class TracingDesk(Desk):
             opener = button(
                 shortened(function.full_name, 44), partial(self._open_code, place), "link"
             )
-            return panelled(column(row(opener, STRETCH), label(str(place), "small"), spacing=0))
+            return framed(column(row(opener, STRETCH), label(str(place), "small"), spacing=0))
 
         card.show_answer(listing, Paged(listing.functions, link, 6))
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from unicos_assistant.adapters.config.loading import store
 from unicos_assistant.adapters.config.settings import PanelSettings
-from unicos_assistant.desktop.panel import TITLE, Panel
 from unicos_assistant.desktop.theme import app_icon, apply_theme
+from unicos_assistant.desktop.windows.panel import TITLE, Panel
 from unicos_assistant.domain.errors import BadInputError
 
 

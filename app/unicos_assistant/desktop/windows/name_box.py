@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
-from unicos_assistant.desktop.parts import STRETCH, button, column, row
+from unicos_assistant.desktop.widgets import STRETCH, button, column, row
 from unicos_assistant.domain.wording import shortened
 
 _MOST_CANDIDATES = 8
 
 
-class DeviceBox(QLineEdit):
+class NameBox(QLineEdit):
     def __init__(self, hint: str, aliases: QStringListModel, chosen: Callable[[str], None]) -> None:
         super().__init__(placeholderText=hint, maxLength=200)
         self._chosen = chosen
@@ -56,6 +56,6 @@ class DevicePicker(QWidget):
             layout.addLayout(
                 row(button(shortened(alias, 36), partial(chosen, alias), "node"), STRETCH)
             )
-        self.box = DeviceBox("Type a part of its name", aliases, chosen)
+        self.box = NameBox("Type a part of its name", aliases, chosen)
         layout.addWidget(self.box)
         self.setLayout(layout)

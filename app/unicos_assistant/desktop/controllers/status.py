@@ -8,15 +8,15 @@ from PySide6.QtGui import QKeySequence
 
 from unicos_assistant.desktop.blocks.findings import anomaly_details
 from unicos_assistant.desktop.blocks.reports import report_details
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.services.assembly import Services
 
 
-class OverseeingDesk(Desk):
+class StatusController(Controller):
     def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
         super().__init__(panel, aliases, "oversee")
         self._services = services

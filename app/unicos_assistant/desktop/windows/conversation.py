@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.stack import Stack
-from unicos_assistant.desktop.parts import STRETCH, column, label, panelled, row
 from unicos_assistant.desktop.theme import app_icon
+from unicos_assistant.desktop.widgets import STRETCH, column, framed, label, row
 
 _AGEING_MS = 15_000
 _MARGIN = 10
@@ -35,7 +35,7 @@ class Conversation(QScrollArea):
         whole.addWidget(self._welcome, 100)
         whole.addWidget(self._stack)
         whole.addStretch(1)
-        self.setWidget(panelled(whole, margins=(_MARGIN, _MARGIN)))
+        self.setWidget(framed(whole, margins=(_MARGIN, _MARGIN)))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Answers")
         self.verticalScrollBar().rangeChanged.connect(self._follow_soon)
@@ -104,7 +104,7 @@ class Conversation(QScrollArea):
         for each in (*lines, tail):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._greeting = column(*lines, row(STRETCH, self._key, STRETCH), tail, spacing=14)
-        return panelled(column(STRETCH, self._greeting, STRETCH), margins=(12, 0))
+        return framed(column(STRETCH, self._greeting, STRETCH), margins=(12, 0))
 
     def _follow_soon(self) -> None:
         self._following.start(0)

@@ -5,9 +5,9 @@ from datetime import datetime
 from PySide6.QtCore import QStringListModel, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.parts import column, label, marked, panelled
-from unicos_assistant.desktop.synoptic import BANNER
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.widgets import column, framed, label, with_sign
+from unicos_assistant.desktop.windows.synoptic import BANNER
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.wording import listed, local_time
@@ -24,7 +24,7 @@ class Connection(QFrame):
         super().__init__()
         self.setObjectName("connection")
         self.aliases = QStringListModel(self)
-        self._diagnoser, self._lane = diagnoser, Lane("health")
+        self._diagnoser, self._lane = diagnoser, JobQueue("health")
         self._known: tuple[str, ...] = ()
         self._shown = ""
         self._lost_at: datetime | None = None
@@ -66,7 +66,7 @@ class Connection(QFrame):
     def _show(self, severity: Severity, text: str) -> None:
         if text != self._shown:
             self._shown, old = text, self._line
-            self._line = panelled(marked(severity, label(text, "small")), margins=(14, 4))
+            self._line = framed(with_sign(severity, label(text, "small")), margins=(14, 4))
             self._column.replaceWidget(old, self._line)
             old.hide()
             old.deleteLater()

@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from unicos_assistant.adapters.config.loading import load_settings
-from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.parts import button, column, label, panelled
+from unicos_assistant.desktop.widgets import button, column, framed, label
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.services.assembly import Services
 
@@ -19,7 +19,7 @@ def offer_set_up(
     panel: Panel, services: Services, add_manuals: Callable[[], None], add_code: Callable[[], None]
 ) -> None:
     def open_settings() -> None:
-        from unicos_assistant.desktop.settings_dialog import SettingsDialog  # noqa: PLC0415
+        from unicos_assistant.desktop.windows.settings import SettingsDialog  # noqa: PLC0415
 
         try:
             # From the files: the demo and --plant have settings of their own.
@@ -40,4 +40,4 @@ def offer_set_up(
         button("2. Add manuals and logbooks", add_manuals),
         button("3. Add the CTRL code", add_code),
     )
-    panel.conversation.add_to_welcome(panelled(steps, "card", (14, 12)))
+    panel.conversation.add_to_welcome(framed(steps, "card", (14, 12)))

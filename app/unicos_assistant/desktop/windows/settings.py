@@ -12,8 +12,8 @@ from unicos_assistant.adapters.config.loading import store, with_changes
 from unicos_assistant.adapters.config.locks import is_locked
 from unicos_assistant.adapters.config.settings import LogbookSettings, Settings
 from unicos_assistant.adapters.config.settings_files import settings_files
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.parts import STRETCH, as_window, button, column, label, panelled, row
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.widgets import STRETCH, as_window, button, column, framed, label, row
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.doctor.checkup import check
@@ -57,12 +57,12 @@ class SettingsDialog(QWidget):
 
     def __init__(self, settings: Settings, parent: QWidget, restart: Callable[[], None]) -> None:
         super().__init__(parent)
-        self._settings, self._restart, self._lane = settings, restart, Lane("settings")
+        self._settings, self._restart, self._lane = settings, restart, JobQueue("settings")
         self.fields: dict[str, QLineEdit | QComboBox] = {}
         self._outcome = label(f"They are kept in {settings_files()[1]}", "small")
         page = QScrollArea(widgetResizable=True)
         page.setWidget(
-            panelled(column(*map(self._group, _GROUPS), STRETCH, spacing=10), margins=(10, 10))
+            framed(column(*map(self._group, _GROUPS), STRETCH, spacing=10), margins=(10, 10))
         )
         footer = row(
             self._outcome,
@@ -70,7 +70,7 @@ class SettingsDialog(QWidget):
             button("Save and restart", self._save, "primary"),
         )
         footer.setStretch(0, 1)
-        self.setLayout(column(page, panelled(footer, "footer", (12, 10)), spacing=0))
+        self.setLayout(column(page, framed(footer, "footer", (12, 10)), spacing=0))
         self._before = self._typed()
         as_window(self, "Settings", 620, 720)
 
@@ -84,7 +84,7 @@ class SettingsDialog(QWidget):
         if name != "Capture":
             heading.addWidget(button("Test", partial(self._test, name, outcome)))
         outcome.hide()
-        return panelled(column(heading, form, outcome), "card", (14, 12))
+        return framed(column(heading, form, outcome), "card", (14, 12))
 
     def _field(self, key: str, example: str) -> QLineEdit | QComboBox:
         value = reduce(getattr, key.split("."), self._settings)

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from unicos_assistant.assistant.replay import replayed
 from unicos_assistant.desktop.blocks.card import Card
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.diagnosing import DiagnosingDesk
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.controllers.root_cause import RootCauseController
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.incidents import Recording
 
 
-class IncidentDesk(Desk):
-    def __init__(self, panel: Panel, services: Services, diagnosing: DiagnosingDesk) -> None:
+class IncidentController(Controller):
+    def __init__(self, panel: Panel, services: Services, diagnosing: RootCauseController) -> None:
         super().__init__(panel, diagnosing.aliases, "incident")
         self._services, self._diagnosing = services, diagnosing
         panel.conversation.offers["Wrong?"] = self._choose_file

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar, QScrollArea, QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row
+from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row
 from unicos_assistant.domain.knowledge import Collection, Holdings, Progress
 from unicos_assistant.domain.wording import counted, local_time
 
@@ -19,7 +19,7 @@ SHOWN = {
 }
 
 
-class LibraryPage(QWidget):
+class LibraryWindow(QWidget):
     added = Signal(object, str)
     removed = Signal(object, str)
     refresh_asked = Signal()
@@ -33,7 +33,7 @@ class LibraryPage(QWidget):
         self._stop = button("Stop", self.stop_asked.emit)
         self._update = button("Update now", self.refresh_asked.emit)
         self._scroller = QScrollArea(widgetResizable=True)
-        footer = panelled(row(self._step, self._bar, self._stop, self._update), "footer", (12, 10))
+        footer = framed(row(self._step, self._bar, self._stop, self._update), "footer", (12, 10))
         self.setLayout(column(self._failure, self._scroller, footer, spacing=0))
         self.setWindowTitle("Library")
         self.resize(680, 600)
@@ -59,9 +59,7 @@ class LibraryPage(QWidget):
         if holdings != self._holdings:  # Or each look at the folders would close an open report.
             self._holdings = holdings
             parts = (self._part(*each) for each in holdings.items())
-            self._scroller.setWidget(
-                panelled(column(*parts, STRETCH, spacing=10), margins=(10, 10))
-            )
+            self._scroller.setWidget(framed(column(*parts, STRETCH, spacing=10), margins=(10, 10)))
 
     def _set_busy(self, *, is_busy: bool) -> None:
         self._bar.setVisible(is_busy)
@@ -106,7 +104,7 @@ class LibraryPage(QWidget):
                 STRETCH,
             )
             lines.addLayout(adders)
-        return panelled(lines, "card", (14, 12))
+        return framed(lines, "card", (14, 12))
 
     def _choose(self, collection: Collection, mode: QFileDialog.FileMode) -> None:
         dialog = QFileDialog(self, SHOWN[collection], fileMode=mode)

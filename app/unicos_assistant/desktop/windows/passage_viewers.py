@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QWidget
 
 from unicos_assistant.desktop.images import to_image
-from unicos_assistant.desktop.parts import STRETCH, as_window, button, column, label, panelled, row
 from unicos_assistant.desktop.theme import current_theme
+from unicos_assistant.desktop.widgets import STRETCH, as_window, button, column, framed, label, row
 from unicos_assistant.domain.knowledge import Collection, Hit, Passage
 from unicos_assistant.services.library.viewing import Page
 from unicos_assistant.views.passages import signature
@@ -66,7 +66,7 @@ class PageViewer(QWidget):
         self._on = button("Next", lambda: turn(self, self._number + 1))
         QShortcut(QKeySequence("Ctrl+PgUp"), self, self._back.click)
         QShortcut(QKeySequence("Ctrl+PgDown"), self, self._on.click)
-        bar = panelled(row(self._back, STRETCH, self._place, STRETCH, self._on), "header", (12, 8))
+        bar = framed(row(self._back, STRETCH, self._place, STRETCH, self._on), "header", (12, 8))
         self.setLayout(column(bar, self._remark, self._scroller, spacing=0))
         as_window(self, hit.location, _PAGE_WIDTH + 24, 760)
 

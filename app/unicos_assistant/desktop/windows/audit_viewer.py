@@ -6,8 +6,8 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from unicos_assistant.adapters.storage.audit import Event, Query
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.parts import as_window, column, label
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.widgets import as_window, column, label
 from unicos_assistant.domain.wording import counted
 from unicos_assistant.services.auditing import Audit
 
@@ -18,7 +18,7 @@ _COLUMNS = {"Time": 150, "User": 70, "Question": 105, "Kind": 75, "What": 330, "
 class AuditViewer(QWidget):
     def __init__(self, audit: Audit, parent: QWidget) -> None:
         super().__init__(parent)
-        self._audit, self._lane = audit, Lane("audit")
+        self._audit, self._lane = audit, JobQueue("audit")
         self.box = QLineEdit(placeholderText="Find words, or a question's id")
         self.box.returnPressed.connect(self._look)
         self.table = QTreeWidget()

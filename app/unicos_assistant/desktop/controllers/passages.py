@@ -8,10 +8,10 @@ from PySide6.QtCore import QStringListModel
 
 from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.passages import mentioned, quotations
-from unicos_assistant.desktop.code_viewer import CodeViewer
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.viewers import PageViewer, TextViewer
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.windows.code_viewer import CodeViewer
+from unicos_assistant.desktop.windows.panel import Panel
+from unicos_assistant.desktop.windows.passage_viewers import PageViewer, TextViewer
 from unicos_assistant.domain.answer import Answer, Decoding
 from unicos_assistant.domain.code import Place
 from unicos_assistant.domain.diagnosis import Diagnosis
@@ -23,7 +23,7 @@ from unicos_assistant.services.library.viewing import Page, has_pages, page_of
 _MOST_DEVICES = 4
 
 
-class SearchingDesk(Desk):
+class PassageController(Controller):
     def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
         super().__init__(panel, aliases, "search")
         self._services = services

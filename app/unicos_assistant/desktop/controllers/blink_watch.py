@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from unicos_assistant.desktop.controllers.region_selection import Selection
 from unicos_assistant.desktop.platform.screens import grab
-from unicos_assistant.desktop.selecting import Selection
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.picture import Picture
 
@@ -16,7 +16,7 @@ from unicos_assistant.domain.picture import Picture
 _PAUSES_MS = (190, 130, 270)
 
 
-class Watch(QObject):
+class BlinkWatch(QObject):
     finished = Signal(list)
     """The frames, or none if the watch was cut short: too few would pass a slow blink as steady."""
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QMenu, QMenuBar, QWidget
 
 from unicos_assistant.desktop.images import to_image
-from unicos_assistant.desktop.parts import column, label
 from unicos_assistant.desktop.theme import app_icon
+from unicos_assistant.desktop.widgets import column, label
 from unicos_assistant.simulator.demo import SCENARIOS
 from unicos_assistant.simulator.faults import Fault, faults_for
 from unicos_assistant.simulator.living import LivingPlant

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QToolButton, QWidget
 
 from unicos_assistant.adapters.config.settings import PanelSettings
 from unicos_assistant.desktop.blocks.card import Card
-from unicos_assistant.desktop.conversation import Conversation
-from unicos_assistant.desktop.parts import STRETCH, button, column, label, panelled, row
 from unicos_assistant.desktop.theme import app_icon
+from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row
+from unicos_assistant.desktop.windows.conversation import Conversation
 from unicos_assistant.domain.answer import Answer
 
 TITLE = "UNICOS Assistant"
@@ -144,7 +144,7 @@ class Panel(QWidget):
         opener.setText("Menu")
         opener.setMenu(self.menu)
         QShortcut(QKeySequence("F10"), self, opener.showMenu)
-        return panelled(
+        return framed(
             row(icon, label(TITLE, "title", wraps=False), STRETCH, opener), "header", (12, 8)
         )
 
@@ -153,7 +153,7 @@ class Panel(QWidget):
             self.capture_button, button("Paste", self.paste), button("Open…", self.choose_file)
         )
         buttons.setStretch(0, 1)
-        return panelled(column(self.question_row, buttons), "footer", (12, 10))
+        return framed(column(self.question_row, buttons), "footer", (12, 10))
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._caption_capture()

@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.causes import Causes
 from unicos_assistant.desktop.blocks.pictures import Crop
-from unicos_assistant.desktop.connection import Connection
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.parts import button, column, panelled
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.controllers.connection import Connection
+from unicos_assistant.desktop.widgets import button, column, framed
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Widget
@@ -30,7 +30,7 @@ class _Setting:
     picture: Picture | None = None
 
 
-class DiagnosingDesk(Desk):
+class RootCauseController(Controller):
     def __init__(self, panel: Panel, services: Services) -> None:
         connection = Connection(services.diagnoser)
         super().__init__(panel, connection.aliases, "diagnose")
@@ -98,7 +98,7 @@ class DiagnosingDesk(Desk):
         details = column(Causes(diagnosis, partial(self._why, setting), save))
         if shows_picture and setting.picture is not None:
             details.insertWidget(0, Crop(setting.picture, _REPLAYED_PICTURE_WIDTH))
-        card.show_answer(diagnosis, panelled(details))
+        card.show_answer(diagnosis, framed(details))
 
     def _choose_file(self, card: Card, diagnosis: Diagnosis, picture: Picture | None) -> None:
         name = Path(f"incident-{diagnosis.origin.taken_at.astimezone():%Y%m%d-%H%M%S}.json")

@@ -86,7 +86,7 @@ def _filled(layout: QBoxLayout, items: tuple[_Item, ...], spacing: int) -> QBoxL
     return layout
 
 
-def panelled(layout: QLayout, name: str = "", margins: tuple[int, int] = (0, 0)) -> QFrame:
+def framed(layout: QLayout, name: str = "", margins: tuple[int, int] = (0, 0)) -> QFrame:
     frame = QFrame()
     frame.setObjectName(name)
     layout.setContentsMargins(*margins, *margins)
@@ -104,15 +104,15 @@ def as_window(widget: QWidget, title: str, width: int, height: int) -> None:
     widget.show()
 
 
-def marked(severity: Severity, text: QWidget | QLayout) -> QBoxLayout:
+def with_sign(severity: Severity, text: QWidget | QLayout) -> QBoxLayout:
     """Text with the sign of its severity beside the first line."""
-    sign = Sign(severity)
+    sign = SeveritySign(severity)
     layout = row(sign, text, spacing=6)
     layout.setAlignment(sign, Qt.AlignmentFlag.AlignTop)
     return layout
 
 
-class Sign(QWidget):
+class SeveritySign(QWidget):
     """A different shape for each severity, so that colour is never the only cue."""
 
     def __init__(self, severity: Severity) -> None:

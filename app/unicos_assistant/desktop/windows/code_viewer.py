@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from unicos_assistant.desktop.parts import as_window
 from unicos_assistant.desktop.theme import current_theme
+from unicos_assistant.desktop.widgets import as_window
 from unicos_assistant.domain.code import Excerpt
 from unicos_assistant.domain.severity import Severity
 

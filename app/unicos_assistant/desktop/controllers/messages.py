@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.messages import Composer, contact_list, message_list
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.parts import column, label, panelled
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.printing import save_report
+from unicos_assistant.desktop.widgets import column, framed, label
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Proposed
 from unicos_assistant.services.assembly import Services
@@ -26,11 +26,11 @@ _FIRST_LOOK_MS, _LOOK_MS = 2_000, 20_000
 _FOLLOWED = timedelta(hours=24)
 
 
-class CorrespondingDesk(Desk):
+class MessageController(Controller):
     def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
         super().__init__(panel, aliases, "draft")
         # A silent server must not hold up the next phone number.
-        self._services, self._sending = services, Lane("send")
+        self._services, self._sending = services, JobQueue("send")
         self._known: dict[int, Message] | None = None
         panel.presenters[Proposed] = self._show_draft
         panel.presenters[Dispatch] = self._show_dispatch
@@ -89,7 +89,7 @@ class CorrespondingDesk(Desk):
             if not proposed.emergency:
                 details.addWidget(self._danger_warning(composer))
             details.addWidget(composer)
-        card.show_answer(proposed, panelled(details))
+        card.show_answer(proposed, framed(details))
         if proposed.contacts:
             card.show_extra(contact_list(proposed.contacts))
 

@@ -9,19 +9,19 @@ from PySide6.QtCore import QObject, QStringListModel
 from PySide6.QtWidgets import QFileDialog
 
 from unicos_assistant.desktop.blocks.card import Card, refusal
-from unicos_assistant.desktop.device_box import DevicePicker
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.windows.name_box import DevicePicker
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.errors import UnclearNameError
 
 _Result = TypeVar("_Result")
 _NO_NAME = "No name could be read on this widget."
 
 
-class Desk(QObject):
+class Controller(QObject):
     def __init__(self, panel: Panel, aliases: QStringListModel, name: str) -> None:
         super().__init__(panel)
-        self.panel, self.lane = panel, Lane(name)
+        self.panel, self.lane = panel, JobQueue(name)
         self.aliases = aliases
 
     def stop(self) -> None:

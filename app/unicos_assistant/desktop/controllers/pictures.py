@@ -11,11 +11,11 @@ from PySide6.QtGui import QImage
 
 from unicos_assistant.desktop.blocks.card import Card, refusal
 from unicos_assistant.desktop.blocks.readings import Readings
+from unicos_assistant.desktop.controllers.blink_watch import BlinkWatch
+from unicos_assistant.desktop.controllers.region_selection import RegionSelector, Selection
 from unicos_assistant.desktop.images import to_picture
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.panel import Panel
-from unicos_assistant.desktop.selecting import Selection, Selector
-from unicos_assistant.desktop.watching import Watch
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Decoding, Origin, Reading
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.services.assembly import Services
@@ -33,7 +33,7 @@ class _Question:
     details: Readings | None = None
 
 
-class DecodingDesk(QObject):
+class PictureController(QObject):
     why_asked = Signal(object, object)
     """A widget, and the picture that it is in."""
     trace_asked = Signal(object)
@@ -43,10 +43,14 @@ class DecodingDesk(QObject):
         self._panel, self._is_simulated = panel, is_simulated
         self._watch_seconds = services.settings.capture.watch_seconds
         self._services, self._diagnoser = services, services.diagnoser
-        self._watch: Watch | None = None
+        self._watch: BlinkWatch | None = None
         # Neither the names of a whole screen nor a silent plant may hold up the next capture.
-        self._quick, self._slow, self._plant = Lane("glance"), Lane("decode"), Lane("compare")
-        self.selector = Selector(services.settings.capture.timeout_seconds)
+        self._quick, self._slow, self._plant = (
+            JobQueue("glance"),
+            JobQueue("decode"),
+            JobQueue("compare"),
+        )
+        self.selector = RegionSelector(services.settings.capture.timeout_seconds)
         self.selector.selected.connect(self._on_selected)
         self.selector.closed.connect(self._on_screen_live)
         self.selector.failed.connect(lambda reason: self.refuse(reason, _INSTEAD))
@@ -94,7 +98,7 @@ class DecodingDesk(QObject):
         question = self._ask("Reading the capture…", lambda: capture)
         if selection.screen and self._watch_seconds:
             question.awaited.append(_BLINKING)
-            self._watch = Watch(selection, self._watch_seconds, self)
+            self._watch = BlinkWatch(selection, self._watch_seconds, self)
             self._watch.finished.connect(partial(self._on_watched, question, capture))
 
     def _on_screen_live(self) -> None:

@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.library_page import SHOWN, LibraryPage
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.windows.library import SHOWN, LibraryWindow
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.knowledge import Collection, Holdings, Progress, Watcher
 from unicos_assistant.services.assembly import Services
 
@@ -18,15 +18,15 @@ _FIRST_LOOK_MS = 1500
 _REPORT_SECONDS = 0.1
 
 
-class Librarian(QObject):
+class LibraryController(QObject):
     _progressed = Signal(object)
 
     def __init__(self, panel: Panel, services: Services) -> None:
         super().__init__(panel)
-        self._services, self._lane = services, Lane("index")
+        self._services, self._lane = services, JobQueue("index")
         self._stop, self._waiting, self._reported = threading.Event(), 0, 0.0
         self._watcher = Watcher(self._tell, self._stop)
-        self.page = LibraryPage(panel)
+        self.page = LibraryWindow(panel)
         self.page.added.connect(self._add)
         self.page.removed.connect(self._remove)
         self.page.refresh_asked.connect(self.refresh)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.overlay import Overlay
+from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.platform.requirements import is_wayland
 from unicos_assistant.desktop.platform.screens import grab, split_desktop
+from unicos_assistant.desktop.windows.overlay import Overlay
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
@@ -37,7 +37,7 @@ class Selection:
     """None where the screen cannot be grabbed again without asking the user."""
 
 
-class Selector(QObject):
+class RegionSelector(QObject):
     selected = Signal(object)
     closed = Signal()
     """The live screen shows again."""
@@ -49,7 +49,7 @@ class Selector(QObject):
         self._timeout_seconds = self._seconds_left = math.ceil(timeout_seconds)
         self._is_busy = self._is_decided = False
         self._taken_at = datetime.now().astimezone()
-        self._portal = Lane("portal")
+        self._portal = JobQueue("portal")
         self._countdown = QTimer(self, interval=1000)
         self._countdown.timeout.connect(self._on_second)
         self._lingering = QTimer(self, singleShot=True)

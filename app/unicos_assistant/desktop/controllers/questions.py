@@ -12,14 +12,14 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from unicos_assistant.adapters.config.locations import login
 from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.conversation import Conversation
-from unicos_assistant.desktop.ask_box import AskBox
-from unicos_assistant.desktop.audit_viewer import AuditViewer
 from unicos_assistant.desktop.blocks.card import Card, refusal
 from unicos_assistant.desktop.blocks.replies import Assurance, earlier_turns
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.device_box import DevicePicker
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.windows.audit_viewer import AuditViewer
+from unicos_assistant.desktop.windows.name_box import DevicePicker
+from unicos_assistant.desktop.windows.panel import Panel
+from unicos_assistant.desktop.windows.question_box import QuestionBox
 from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer, Decoding, Origin
 from unicos_assistant.domain.code import Trace
@@ -56,17 +56,17 @@ class _Asked:
     assurance: Assurance | None = None
 
 
-class AskingDesk(Desk):
+class QuestionController(Controller):
     _grown = Signal(object, object)
 
     def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
         super().__init__(panel, aliases, "ask")
         self.assistant, self._conversation = Assistant(services), Conversation(login())
-        self._thinking, self._open = Lane("model"), list[_Asked]()
+        self._thinking, self._open = JobQueue("model"), list[_Asked]()
         # The emergency number must not queue behind a question that waits for the plant.
-        self._emergencies = Lane("emergency")
+        self._emergencies = JobQueue("emergency")
         self._is_warm = False
-        self.box = AskBox(aliases)
+        self.box = QuestionBox(aliases)
         self.box.asked.connect(self.ask)
         self.box.textEdited.connect(self._warm_up_fully)
         panel.question_row.insertWidget(0, self.box, 1)

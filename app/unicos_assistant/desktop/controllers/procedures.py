@@ -9,9 +9,9 @@ from PySide6.QtCore import QStringListModel, QTimer
 
 from unicos_assistant.desktop.blocks.card import Card, refusal
 from unicos_assistant.desktop.blocks.procedures import Tree
-from unicos_assistant.desktop.desk import Desk
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.runs import Plan, Progress
 from unicos_assistant.services.assembly import Services
 
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 _REFRESH_MS, _SAMPLE_MS = 200, 30_000
 
 
-class OperatingDesk(Desk):
+class ProcedureController(Controller):
     def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
         super().__init__(panel, aliases, "rehearse")
-        self._services, self._running = services, Lane("procedure")
+        self._services, self._running = services, JobQueue("procedure")
         self._live: tuple[Execution, Card, Tree] | None = None
         self._refreshing = QTimer(self, interval=_REFRESH_MS)
         self._refreshing.timeout.connect(self._refresh)

@@ -4,20 +4,22 @@ from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 
-from unicos_assistant.desktop.decoding import DecodingDesk
-from unicos_assistant.desktop.diagnosing import DiagnosingDesk
-from unicos_assistant.desktop.jobs import Lane
-from unicos_assistant.desktop.panel import Panel
+from unicos_assistant.desktop.controllers.pictures import PictureController
+from unicos_assistant.desktop.controllers.root_cause import RootCauseController
+from unicos_assistant.desktop.jobs import JobQueue
+from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.pictures import picture_from_base64
 
 
-class Messages:
-    def __init__(self, panel: Panel, decoding: DecodingDesk, diagnosing: DiagnosingDesk) -> None:
+class RemoteCommands:
+    def __init__(
+        self, panel: Panel, decoding: PictureController, diagnosing: RootCauseController
+    ) -> None:
         self._panel, self._decoding, self._diagnosing = panel, decoding, diagnosing
-        self._lane = Lane("messages")
+        self._lane = JobQueue("messages")
 
     def receive(self, message: Mapping[str, str]) -> None:
         match message:
