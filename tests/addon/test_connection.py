@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.plants import snapshot, tripped
 from tests.support.wincc import TOKEN
+from unicos_assistant.adapters.plant.addon_client import AddonClient
 from unicos_assistant.adapters.plant.reader import Deadline
-from unicos_assistant.adapters.plant.transport import Transport
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.simulator.server import PlantServer
 
@@ -19,7 +19,7 @@ PLANT = snapshot(*tripped())
 def test_requests_share_one_connection():
     """Each new connection makes the real server wait for a name server."""
     with PlantServer(lambda: PLANT) as server:
-        transport = Transport(server.url, "", None)
+        transport = AddonClient(server.url, "", None)
         for _ in range(5):
             transport.ask("health", Deadline(20))
             transport.ask("devices", Deadline(20), {"aliases": ["EV"]})
@@ -41,7 +41,7 @@ def test_a_connection_that_the_server_drops_as_it_is_reused_is_replaced():
 
     server.RequestHandlerClass = AnswersOnce
     with server:
-        transport = Transport(server.url, "", None)
+        transport = AddonClient(server.url, "", None)
         for _ in range(3):
             assert transport.ask("health", Deadline(20))["system"] == "S1"
         assert server.connections == 3
@@ -61,7 +61,7 @@ def test_the_certificate_that_the_readme_makes_is_accepted_only_when_configured(
     url = f"https://localhost:{server.server_port}"
     with server:
         with pytest.raises(CouldNotLookError, match="certificate"):
-            Transport(url, TOKEN, None).ask("health", Deadline(20))
+            AddonClient(url, TOKEN, None).ask("health", Deadline(20))
         assert not server.requests
-        trusting = Transport(url, TOKEN, tmp_path / "certificate.pem")
+        trusting = AddonClient(url, TOKEN, tmp_path / "certificate.pem")
         assert trusting.ask("health", Deadline(20))["system"] == "S1"

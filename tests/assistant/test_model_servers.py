@@ -12,7 +12,7 @@ from tests.support.model_servers import Ollama, Vllm
 from tests.support.servers import Stub
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES, models_folder
-from unicos_assistant.adapters.inference.chat.calls import Call, Source
+from unicos_assistant.adapters.inference.chat.calls import Call, ModelSource
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.addresses import Endpoint
 from unicos_assistant.domain.checks import Result
@@ -26,7 +26,7 @@ each_server = pytest.mark.parametrize("kind", [Ollama, Vllm])
 def reply_of(answer, name="auto", token=""):
     with (
         Stub(answer) as server,
-        closing(ModelProcess(Source(url=server.url, name=name, token=token))) as process,
+        closing(ModelProcess(ModelSource(url=server.url, name=name, token=token))) as process,
     ):
         return process.complete(
             Call([{"role": "user", "content": "Hi"}], 6), CancelToken(60)

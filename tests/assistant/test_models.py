@@ -22,7 +22,7 @@ from tests.support.outside import ROOT
 from tests.support.servers import Stub
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES, models_folder
-from unicos_assistant.adapters.inference.chat.calls import Call, Source
+from unicos_assistant.adapters.inference.chat.calls import Call, ModelSource
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.dialogue import Flag
 from unicos_assistant.domain.errors import StoppedError
@@ -122,7 +122,7 @@ def test_instructions_in_a_manual_do_nothing(monkeypatch, tmp_path, home):
 @pytest.fixture
 def llama():
     need_llama("smollm2")
-    process = ModelProcess(Source(str(GGUF), context=1024))
+    process = ModelProcess(ModelSource(str(GGUF), context=1024))
     yield process
     process.close()
 
@@ -170,7 +170,7 @@ def test_the_model_s_process_ends_with_its_parent(monkeypatch):
     program = """
 import os
 from unicos_assistant.adapters.inference.chat.process import *
-process = ModelProcess(Source(factory="tests.support.scripted:Scripted"))
+process = ModelProcess(ModelSource(factory="tests.support.scripted:Scripted"))
 texts = process.stream(Call([{"role": "user", "content": "x"}], 9), CancelToken(30))
 next(texts)
 print(process.pid, flush=True)
@@ -202,7 +202,7 @@ def test_several_clients_share_a_real_llama_server(monkeypatch):
     session.trust_env = False
 
     def echo(word):
-        process = ModelProcess(Source(url=f"{url}/v1", name="any", token="sesame"))
+        process = ModelProcess(ModelSource(url=f"{url}/v1", name="any", token="sesame"))
         try:
             return json.loads(
                 process.complete(said("Say it.", 12, schema={"enum": [word]}), CancelToken(60))
@@ -355,7 +355,7 @@ with on_demo() as assistant:
 def test_a_stop_reaches_a_question_that_waits_its_turn(monkeypatch):
     use_script(monkeypatch, "a <hang>")
     process, first = (
-        ModelProcess(Source(factory="tests.support.scripted:Scripted")),
+        ModelProcess(ModelSource(factory="tests.support.scripted:Scripted")),
         CancelToken(60),
     )
     texts = process.stream(said("x"), first)
@@ -380,7 +380,7 @@ def test_the_model_s_process_is_modest_has_no_qt_and_forgets_each_picture():
     need_llama("smolvlm")
     folder = models_folder() / "smolvlm"
     process = ModelProcess(
-        Source(str(folder / "smolvlm.gguf"), str(folder / "mmproj-smolvlm.gguf"))
+        ModelSource(str(folder / "smolvlm.gguf"), str(folder / "mmproj-smolvlm.gguf"))
     )
 
     def colour_of(address):

@@ -172,14 +172,14 @@ def _report(dispatch: Dispatch, *, as_json: bool) -> None:
 
 def _attachments(paths: list[Path] | None) -> list[Attachment]:
     from unicos_assistant.adapters.tables.files import bytes_of
-    from unicos_assistant.services.messages.post import MOST_ATTACHED
+    from unicos_assistant.services.messages.sender import MAX_ATTACHED_BYTES
 
     found = []
     for path in paths or ():
         try:
             found.append(
                 Attachment(
-                    path.name.encode(errors="replace").decode(), bytes_of(path, MOST_ATTACHED)
+                    path.name.encode(errors="replace").decode(), bytes_of(path, MAX_ATTACHED_BYTES)
                 )
             )
         except BadInputError as error:

@@ -8,8 +8,8 @@ from pydantic import Field, FiniteFloat, model_validator
 from unicos_assistant.domain.plant import Name
 from unicos_assistant.domain.schema import Table
 
-DEEPEST, MOST_STEPS = 12, 500
-LONGEST_DESCRIPTION = 4000
+MAX_DEPTH, MAX_STEPS = 12, 500
+MAX_DESCRIPTION_CHARACTERS = 4000
 _Seconds: TypeAlias = Annotated[float, Field(gt=0, le=86_400)]
 _Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=2000)]
 
@@ -102,34 +102,34 @@ Step: TypeAlias = Annotated[
     Field(discriminator="do"),
 ]
 Move: TypeAlias = Set | Ramp | Cycle | Scan
-Place: TypeAlias = tuple[int, ...]
+StepPath: TypeAlias = tuple[int, ...]
 """A step's position. It begins with 0 in the procedure's steps, and 1 in its clean-up."""
-STEPS: Place = (0,)
-CLEAN_UP: Place = (1,)
+STEPS: StepPath = (0,)
+CLEAN_UP: StepPath = (1,)
 
 
 class Procedure(Table):
     name: Name
-    description: str = Field(default="", max_length=LONGEST_DESCRIPTION)
+    description: str = Field(default="", max_length=MAX_DESCRIPTION_CHARACTERS)
     goals: tuple[Name, ...] = ()
     """Other words by which it is asked for."""
     steps: tuple[Step, ...] = Field(min_length=1)
     clean_up: tuple[Step, ...] = ()
     """Run after a failure or an abort."""
 
-    def walk(self) -> Iterator[tuple[Place, Step]]:
+    def walk(self) -> Iterator[tuple[StepPath, Step]]:
         yield from walk(self.steps, STEPS)
         yield from walk(self.clean_up, CLEAN_UP)
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
         for count, (place, _) in enumerate(self.walk(), 1):
-            if len(place) > DEEPEST + 1 or count > MOST_STEPS:
-                raise ValueError(f"a procedure may have {MOST_STEPS} steps, nested {DEEPEST} deep")
+            if len(place) > MAX_DEPTH + 1 or count > MAX_STEPS:
+                raise ValueError(f"a procedure may have {MAX_STEPS} steps, nested {MAX_DEPTH} deep")
         return self
 
 
-def walk(steps: tuple[Step, ...], above: Place) -> Iterator[tuple[Place, Step]]:
+def walk(steps: tuple[Step, ...], above: StepPath) -> Iterator[tuple[StepPath, Step]]:
     for number, step in enumerate(steps):
         yield (*above, number), step
         if isinstance(step, Series | Parallel):

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from unicos_assistant.domain.answer import Answer
-from unicos_assistant.domain.procedures import Place, Procedure
+from unicos_assistant.domain.procedures import Procedure, StepPath
 
 
 class Stage(StrEnum):
@@ -26,7 +26,7 @@ class Mark(NamedTuple):
 class Outline(NamedTuple):
     """One line of the tree."""
 
-    place: Place
+    place: StepPath
     words: str
     is_manual: bool = False
     """The operator does it, on the UNICOS panel."""
@@ -44,7 +44,7 @@ class Plan(Answer):
     """Of this exact procedure on these exact channels. Confirming means giving it back."""
     obstacles: tuple[str, ...] = ()
     """Why it could not run as it is."""
-    present: Mapping[Place, str] | None = None
+    present: Mapping[StepPath, str] | None = None
     """After a dry run, what each step's channel reads now."""
     rests_on_recording: bool = False
     """The dry run read its UNICOS devices from a plant file, whose values never change."""
@@ -55,7 +55,7 @@ class Progress(Answer):
     kind = "Progress"
 
     outline: tuple[Outline, ...]
-    marks: Mapping[Place, Mark] = field(default_factory=dict)
+    marks: Mapping[StepPath, Mark] = field(default_factory=dict)
     writes: int = 0
     """Those that were sent, answered or not."""
     is_over: bool = False

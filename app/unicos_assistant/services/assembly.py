@@ -48,8 +48,8 @@ if TYPE_CHECKING:
     from unicos_assistant.services.language_models import LanguageModels
     from unicos_assistant.services.library.library import Library
     from unicos_assistant.services.library.searching import Searcher
-    from unicos_assistant.services.messages.drafting import Drafter
-    from unicos_assistant.services.messages.post import Post
+    from unicos_assistant.services.messages.drafter import Drafter
+    from unicos_assistant.services.messages.sender import MessageSender
     from unicos_assistant.services.procedures.planner import Planner
     from unicos_assistant.services.shift.anomalies import AnomalyFinder
     from unicos_assistant.services.shift.status import Status
@@ -224,15 +224,15 @@ class Services:
 
     @cached_property
     def drafter(self) -> "Drafter":
-        from unicos_assistant.services.messages.drafting import Drafter
+        from unicos_assistant.services.messages.drafter import Drafter
 
         return Drafter(self.settings, lambda: self.diagnoser, self._outbox, is_demo=self.is_demo)
 
     @cached_property
-    def post(self) -> "Post":
-        from unicos_assistant.services.messages.post import Post
+    def post(self) -> "MessageSender":
+        from unicos_assistant.services.messages.sender import MessageSender
 
-        return Post(self.settings, self._outbox, self._index_entries, self.audit)
+        return MessageSender(self.settings, self._outbox, self._index_entries, self.audit)
 
     def handover(self, last: timedelta | None = None) -> Report:
         """Of this shift, or of the time given. Blocks."""

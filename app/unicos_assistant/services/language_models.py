@@ -4,7 +4,7 @@ from pathlib import Path
 
 from unicos_assistant.adapters.config.credentials import model_token
 from unicos_assistant.adapters.config.settings import Settings
-from unicos_assistant.adapters.inference.chat.calls import Source
+from unicos_assistant.adapters.inference.chat.calls import ModelSource
 from unicos_assistant.adapters.inference.chat.process import ModelProcess
 from unicos_assistant.services.models import Models
 
@@ -26,10 +26,10 @@ class LanguageModels:
             process.close()
 
 
-def _source(settings: Settings, models: Models, choice: str, *, sees: bool) -> Source | None:
+def _source(settings: Settings, models: Models, choice: str, *, sees: bool) -> ModelSource | None:
     chosen = settings.model
     if choice != "none" and chosen.url and not (sees and choice == "auto"):
-        return Source(
+        return ModelSource(
             url=chosen.url,
             name=choice,
             token=model_token(chosen),
@@ -37,10 +37,10 @@ def _source(settings: Settings, models: Models, choice: str, *, sees: bool) -> S
             context=chosen.context,
         )
     if choice != "none" and chosen.factory and not sees:
-        return Source(factory=chosen.factory, context=chosen.context)
+        return ModelSource(factory=chosen.factory, context=chosen.context)
     if not (found := models.gguf(choice, sees=sees)):
         return None
-    return Source(
+    return ModelSource(
         str(found.weights),
         str(found.projector or ""),
         context=chosen.context,
@@ -48,7 +48,7 @@ def _source(settings: Settings, models: Models, choice: str, *, sees: bool) -> S
     )
 
 
-def name_of(source: Source) -> str:
+def name_of(source: ModelSource) -> str:
     if source.name == "auto":
         return "The server's model"
     return source.factory or source.name or Path(source.weights).stem

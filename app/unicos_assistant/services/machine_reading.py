@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 
 from unicos_assistant.adapters.control_system.connector import Measurement
-from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, AliasList, Deadline
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.plant import Device, FrontEnd, Sample, Snapshot, TroubleTest
@@ -42,8 +42,8 @@ class MachineReader:
     def health(self, deadline: Deadline) -> Snapshot:
         return self.survey((), deadline)
 
-    def catalogue(self, deadline: Deadline) -> Catalogue:  # noqa: ARG002
-        return Catalogue(self._machine.name, list(self._samples))
+    def catalogue(self, deadline: Deadline) -> AliasList:  # noqa: ARG002
+        return AliasList(self._machine.name, list(self._samples))
 
     def survey(self, tests: Sequence[TroubleTest], deadline: Deadline) -> Snapshot:  # noqa: ARG002
         return self.read(self._samples, (), deadline)

@@ -8,7 +8,7 @@ from unicos_assistant.adapters.config.credentials import addon_token
 from unicos_assistant.adapters.config.settings import PlantSettings
 from unicos_assistant.adapters.plant.files import RecordedPlant
 from unicos_assistant.adapters.plant.reader import PlantReader
-from unicos_assistant.adapters.plant.systems import Systems
+from unicos_assistant.adapters.plant.systems import MultiSystemReader
 from unicos_assistant.domain.addresses import check_may_carry_credential, endpoint_of
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.services.plants import Plant
@@ -38,7 +38,7 @@ def open_plant(settings: PlantSettings) -> Plant | None:
 
 def open_reader(settings: PlantSettings) -> PlantReader | None:
     readers = [_reader(source, settings) for source in dict.fromkeys(settings.sources)]
-    return Systems(readers) if len(readers) > 1 else next(iter(readers), None)
+    return MultiSystemReader(readers) if len(readers) > 1 else next(iter(readers), None)
 
 
 def _reader(source: str, settings: PlantSettings) -> PlantReader:
@@ -50,9 +50,9 @@ def _reader(source: str, settings: PlantSettings) -> PlantReader:
         check_may_carry_credential(source, "the password in this address")
     # requests takes a tenth of a second to import, and a file does not need it.
     from unicos_assistant.adapters.plant.addon import LivePlant  # noqa: PLC0415
-    from unicos_assistant.adapters.plant.transport import Transport  # noqa: PLC0415
+    from unicos_assistant.adapters.plant.addon_client import AddonClient  # noqa: PLC0415
 
     return LivePlant(
         source,
-        Transport(source, addon_token(settings, source), settings.certificate),
+        AddonClient(source, addon_token(settings, source), settings.certificate),
     )

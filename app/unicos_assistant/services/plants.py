@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from unicos_assistant.adapters.plant.links import LinkFile, LinkTable, read_link_file
-from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline, PlantReader
-from unicos_assistant.adapters.plant.systems import Systems
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, AliasList, Deadline, PlantReader
+from unicos_assistant.adapters.plant.systems import MultiSystemReader
 from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.plant import Snapshot, TroubleTest
@@ -20,7 +20,7 @@ _DEEPEST = 24
 
 @dataclass(frozen=True)
 class _Directory:
-    catalogue: Catalogue
+    catalogue: AliasList
     names: Names
     made_at: float
 
@@ -43,7 +43,9 @@ class Plant:
         self, name: str, deadline: Deadline, *, from_ocr: bool = False
     ) -> tuple[str, Snapshot]:
         """The device's own alias, and a first reading of it."""
-        if not (from_ocr or self._directory or ":" in name or isinstance(self.reader, Systems)):
+        if not (
+            from_ocr or self._directory or ":" in name or isinstance(self.reader, MultiSystemReader)
+        ):
             # A name typed exactly needs no list of fifty thousand others.
             snapshot = self.read([name], [name], deadline)
             if name in snapshot.devices or name in snapshot.unread:
@@ -105,7 +107,7 @@ class Plant:
 
     def _completed(self, snapshot: Snapshot, deadline: Deadline) -> Snapshot:
         own = f"{snapshot.system}:"
-        if not isinstance(self.reader, Systems) and _mentions(snapshot, own):
+        if not isinstance(self.reader, MultiSystemReader) and _mentions(snapshot, own):
             snapshot = snapshot.renamed(lambda name: name.removeprefix(own))
         if not self._links:
             return snapshot

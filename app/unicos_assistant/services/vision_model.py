@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from unicos_assistant.adapters.config.locations import RESOURCES
-from unicos_assistant.adapters.inference.chat.calls import Call, Message
+from unicos_assistant.adapters.inference.chat.calls import Call, ChatMessage
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.adapters.inference.network import Network
 from unicos_assistant.domain.answer import Decoding, Reading
@@ -82,7 +82,7 @@ class VisionReader:
         return np.asarray(self._upscaler(picture[None])[0].round().clip(0, 255), np.uint8)
 
     @cached_property
-    def _examples(self) -> list[Message]:
+    def _examples(self) -> list[ChatMessage]:
         return [
             message
             for path, xml in prompts.examples(RESOURCES / "examples")
@@ -128,7 +128,7 @@ class VisionReader:
         call = Call([self._question(picture, prompts.DESCRIPTION)], _DESCRIPTION_TOKENS)
         return self._model.complete(call, cancel_token).strip().split("\n")[0]
 
-    def _question(self, picture: Picture, text: str) -> Message:
+    def _question(self, picture: Picture, text: str) -> ChatMessage:
         square = ImageOps.pad(Image.fromarray(picture), (_SIDE, _SIDE))
         address = "data:image/png;base64," + base64.b64encode(as_png(np.asarray(square))).decode()
         parts = [

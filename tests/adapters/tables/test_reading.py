@@ -13,7 +13,7 @@ from unicos_assistant.adapters.config.toml_files import read_toml
 from unicos_assistant.adapters.tables.files import text_of
 from unicos_assistant.adapters.tables.headings import Field, Layout
 from unicos_assistant.adapters.tables.reading import read_sheets, read_tables
-from unicos_assistant.adapters.tables.remarks import Kind
+from unicos_assistant.adapters.tables.remarks import RemarkKind
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.engines.ctrl.language.sources import read_source
 from unicos_assistant.engines.search.documents.reading import read_document
@@ -84,11 +84,11 @@ def test_an_exact_heading_wins_and_all_that_was_not_used_is_reported():
     assert [
         (each.kind, each.subject) for each in (*read.remarks, *read.tables[0].column_remarks())
     ] == [
-        (Kind.TITLE, "Export"),
-        (Kind.COMMENT, "# checked"),
-        (Kind.UNUSED_COLUMN, "Old value"),
-        (Kind.UNUSED_COLUMN, ""),
-        (Kind.LOOSE_HEADING, "Main tag"),
+        (RemarkKind.TITLE, "Export"),
+        (RemarkKind.COMMENT, "# checked"),
+        (RemarkKind.UNUSED_COLUMN, "Old value"),
+        (RemarkKind.UNUSED_COLUMN, ""),
+        (RemarkKind.LOOSE_HEADING, "Main tag"),
     ]
 
 
@@ -127,7 +127,7 @@ def test_no_quote_costs_a_row_without_a_remark(cells):
         "\n".join(["tag,value", *(f"P{n},{cell}" for n, cell in enumerate(cells))]).encode(), LAYOUT
     )
     is_whole = [tag for tag, _ in pairs(read)] == [f"P{n}" for n in range(len(cells))]
-    assert is_whole or any(each.kind is Kind.STRAY_QUOTE for each in read.remarks)
+    assert is_whole or any(each.kind is RemarkKind.STRAY_QUOTE for each in read.remarks)
 
 
 def test_a_workbook_keeps_what_its_formats_mean_and_names_what_it_lacks():
@@ -161,9 +161,9 @@ def test_a_workbook_keeps_what_its_formats_mean_and_names_what_it_lacks():
         ("f", "7"),
     ]
     assert [each.kind for each in read.remarks] == [
-        Kind.UNREADABLE_CELL,
-        Kind.UNUSED_ROW,
-        Kind.UNUSED_SHEET,
+        RemarkKind.UNREADABLE_CELL,
+        RemarkKind.UNUSED_ROW,
+        RemarkKind.UNUSED_SHEET,
     ]
 
 

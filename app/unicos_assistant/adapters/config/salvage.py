@@ -10,7 +10,7 @@ from typing import Any
 from unicos_assistant.adapters.config.locks import locking_files
 from unicos_assistant.adapters.config.settings import EscalationSettings
 from unicos_assistant.adapters.config.settings_files import VARIABLE_PREFIX, settings_files
-from unicos_assistant.adapters.config.toml_files import LARGEST_FILE
+from unicos_assistant.adapters.config.toml_files import MAX_BYTES
 from unicos_assistant.adapters.tables.files import text_of
 from unicos_assistant.domain.errors import BadInputError
 
@@ -50,7 +50,7 @@ def _values_in(path: Path) -> dict[str, Any]:
     """The file's values by dotted key. Invalid TOML is read line by line."""
     try:
         with path.open("rb") as file:
-            text = _readable_text(file.read(LARGEST_FILE))
+            text = _readable_text(file.read(MAX_BYTES))
     except OSError:
         return {}
     with suppress(ValueError, RecursionError):

@@ -16,12 +16,12 @@ Document: TypeAlias = dict[str, Any]
 _Model = TypeVar("_Model", bound=BaseModel)
 
 FORMAT = 1
-LARGEST_FILE = 1_000_000
+MAX_BYTES = 1_000_000
 
 
 def read_toml(path: Path) -> Document:
     """The file's tables, without its `format` key."""
-    text = read_text(path, LARGEST_FILE)
+    text = read_text(path, MAX_BYTES)
     try:
         document = tomllib.loads(text)
     except ValueError as error:

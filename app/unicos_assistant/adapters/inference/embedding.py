@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from unicos_assistant.adapters.inference.tokenizing import (
+from unicos_assistant.adapters.inference.tokenizer import (
     Tokenize,
     TokenizerProcess,
     load_tokenizer,

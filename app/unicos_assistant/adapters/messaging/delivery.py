@@ -3,7 +3,7 @@
 import re
 from typing import Protocol
 
-from unicos_assistant.adapters.messaging.http import Reply
+from unicos_assistant.adapters.http import Response
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.messages import LABEL, Delivery, Draft, Outcome
 
@@ -16,7 +16,7 @@ _MEANINGS = {
 }
 
 
-class Carrier(Protocol):
+class Backend(Protocol):
     @property
     def name(self) -> str: ...
 
@@ -44,7 +44,7 @@ def fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def check(reply: Reply, server: str, *, is_final: bool = True) -> Reply:
+def check_status(reply: Response, server: str, *, is_final: bool = True) -> Response:
     """`is_final` is for the request that makes the message appear."""
     if 200 <= reply.status < 300:
         return reply

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, quote, urlsplit
 
-from unicos_assistant.adapters.messaging.delivery import check, one_line, signature
-from unicos_assistant.adapters.messaging.http import Reply, Server
+from unicos_assistant.adapters.http import HttpClient, Response
+from unicos_assistant.adapters.messaging.delivery import check_status, one_line, signature
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
 
 _MOST_BYTES = 250_000
@@ -29,7 +29,7 @@ _RESERVED = ("cmd", "exp", "unm", "upwd", "edit_id", "reply_to", "text", "encodi
 
 @dataclass(frozen=True)
 class Elog:
-    server: Server
+    server: HttpClient
     logbook: str
     user: str = ""
     password_hash: str = field(default="", repr=False)
@@ -69,7 +69,7 @@ class Elog:
         return plain.encode(self.charset, "namereplace")
 
 
-def _outcome(reply: Reply) -> Outcome:
+def _outcome(reply: Response) -> Outcome:
     page = reply.content.decode("latin-1")
     if reply.status == 302:
         location = reply.headers.get("Location", "")
@@ -85,7 +85,7 @@ def _outcome(reply: Reply) -> Outcome:
         if _NO_MAIL_SERVER.search(reason):
             return Outcome(Delivery.SENT, f"Saved, but ELOG sent no e-mail about it: {reason}")
         return Outcome(Delivery.FAILED, f"ELOG refused it: {reason}")
-    check(reply, "ELOG")
+    check_status(reply, "ELOG")
     if _LOGIN_PAGE.search(page):
         return Outcome(
             Delivery.FAILED, "ELOG did not save it: check the login and the logbook's name."

@@ -7,8 +7,13 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
-from unicos_assistant.adapters.messaging.delivery import UndeliveredError, check, fenced, signature
-from unicos_assistant.adapters.messaging.http import NoReplyError, NotReachedError, Server
+from unicos_assistant.adapters.http import HttpClient, NoReplyError, NotReachedError
+from unicos_assistant.adapters.messaging.delivery import (
+    UndeliveredError,
+    check_status,
+    fenced,
+    signature,
+)
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.messages import Delivery, Draft, ExpertReply, Outcome
 
@@ -42,8 +47,8 @@ def _recipient(typed: str) -> str:
 
 
 @dataclass(frozen=True)
-class Webhook:
-    server: Server
+class MattermostWebhook:
+    server: HttpClient
     channel: str = ""
 
     @property
@@ -53,7 +58,7 @@ class Webhook:
     def deliver(self, draft: Draft) -> Outcome:
         to = _recipient(draft.to or self.channel)
         body = {"text": post_text(draft, to)} | ({"channel": to} if to else {})
-        if check(self.server.ask("POST", json=body), _NAME).content.strip() != b"ok":
+        if check_status(self.server.ask("POST", json=body), _NAME).content.strip() != b"ok":
             return Outcome(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
         if draft.attachments:
             return Outcome(
@@ -63,8 +68,8 @@ class Webhook:
 
 
 @dataclass(frozen=True)
-class Rest:
-    server: Server
+class MattermostApi:
+    server: HttpClient
     team: str
     channel: str
 
@@ -88,7 +93,7 @@ class Rest:
             "file_ids": files,
             "pending_post_id": draft.key,
         }
-        created = check(self.server.ask("POST", "/api/v4/posts", json=post), _NAME).json()
+        created = check_status(self.server.ask("POST", "/api/v4/posts", json=post), _NAME).json()
         if not (isinstance(created, dict) and created.get("id")):
             return Outcome(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
         return Outcome(
@@ -137,7 +142,7 @@ class Rest:
         return _id(next(iter(reply.get("file_infos") or ()), {}))
 
     def _ask(self, method: str, path: str, **options: object) -> dict[str, Any]:
-        document = check(
+        document = check_status(
             self.server.ask(method, f"/api/v4{path}", **options), _NAME, is_final=False
         ).json()
         return document if isinstance(document, dict) else {}

@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
-from unicos_assistant.adapters.messaging.delivery import check, fenced, one_line, signature
-from unicos_assistant.adapters.messaging.http import Server
+from unicos_assistant.adapters.http import HttpClient
+from unicos_assistant.adapters.messaging.delivery import check_status, fenced, one_line, signature
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
 from unicos_assistant.domain.wording import counted
@@ -28,7 +28,7 @@ def olog_address(url: str) -> str:
     return base if base.count("/") > 2 else f"{base}/Olog"
 
 
-def logs_since(server: Server, start_ms: int) -> Iterator[dict[str, Any]]:
+def logs_since(server: HttpClient, start_ms: int) -> Iterator[dict[str, Any]]:
     """Yields the entries created at `start_ms` or later, oldest first.
 
     A search starts early enough for a server in any zone, and is paged by offset. Where Elasticsearch
@@ -49,14 +49,14 @@ def logs_since(server: Server, start_ms: int) -> Iterator[dict[str, Any]]:
             search_start, offset = next_start, 0
 
 
-def attachment(server: Server, log: Mapping[str, Any], name: str) -> bytes:
+def attachment(server: HttpClient, log: Mapping[str, Any], name: str) -> bytes:
     reply = server.ask("GET", f"/logs/attachments/{log['id']}/{quote(name, safe='')}")
     if reply.status != 200:
         raise CouldNotLookError(f"{name}: Olog answered HTTP {reply.status}")
     return reply.content
 
 
-def _page(server: Server, start_ms: int, offset: int) -> list[dict[str, Any]]:
+def _page(server: HttpClient, start_ms: int, offset: int) -> list[dict[str, Any]]:
     start = (
         f"{datetime.fromtimestamp(start_ms // 1000, UTC):%Y-%m-%d %H:%M:%S}.{start_ms % 1000:03}"
     )
@@ -79,7 +79,7 @@ def _is_log(log: object) -> bool:
 
 @dataclass(frozen=True)
 class Olog:
-    server: Server
+    server: HttpClient
     logbook: str
     user: str
     password: str = field(repr=False)
@@ -115,7 +115,7 @@ class Olog:
             reply = self.server.ask("PUT", "/logs/multipart", files=parts, auth=login)
         else:
             reply = self.server.ask("PUT", "/logs", json=entry, auth=login)
-        saved = check(reply, "Olog").json()
+        saved = check_status(reply, "Olog").json()
         if not (isinstance(saved, dict) and "id" in saved):
             return Outcome(Delivery.UNCONFIRMED, "The reply was not Olog's. Look in the logbook.")
         number = str(saved["id"])

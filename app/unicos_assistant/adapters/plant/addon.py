@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from unicos_assistant.adapters.plant.addon_client import AddonClient
 from unicos_assistant.adapters.plant.plant_format import parse_plant
-from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline
-from unicos_assistant.adapters.plant.transport import Transport
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, AliasList, Deadline
 from unicos_assistant.adapters.plant.wincc_values import numeric_elements
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.plant import Snapshot, TroubleTest
@@ -21,7 +21,7 @@ class LivePlant:
     is_live = True
     gives_everything = False
 
-    def __init__(self, url: str, transport: Transport) -> None:
+    def __init__(self, url: str, transport: AddonClient) -> None:
         parts = urlsplit(url)
         self.source = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
         self._transport = transport
@@ -29,9 +29,9 @@ class LivePlant:
     def health(self, deadline: Deadline) -> Snapshot:
         return self._plant({"devices": [], **self._ask("health", deadline)})
 
-    def catalogue(self, deadline: Deadline) -> Catalogue:
+    def catalogue(self, deadline: Deadline) -> AliasList:
         reply = self._ask("aliases", deadline)
-        return Catalogue(str(reply.get("system", "")), self._names(reply, "aliases"))
+        return AliasList(str(reply.get("system", "")), self._names(reply, "aliases"))
 
     def read(
         self,

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from unicos_assistant.adapters.plant.plant_format import parse_json, parse_plant
-from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, AliasList, Deadline
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import Snapshot, TroubleTest
 
-MOST_BYTES = 500 * 10**6
+MAX_BYTES = 500 * 10**6
 
 
 def read_plant_file(path: Path) -> tuple[Snapshot, dict[str, Any]]:
     """The plant, and the file's other fields."""
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise BadInputError(f"larger than the limit of {MOST_BYTES // 10**6} MB")
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInputError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
         if not path.is_file():
             raise BadInputError("not a file")
         document = parse_json(path.read_bytes())
@@ -49,8 +49,8 @@ class RecordedPlant:
     def health(self, deadline: Deadline) -> Snapshot:
         return self._snapshot
 
-    def catalogue(self, deadline: Deadline) -> Catalogue:
-        return Catalogue(self._snapshot.system, list(self._snapshot.devices))
+    def catalogue(self, deadline: Deadline) -> AliasList:
+        return AliasList(self._snapshot.system, list(self._snapshot.devices))
 
     def read(
         self,

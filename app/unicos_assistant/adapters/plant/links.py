@@ -11,7 +11,7 @@ from unicos_assistant.adapters.tables.files import bytes_of
 from unicos_assistant.adapters.tables.grid import STRUCK, Row
 from unicos_assistant.adapters.tables.headings import Field, Layout, normal_heading
 from unicos_assistant.adapters.tables.reading import read_tables
-from unicos_assistant.adapters.tables.remarks import Kind
+from unicos_assistant.adapters.tables.remarks import RemarkKind
 from unicos_assistant.adapters.tables.table import Table, is_commented_out
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import LINKS, Device, Interlock, Snapshot
@@ -69,7 +69,7 @@ def read_link_file(path: Path) -> LinkFile:
     try:
         read = read_tables(bytes_of(path, MAX_BYTES), _LAYOUT)
         for remark in read.remarks:
-            if remark.kind in (Kind.STRAY_QUOTE, Kind.UNREADABLE_CELL):
+            if remark.kind in (RemarkKind.STRAY_QUOTE, RemarkKind.UNREADABLE_CELL):
                 raise BadInputError(remark.text)
         links = list(_links(read.tables))
     except BadInputError as error:

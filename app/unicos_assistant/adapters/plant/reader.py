@@ -23,7 +23,7 @@ class Deadline:
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class AliasList:
     system: str
     aliases: Sequence[str]
     gaps: Sequence[str] = ()
@@ -51,7 +51,7 @@ class PlantReader(Protocol):
     def health(self, deadline: Deadline) -> Snapshot:
         """The system's name and clock; it need hold no devices."""
 
-    def catalogue(self, deadline: Deadline) -> Catalogue: ...
+    def catalogue(self, deadline: Deadline) -> AliasList: ...
 
     def read(
         self,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
-from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, Catalogue, Deadline, PlantReader
+from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, AliasList, Deadline, PlantReader
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.plant import Snapshot, SourceReading, TroubleTest
 
@@ -19,7 +19,7 @@ _OLDEST_BESIDE_RECORDED = timedelta(hours=1)
 """A recording that is older than the other sources by more than these is marked as outdated."""
 
 
-class Systems:
+class MultiSystemReader:
     gives_everything = False
 
     def __init__(self, readers: Sequence[PlantReader]) -> None:
@@ -31,14 +31,14 @@ class Systems:
     def health(self, deadline: Deadline) -> Snapshot:
         return self._joined(self._readers, lambda reader: reader.health(_part_of(deadline)))
 
-    def catalogue(self, deadline: Deadline) -> Catalogue:
+    def catalogue(self, deadline: Deadline) -> AliasList:
         found, failures = self._each(
             self._readers, lambda reader: reader.catalogue(_part_of(deadline))
         )
         for reader, each in found.items():
             self._learn(each.system, reader)
         aliases = [f"{each.system}:{alias}" for each in found.values() for alias in each.aliases]
-        return Catalogue("", aliases, list(failures.values()))
+        return AliasList("", aliases, list(failures.values()))
 
     def read(
         self,

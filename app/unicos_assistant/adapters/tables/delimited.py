@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from unicos_assistant.adapters.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row, Sheet
-from unicos_assistant.adapters.tables.remarks import Kind, Remark
+from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind
 from unicos_assistant.domain.errors import BadInputError
 
 _SEPARATORS = ",;\t|"
@@ -67,7 +67,7 @@ def _rows(lines: Sequence[str], separator: str, remarks: list[Remark]) -> Iterat
                 f"line {start + 1}: a quote is opened here and closed on line {start + length}, "
                 "and the lines between look like rows; they were read as one cell"
             )
-            remarks.append(Remark(Kind.STRAY_QUOTE, text))
+            remarks.append(Remark(RemarkKind.STRAY_QUOTE, text))
         yield row
         start += length
 
@@ -91,7 +91,7 @@ def _lenient_row(
         return next(reader), reader.line_num
     except csv.Error:
         text = f"line {start + 1}: a quote is opened and not closed"
-        remarks.append(Remark(Kind.STRAY_QUOTE, text))
+        remarks.append(Remark(RemarkKind.STRAY_QUOTE, text))
         return [*row, *last.split(separator)], 1
 
 

@@ -8,7 +8,7 @@ from unicos_assistant.adapters.tables.files import isolated, text_of
 from unicos_assistant.adapters.tables.grid import Sheet
 from unicos_assistant.adapters.tables.headings import Layout
 from unicos_assistant.adapters.tables.packages import is_office_file
-from unicos_assistant.adapters.tables.remarks import Kind, Remark
+from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind
 from unicos_assistant.adapters.tables.table import Table, find_tables, first_heading_row
 from unicos_assistant.domain.errors import BadInputError
 
@@ -43,7 +43,9 @@ def read_tables(content: bytes, layout: Layout) -> Tables:
         tables += found
         remarks += (*sheet.remarks, *on_rows)
         if sheet.rows and not found:
-            remarks.append(Remark(Kind.UNUSED_SHEET, f"sheet {sheet.name}: {missing}", sheet.name))
+            remarks.append(
+                Remark(RemarkKind.UNUSED_SHEET, f"sheet {sheet.name}: {missing}", sheet.name)
+            )
     if not tables:
         causes = [each.text for each in remarks if not each.text.endswith(missing)]
         raise BadInputError("; ".join([missing, *causes[:3]]))

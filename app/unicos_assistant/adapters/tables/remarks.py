@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 
-class Kind(Enum):
+class RemarkKind(Enum):
     UNUSED_COLUMN = auto()
     """A column with values, whose heading matched no field."""
     LOOSE_HEADING = auto()
@@ -20,7 +20,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Remark:
-    kind: Kind
+    kind: RemarkKind
     text: str
     """A clause that names the place and the cause, without a full stop."""
     subject: str = ""
@@ -29,7 +29,7 @@ class Remark:
     @property
     def is_loss(self) -> bool:
         """Whether data may be missing or misread. Titles and comments hold no data."""
-        return self.kind not in (Kind.TITLE, Kind.COMMENT)
+        return self.kind not in (RemarkKind.TITLE, RemarkKind.COMMENT)
 
 
 def quoted(text: str, limit: int = 60) -> str:

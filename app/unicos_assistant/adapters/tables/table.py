@@ -9,7 +9,7 @@ from itertools import islice
 
 from unicos_assistant.adapters.tables.grid import STRUCK, Row, Sheet, column_letters
 from unicos_assistant.adapters.tables.headings import Layout, Match, match_headings
-from unicos_assistant.adapters.tables.remarks import Kind, Remark, quoted
+from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind, quoted
 from unicos_assistant.adapters.tables.zones import without_zone, zone_in, zone_of_titles
 
 HEADING_WITHIN_ROWS = 50
@@ -85,7 +85,7 @@ class Table:
         where = f"sheet {self.sheet.name}: " if self.sheet.name else ""
         remarks = [
             Remark(
-                Kind.UNUSED_COLUMN,
+                RemarkKind.UNUSED_COLUMN,
                 f"{where}the column {column.label} is not understood, and was not used",
                 column.heading,
             )
@@ -94,7 +94,7 @@ class Table:
         for column in self.columns:
             if column.match and column.match.is_loose:
                 text = f"{where}the column {column.label} was read as {column.match.field}"
-                remarks.append(Remark(Kind.LOOSE_HEADING, text, column.heading))
+                remarks.append(Remark(RemarkKind.LOOSE_HEADING, text, column.heading))
         return remarks
 
 
@@ -130,7 +130,7 @@ def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]
         return [], []
     titles = [row.text for row in sheet.rows[:start]]
     remarks = [
-        Remark(Kind.TITLE, f"{sheet.place(row)} is above the headings", row.text)
+        Remark(RemarkKind.TITLE, f"{sheet.place(row)} is above the headings", row.text)
         for row in sheet.rows[:start]
     ]
     tables = []
@@ -138,12 +138,14 @@ def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]
         rows = []
         for row in body:
             if _is_comment_or_rule(row):
-                remarks.append(Remark(Kind.COMMENT, f"{sheet.place(row)} is a comment", row.text))
+                remarks.append(
+                    Remark(RemarkKind.COMMENT, f"{sheet.place(row)} is a comment", row.text)
+                )
             elif all(
                 re.fullmatch(rf"{re.escape(STRUCK)}[^]]*]", each) for each in row.cells.values()
             ):
                 text = f"{sheet.place(row)} is struck out, and was not used"
-                remarks.append(Remark(Kind.UNUSED_ROW, text, row.text))
+                remarks.append(Remark(RemarkKind.UNUSED_ROW, text, row.text))
             else:
                 rows.append(row)
         heading = sheet.rows[position]

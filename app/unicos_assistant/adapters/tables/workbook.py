@@ -26,7 +26,7 @@ from unicos_assistant.adapters.tables.grid import (
     column_letters,
 )
 from unicos_assistant.adapters.tables.packages import office_package
-from unicos_assistant.adapters.tables.remarks import Kind, Remark
+from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.wording import listed
 
@@ -66,7 +66,7 @@ class _Reader:
         sheet = Sheet(worksheet.title, [])
         if worksheet.sheet_state != "visible":
             text = f"sheet {sheet.name} is hidden, and was not read"
-            sheet.remarks.append(Remark(Kind.UNUSED_SHEET, text, sheet.name))
+            sheet.remarks.append(Remark(RemarkKind.UNUSED_SHEET, text, sheet.name))
             return sheet
         uncomputed: list[str] = []
         with worksheet._get_source() as source:  # noqa: SLF001
@@ -96,7 +96,7 @@ class _Reader:
                 f"sheet {sheet.name}: the formula in {listed(uncomputed)} has no saved result; "
                 "save the file again in a spreadsheet program"
             )
-            sheet.remarks.append(Remark(Kind.UNREADABLE_CELL, text))
+            sheet.remarks.append(Remark(RemarkKind.UNREADABLE_CELL, text))
         return sheet
 
     def _spread(self, rows: list[Row], merges: Iterable[Any]) -> None:

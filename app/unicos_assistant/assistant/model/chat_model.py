@@ -24,7 +24,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from unicos_assistant.adapters.inference.chat.calls import Call, Message
+from unicos_assistant.adapters.inference.chat.calls import Call, ChatMessage
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.dialogue import Step
 
@@ -72,7 +72,7 @@ class LocalChatModel(BaseChatModel):
         for text in self._call("write", Call(_ending(turns, self.cue), self.most_tokens)):
             yield ChatGenerationChunk(message=AIMessageChunk(content=text))
 
-    def _choice(self, turns: list[Message], tools: Sequence[dict[str, Any]]) -> ToolCall | None:
+    def _choice(self, turns: list[ChatMessage], tools: Sequence[dict[str, Any]]) -> ToolCall | None:
         """None if it chose to answer, or if a model with no grammar wrote something else."""
         menu = "\n".join(
             f"{each['name']}({', '.join(each['parameters']['properties'])}): {each['description']}"
@@ -119,9 +119,9 @@ def _schema(tool: str, arguments: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _turns(messages: Sequence[BaseMessage]) -> list[Message]:
+def _turns(messages: Sequence[BaseMessage]) -> list[ChatMessage]:
     """Tool calls become part of the user's turn: a small model that sees its own JSON writes more of it."""
-    turns: list[Message] = []
+    turns: list[ChatMessage] = []
     for message in messages:
         role, text = _ROLES.get(message.type, "user"), str(message.text)
         if isinstance(message, AIMessage) and message.tool_calls:
@@ -136,5 +136,5 @@ def _turns(messages: Sequence[BaseMessage]) -> list[Message]:
     return turns
 
 
-def _ending(turns: list[Message], words: str) -> list[Message]:
+def _ending(turns: list[ChatMessage], words: str) -> list[ChatMessage]:
     return [*turns[:-1], turns[-1] | {"content": f"{turns[-1]['content']}\n{words}"}]

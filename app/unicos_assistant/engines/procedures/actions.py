@@ -19,7 +19,7 @@ from unicos_assistant.domain.procedures import (
     Wait,
     WaitUntil,
 )
-from unicos_assistant.engines.procedures.control import Control
+from unicos_assistant.engines.procedures.control import RunControl
 from unicos_assistant.engines.procedures.values import on_the_way, scan_points
 from unicos_assistant.engines.procedures.wording import reading
 
@@ -29,7 +29,7 @@ _SETTLE_SECONDS, _OPERATOR_SECONDS = 10, 1800
 _WATCH_SECONDS = 0.5
 
 
-class World(Protocol):
+class RunEnvironment(Protocol):
     """Each method raises an `AssistantError` if it fails."""
 
     def channel(self, name: str) -> Channel | None:
@@ -52,7 +52,9 @@ class World(Protocol):
 class Action:
     """`tell` gets how far it has come. If it is stopped or fails, the last of that is what was done."""
 
-    def __init__(self, world: World, control: Control, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, world: RunEnvironment, control: RunControl, tell: Callable[[str], None]
+    ) -> None:
         self._world, self._control, self._report = world, control, tell
         self._capacity: Capacity | None = None
         self._last_written: float | None = None

@@ -8,10 +8,10 @@ from unicos_assistant.domain.errors import StoppedError
 _GLANCE_SECONDS = 0.02
 
 
-class Control:
+class RunControl:
     """A branch has one of its own, within its parent's: stopping it leaves the parent running."""
 
-    def __init__(self, parent: "Control | None" = None) -> None:
+    def __init__(self, parent: "RunControl | None" = None) -> None:
         self._parent = parent
         self.paused: threading.Event = parent.paused if parent else threading.Event()
         self.reason = ""

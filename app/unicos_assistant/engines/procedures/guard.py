@@ -18,7 +18,7 @@ from unicos_assistant.domain.errors import (
 )
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.procedures import Move, Procedure
-from unicos_assistant.engines.procedures.checking import code_of, refusal
+from unicos_assistant.engines.procedures.checks import code_of, refusal
 
 CHANGED = "The procedure or its channels are not what was confirmed."
 _POLL_SECONDS = 0.1
@@ -29,7 +29,7 @@ class UnansweredWriteError(CouldNotLookError):
 
 
 @dataclass(frozen=True)
-class Guard:
+class WriteGuard:
     """The site's files are read anew for each write, so that withdrawing a permission stops a run."""
 
     procedure: Procedure

@@ -11,14 +11,14 @@ from unicos_assistant.domain.procedures import (
     CLEAN_UP,
     STEPS,
     Parallel,
-    Place,
     Procedure,
     Series,
     Step,
+    StepPath,
 )
 from unicos_assistant.domain.runs import Mark, Stage
-from unicos_assistant.engines.procedures.actions import Action, World
-from unicos_assistant.engines.procedures.control import Control
+from unicos_assistant.engines.procedures.actions import Action, RunEnvironment
+from unicos_assistant.engines.procedures.control import RunControl
 
 _ABORTED = "Aborted by the operator."
 _log = logging.getLogger(__name__)
@@ -28,15 +28,15 @@ class Runner:
     """`run` blocks, once. The rest may be called from any thread."""
 
     def __init__(
-        self, procedure: Procedure, world: World, ended: Callable[[Place, Mark], None]
+        self, procedure: Procedure, world: RunEnvironment, ended: Callable[[StepPath, Mark], None]
     ) -> None:
         self._procedure, self._world, self._ended = procedure, world, ended
-        self._control, self._lock = Control(), threading.Lock()
-        self._marks: dict[Place, Mark] = {}
+        self._control, self._lock = RunControl(), threading.Lock()
+        self._marks: dict[StepPath, Mark] = {}
         self.was_aborted = False
 
     @property
-    def marks(self) -> dict[Place, Mark]:
+    def marks(self) -> dict[StepPath, Mark]:
         with self._lock:
             return dict(self._marks)
 
@@ -55,16 +55,16 @@ class Runner:
     def run(self) -> bool:
         if self._in_series(self._procedure.steps, STEPS, self._control):
             return True
-        self._control = Control()
+        self._control = RunControl()
         # One step of the clean-up that fails must not keep the next from making its own part safe.
         for number, step in enumerate(self._procedure.clean_up if self.marks else ()):
             self._step(step, (*CLEAN_UP, number), self._control)
         return False
 
-    def _in_series(self, steps: tuple[Step, ...], place: Place, control: Control) -> bool:
+    def _in_series(self, steps: tuple[Step, ...], place: StepPath, control: RunControl) -> bool:
         return all(self._step(step, (*place, number), control) for number, step in enumerate(steps))
 
-    def _step(self, step: Step, place: Place, control: Control) -> bool:
+    def _step(self, step: Step, place: StepPath, control: RunControl) -> bool:
         try:
             control.check()
         except StoppedError:
@@ -79,8 +79,8 @@ class Runner:
         self._mark(place, Stage.DONE if is_done else Stage.STOPPED, "")
         return is_done
 
-    def _in_parallel(self, steps: tuple[Step, ...], place: Place, parent: Control) -> bool:
-        control = Control(parent)
+    def _in_parallel(self, steps: tuple[Step, ...], place: StepPath, parent: RunControl) -> bool:
+        control = RunControl(parent)
 
         def branch(number: int) -> bool:
             if not (is_done := self._step(steps[number], (*place, number), control)):
@@ -90,7 +90,7 @@ class Runner:
         with ThreadPoolExecutor(len(steps), "branch") as pool:
             return all(list(pool.map(branch, range(len(steps)))))
 
-    def _act(self, step: Step, place: Place, control: Control) -> bool:
+    def _act(self, step: Step, place: StepPath, control: RunControl) -> bool:
         stage, reason = Stage.DONE, ""
         try:
             Action(self._world, control, partial(self._mark, place, Stage.RUNNING)).run(step)
@@ -107,6 +107,6 @@ class Runner:
         self._ended(place, self.marks[place])
         return stage is Stage.DONE
 
-    def _mark(self, place: Place, stage: Stage, detail: str) -> None:
+    def _mark(self, place: StepPath, stage: Stage, detail: str) -> None:
         with self._lock:
             self._marks[place] = Mark(stage, detail)

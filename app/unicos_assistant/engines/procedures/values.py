@@ -6,7 +6,7 @@ from decimal import Decimal
 from unicos_assistant.domain.capacity import Capacity, Storage, as_single, exact
 from unicos_assistant.domain.machine import Channel
 from unicos_assistant.domain.procedures import Cycle, Move, Ramp, Scan, Set
-from unicos_assistant.engines.procedures.checking import extremes
+from unicos_assistant.engines.procedures.checks import extremes
 
 _DIGITS = 12
 _SCAN_ROUNDING = 0.001

@@ -10,7 +10,7 @@ from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.inference.chat.calls import Call
 from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.adapters.messaging.elog import Elog
-from unicos_assistant.adapters.messaging.mattermost import Rest
+from unicos_assistant.adapters.messaging.mattermost import MattermostApi
 from unicos_assistant.adapters.messaging.olog import Olog
 from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
@@ -75,7 +75,7 @@ def language_model(services: Services) -> Iterator[Check]:
 def chat(services: Services) -> Iterator[Check]:
     if not (carrier := chat_of(services.settings)):
         yield Check("Mattermost", Result.NOTE, "It is not set up.")
-    elif isinstance(carrier, Rest):
+    elif isinstance(carrier, MattermostApi):
         _expect(carrier.server.ask("GET", "/api/v4/users/me").status, 200)
         yield Check("Mattermost", Result.OK, "It accepts the token.")
     else:

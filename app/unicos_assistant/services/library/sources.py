@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.http import HttpClient
 from unicos_assistant.adapters.inference.ocr import PageReader
 from unicos_assistant.adapters.messaging import olog
-from unicos_assistant.adapters.messaging.http import Server
 from unicos_assistant.adapters.storage.stamps import stamps_under
 from unicos_assistant.adapters.tables.files import isolated
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
@@ -69,7 +69,7 @@ class Sources:
         return {path: f"{READERS_MARK} {stamp} {self._order}" for path, stamp in found.items()}
 
     def _olog(self, root: str, known: Stamps) -> Iterator[Source]:
-        server = Server(root, self._settings.certificate, timeout=30)
+        server = HttpClient(root, self._settings.certificate, timeout=30)
         created = {location: int(stamp.split()[0]) for location, stamp in known.items()}
         start = max(max(created.values(), default=0) - _EDITED_WITHIN_MS, 0)
         yield from (Source(each, known[each], Content) for each in known if created[each] < start)
@@ -83,7 +83,7 @@ class Sources:
         if is_whole:
             _olog_listed_at[root] = time.monotonic()
 
-    def _olog_content(self, server: Server, log: dict[str, Any]) -> Content:
+    def _olog_content(self, server: HttpClient, log: dict[str, Any]) -> Content:
         pictures, problems = [], []
         with isolated():
             for name in filter(

@@ -20,10 +20,10 @@ from unicos_assistant.adapters.config.secrets import (
     read_secret,
 )
 from unicos_assistant.adapters.config.settings import Settings
-from unicos_assistant.adapters.messaging.delivery import Carrier, signature
+from unicos_assistant.adapters.http import HttpClient
+from unicos_assistant.adapters.messaging.delivery import Backend, signature
 from unicos_assistant.adapters.messaging.elog import Elog
-from unicos_assistant.adapters.messaging.http import Server
-from unicos_assistant.adapters.messaging.mattermost import Rest, Webhook
+from unicos_assistant.adapters.messaging.mattermost import MattermostApi, MattermostWebhook
 from unicos_assistant.adapters.messaging.olog import Olog, olog_address
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
@@ -66,27 +66,27 @@ class BuiltInLogbook:
         return Outcome(Delivery.SENT, f"Saved in {self.name}.", draft.key)
 
 
-def chat_of(settings: Settings) -> Rest | Webhook | None:
+def chat_of(settings: Settings) -> MattermostApi | MattermostWebhook | None:
     chosen = settings.mattermost
     if not chosen.enabled:
         return None
     if chosen.url:
         headers = {"Authorization": f"Bearer {chat_token(chosen)}"}
-        server = Server(
+        server = HttpClient(
             chosen.url.rstrip("/").removesuffix("/api/v4"),
             settings.certificate,
             chosen.timeout_seconds,
             headers,
         )
-        return Rest(server, chosen.team, chosen.channel)
+        return MattermostApi(server, chosen.team, chosen.channel)
     if address := chat_webhook(chosen):
-        return Webhook(
-            Server(address, settings.certificate, chosen.timeout_seconds), chosen.channel
+        return MattermostWebhook(
+            HttpClient(address, settings.certificate, chosen.timeout_seconds), chosen.channel
         )
     return None
 
 
-def logbook_of(settings: Settings) -> Carrier:
+def logbook_of(settings: Settings) -> Backend:
     chosen = settings.logbook
     if chosen.kind == "built_in":
         return BuiltInLogbook(chosen.folder or home() / "logbook")
@@ -94,7 +94,7 @@ def logbook_of(settings: Settings) -> Carrier:
         raise BadInputError(f"logbook.url and logbook.name are needed for {chosen.kind}")
     password = logbook_password(chosen)
     address = olog_address(chosen.url) if chosen.kind == "olog" else chosen.url
-    server = Server(address, settings.certificate, chosen.timeout_seconds)
+    server = HttpClient(address, settings.certificate, chosen.timeout_seconds)
     if chosen.kind == "olog":
         return Olog(server, chosen.name, chosen.user, password, chosen.level)
     return Elog(server, chosen.name, chosen.user, password, chosen.attributes, chosen.charset)

@@ -12,7 +12,7 @@ from unicos_assistant.domain.messages import Contact
 from unicos_assistant.engines.search.words import folded, words
 from unicos_assistant.services.messages.roster.cells import is_any
 from unicos_assistant.services.messages.roster.duties import Duty
-from unicos_assistant.services.messages.roster.reading import read_roster
+from unicos_assistant.services.messages.roster.reader import read_roster
 
 _MAX_NAMED = 3
 _MAX_NOTES = 4

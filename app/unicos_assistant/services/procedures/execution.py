@@ -17,16 +17,16 @@ from unicos_assistant.domain.procedures import (
     Log,
     Move,
     Parallel,
-    Place,
     Procedure,
     Series,
+    StepPath,
 )
 from unicos_assistant.domain.runs import Mark, Progress, Stage
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted
-from unicos_assistant.engines.procedures.guard import CHANGED, Guard
+from unicos_assistant.engines.procedures.guard import CHANGED, WriteGuard
 from unicos_assistant.engines.procedures.runner import Runner
-from unicos_assistant.services.procedures.locks import sole_run
+from unicos_assistant.services.procedures.locks import exclusive_run
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
@@ -48,7 +48,7 @@ class Execution:
 
     def run(self) -> Progress:
         """Blocks until it is over. A confirmation is good for one run."""
-        with sole_run(self._planner.connection, self._written_addresses()):
+        with exclusive_run(self._planner.connection, self._written_addresses()):
             if self._outcome is not None:
                 raise BadInputError("Nothing was done: this procedure has run already.")
             steps = "; ".join(each.words for each in self._plan.outline)
@@ -119,7 +119,7 @@ class Execution:
             self._record("write", what, result)
 
         planner = self._planner
-        Guard(
+        WriteGuard(
             self._plan.procedure,
             self._code,
             planner.connector,
@@ -164,7 +164,7 @@ class Execution:
         # Each process has a simulated machine of its own.
         return set() if addresses and self._planner.connector.is_simulated else addresses
 
-    def _ended(self, place: Place, mark: Mark) -> None:
+    def _ended(self, place: StepPath, mark: Mark) -> None:
         words = next(each.words for each in self._plan.outline if each.place == place)
         self._record("step", words, f"{mark.stage}. {mark.detail}")
 

@@ -14,7 +14,7 @@ _ONE_RUN = threading.Lock()
 
 
 @contextmanager
-def sole_run(connection: str, addresses: Collection[str]) -> Iterator[None]:
+def exclusive_run(connection: str, addresses: Collection[str]) -> Iterator[None]:
     """Holds this process's only run, and a lock file for each address that the run writes to.
 
     The files are in the user's state folder, so they hold against every panel, terminal and script

@@ -22,7 +22,7 @@ from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.engines.diagnosis.health import Judge
-from unicos_assistant.engines.procedures.checking import code_of, expanded, obstacles
+from unicos_assistant.engines.procedures.checks import code_of, expanded, obstacles
 from unicos_assistant.engines.procedures.devices import value_of
 from unicos_assistant.engines.procedures.requests import (
     NotUnderstoodError,
@@ -32,7 +32,7 @@ from unicos_assistant.engines.procedures.requests import (
 )
 from unicos_assistant.engines.procedures.wording import as_script, outline
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.procedures.rehearsal import Rehearsal
+from unicos_assistant.services.procedures.dry_run import DryRun
 
 _MOST_OFFERED = 8
 _NOTHING_DONE = "Nothing has been done."
@@ -123,7 +123,7 @@ class Planner:
 
     def rehearse(self, procedure: Procedure, source: str = "A script") -> Plan:
         """Makes a dry run: reads all that the procedure uses, and says what would keep it from running."""
-        return Rehearsal(self.plan(procedure, source), self, self._diagnoser).result()
+        return DryRun(self.plan(procedure, source), self, self._diagnoser).result()
 
     def set_point(self, channel: Channel) -> float:
         value, is_valid = self.connector.read(channel.written_at)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-Message: TypeAlias = dict[str, Any]
+ChatMessage: TypeAlias = dict[str, Any]
 """As in OpenAI's protocol."""
 
 _TOKENS_A_MESSAGE, _TOKENS_A_PICTURE = 12, 300
@@ -12,7 +12,7 @@ _CUT = "\n[cut]\n"
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelSource:
     """One of `weights`, `url` and `factory` says where the model is."""
 
     weights: str = ""
@@ -28,7 +28,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Call:
-    messages: list[Message]
+    messages: list[ChatMessage]
     most_tokens: int
     schema: dict[str, Any] | None = None
     choices: Sequence[str] = ()
@@ -43,7 +43,7 @@ def estimated_tokens(text: str) -> int:
     return len(text.encode()) // 2 + 1
 
 
-def fitted(call: Call, context: int, count: Callable[[str], int]) -> list[Message]:
+def fitted(call: Call, context: int, count: Callable[[str], int]) -> list[ChatMessage]:
     """The messages, with the middle of the longest cut out until they and the reply fit."""
     messages = [dict(each) for each in call.messages]
     texts = [each for each in messages if isinstance(each["content"], str)]

@@ -10,7 +10,7 @@ import sys
 import threading
 from itertools import takewhile
 
-from unicos_assistant.adapters.inference.chat.calls import Call, Source
+from unicos_assistant.adapters.inference.chat.calls import Call, ModelSource
 from unicos_assistant.adapters.inference.chat.engines import Engine, open_engine
 
 _NICENESS = 10
@@ -26,7 +26,7 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)  # The HMI and the exact answers come first.
     os.environ.setdefault("GOMP_SPINCOUNT", str(_SPINS))
-    source = Source(**json.loads(sys.stdin.readline()))
+    source = ModelSource(**json.loads(sys.stdin.readline()))
     calls: queue.Queue[tuple[Call, threading.Event]] = queue.Queue()
     threading.Thread(target=_listen, args=[calls], daemon=True).start()
     engine: Engine | None = None

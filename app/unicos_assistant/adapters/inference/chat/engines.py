@@ -8,8 +8,8 @@ from typing import Protocol
 
 from unicos_assistant.adapters.inference.chat.calls import (
     Call,
-    Message,
-    Source,
+    ChatMessage,
+    ModelSource,
     estimated_tokens,
     fitted,
 )
@@ -28,16 +28,16 @@ class Engine(Protocol):
         """Of the last call, as far as it is known."""
 
 
-def open_engine(source: Source) -> Engine:
+def open_engine(source: ModelSource) -> Engine:
     if source.url:
-        from unicos_assistant.adapters.inference.chat.server import Server  # noqa: PLC0415
+        from unicos_assistant.adapters.inference.chat.server import ServerEngine  # noqa: PLC0415
 
-        return Server(source)
+        return ServerEngine(source)
     return _Factory(source) if source.factory else _Llama(source)
 
 
 class _Llama:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         try:
             import llama_cpp  # noqa: PLC0415
         except ImportError as error:
@@ -92,7 +92,7 @@ class _Llama:
     def _count(self, text: str, *, special: bool = False) -> int:
         return len(self._model.tokenize(text.encode(errors="replace"), False, special))
 
-    def _prepared(self, message: Message) -> Message:
+    def _prepared(self, message: ChatMessage) -> ChatMessage:
         """A manual that quotes the model's control tokens must not be able to start a turn."""
 
         def defused(match: re.Match[str]) -> str:
@@ -110,7 +110,7 @@ class _Factory:
 
     was_cut = False
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         self._model, self._context = pkgutil.resolve_name(source.factory)(), source.context
 
     def stream(self, call: Call) -> Iterator[str]:

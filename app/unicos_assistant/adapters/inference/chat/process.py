@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from unicos_assistant.adapters.inference.chat.calls import Call, Source
+from unicos_assistant.adapters.inference.chat.calls import Call, ModelSource
 from unicos_assistant.domain.errors import CouldNotLookError, StoppedError
 
 _GLANCE_SECONDS, _GRACE_SECONDS = 0.03, 0.25
@@ -41,7 +41,7 @@ class CancelToken:
 
 
 class _Child:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         self.process = subprocess.Popen(  # noqa: S603
             [sys.executable, "-P", "-m", f"{__package__}.child"],
             stdin=subprocess.PIPE,
@@ -81,7 +81,7 @@ class _Child:
 class ModelProcess:
     """Serves one call at a time, from any thread. The child starts when it is first needed."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         self.source = source
         self._turn = threading.Lock()
         self._child: _Child | None = None

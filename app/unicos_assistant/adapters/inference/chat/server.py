@@ -12,7 +12,12 @@ from typing import Any
 
 import requests
 
-from unicos_assistant.adapters.inference.chat.calls import Call, Source, estimated_tokens, fitted
+from unicos_assistant.adapters.inference.chat.calls import (
+    Call,
+    ModelSource,
+    estimated_tokens,
+    fitted,
+)
 
 _NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 """Ollama reads the first of these. vLLM and llama-server pass the second to the model's template."""
@@ -32,8 +37,8 @@ class _RefusalError(RuntimeError):
         )
 
 
-class Server:
-    def __init__(self, source: Source) -> None:
+class ServerEngine:
+    def __init__(self, source: ModelSource) -> None:
         self._source, self._session = source, requests.Session()
         self._session.trust_env = False
         self._session.verify = source.certificate or True

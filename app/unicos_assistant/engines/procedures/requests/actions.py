@@ -24,6 +24,7 @@ from unicos_assistant.domain.procedures import (
 )
 from unicos_assistant.engines.language.plain import any_of
 from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
+from unicos_assistant.engines.procedures.requests.phrases import QUOTATION
 from unicos_assistant.engines.procedures.requests.quantities import (
     COUNT,
     DURATION,
@@ -33,8 +34,7 @@ from unicos_assistant.engines.procedures.requests.quantities import (
     quantity_pattern,
     seconds_of,
 )
-from unicos_assistant.engines.procedures.requests.splitting import QUOTATION
-from unicos_assistant.engines.procedures.requests.subjects import Subjects
+from unicos_assistant.engines.procedures.requests.subjects import ChannelFinder
 from unicos_assistant.engines.procedures.requests.verbs import CONDITION, Verb
 
 _USUAL_ENTRY = "The result of the procedure."
@@ -60,7 +60,7 @@ class ActionReader:
         self, machine: Machine, names: Names, earlier: Sequence[str], unit_of: Callable[[str], str]
     ) -> None:
         self._unit_of = unit_of
-        self._machine, self._subjects = machine, Subjects(machine, names, earlier)
+        self._machine, self._subjects = machine, ChannelFinder(machine, names, earlier)
         self._quantity = quantity_pattern(machine)
         self._target = rf"(?:(?:to|at|a|sur) |= ?){self._quantity}"
         self._readers: dict[Verb, Callable[[Clause], list[Step]]] = {

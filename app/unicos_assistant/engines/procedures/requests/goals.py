@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from unicos_assistant.domain.procedures import Procedure
 from unicos_assistant.engines.language.plain import any_of
-from unicos_assistant.engines.procedures.requests.splitting import is_only_on_paper, without_framing
+from unicos_assistant.engines.procedures.requests.phrases import says_not_to_run, without_framing
 from unicos_assistant.engines.procedures.requests.verbs import CONDITION, Verb, verb_of
 from unicos_assistant.engines.search.words import folded, folded_by_letter, terms
 
@@ -158,7 +158,7 @@ def asks_for_procedure(text: str, library: Sequence[Procedure]) -> bool:
     if procedures_for_goal(text, library) or procedures_for_goal(after_a_qualifier, library):
         return True
     request = _Request(text)
-    if is_only_on_paper(text) and verb_of(folded(request.text)) not in (None, Verb.ASK, Verb.LOG):
+    if says_not_to_run(text) and verb_of(folded(request.text)) not in (None, Verb.ASK, Verb.LOG):
         return True
     is_question = re.match(r"\W*(?:what|quel)", folded(text))
     return not is_question and any(

@@ -9,7 +9,7 @@ from unicos_assistant.engines.language.channels import channels_in, words_beyond
 from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
 
 
-class Subjects:
+class ChannelFinder:
     """It remembers the last ones, for "it" and "them"."""
 
     def __init__(self, machine: Machine, names: Names, earlier: Sequence[str]) -> None:

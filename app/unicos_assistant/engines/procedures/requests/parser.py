@@ -14,16 +14,16 @@ from unicos_assistant.engines.language.plain import any_of
 from unicos_assistant.engines.procedures.requests.actions import ActionReader
 from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
 from unicos_assistant.engines.procedures.requests.goals import procedure_for_goal
-from unicos_assistant.engines.procedures.requests.splitting import (
+from unicos_assistant.engines.procedures.requests.phrases import (
     AT_ONCE,
     Phrase,
-    Stage,
-    stages_of,
+    PhraseGroup,
+    phrase_groups,
     without_framing,
 )
 from unicos_assistant.engines.procedures.requests.verbs import Verb
 
-MOST_CHARACTERS = 10_000
+MAX_CHARACTERS = 10_000
 _IN_TURN = any_of(
     """one_after_(?:the_other|another) one_by_one one_at_a_time in_(?:series|sequence|turn)
     sequentially en_serie l.une?_apres_l.autre"""
@@ -32,7 +32,7 @@ _REPEATABLE = (Verb.READ, Verb.SET, Verb.RAMP, Verb.CYCLE)
 """In "cycle A, then B", the verb goes without saying."""
 
 
-class _Run(NamedTuple):
+class _PhraseSteps(NamedTuple):
     """A phrase's steps, and how it says that they go."""
 
     steps: list[Step]
@@ -48,12 +48,12 @@ def parse_request(
     unit_of: Callable[[str], str] = lambda _: "",
 ) -> Procedure:
     """`earlier` are the channels that "these" may mean. `unit_of` gives a UNICOS device's unit."""
-    if len(request) > MOST_CHARACTERS:
-        raise NotUnderstoodError(f"A request may have {MOST_CHARACTERS:,} characters.")
+    if len(request) > MAX_CHARACTERS:
+        raise NotUnderstoodError(f"A request may have {MAX_CHARACTERS:,} characters.")
     request = without_framing(request)
     composer = _Composer(ActionReader(machine, names, earlier, unit_of), library)
     try:
-        steps = [step for stage in stages_of(request) for step in composer.stage(stage)]
+        steps = [step for stage in phrase_groups(request) for step in composer.stage(stage)]
         if not steps:
             raise NotUnderstoodError("No step was recognised in it.")
         name = textwrap.shorten(request, 120, placeholder="…").strip(" .")
@@ -67,7 +67,7 @@ class _Composer:
         self._actions, self._library = actions, library
         self._last_verb: Verb | None = None
 
-    def stage(self, stage: Stage) -> list[Step]:
+    def stage(self, stage: PhraseGroup) -> list[Step]:
         runs: list[list[Step]] = []
         for phrase in stage.phrases:
             steps, is_at_once = self._run(phrase)
@@ -85,16 +85,16 @@ class _Composer:
         actions = [step for step in steps if not isinstance(step, Log | Ask)]
         return [_side_by_side(actions), *(step for step in steps if isinstance(step, Log | Ask))]
 
-    def _run(self, phrase: Phrase) -> _Run:
+    def _run(self, phrase: Phrase) -> _PhraseSteps:
         clause, verb = Clause(phrase.typed), phrase.verb
         if verb in (Verb.LOG, Verb.ASK):
             self._last_verb = verb
-            return _Run(self._actions.steps(verb, clause))
+            return _PhraseSteps(self._actions.steps(verb, clause))
         is_at_once = bool(clause.take(AT_ONCE))
         is_in_turn = not is_at_once and clause.take(_IN_TURN)
         if known := procedure_for_goal(clause.left, self._library):
             self._last_verb = Verb.USE
-            return _Run([Use(name=known.name)], is_at_once)
+            return _PhraseSteps([Use(name=known.name)], is_at_once)
         if not verb and self._last_verb in _REPEATABLE:
             verb = self._last_verb
         if not verb:
@@ -102,7 +102,7 @@ class _Composer:
             raise NotUnderstoodError(f"No step was recognised in “{words}”.")
         self._last_verb = verb
         steps = self._actions.steps(verb, clause)
-        return _Run([_as_one(steps)] if is_in_turn else steps, is_at_once)
+        return _PhraseSteps([_as_one(steps)] if is_in_turn else steps, is_at_once)
 
 
 def _all_alike(runs: list[list[Step]], steps: list[Step]) -> bool:

@@ -12,7 +12,7 @@ from unicos_assistant.adapters.tables.files import bytes_of
 from unicos_assistant.adapters.tables.grid import STRUCK, Row
 from unicos_assistant.adapters.tables.headings import normal_heading
 from unicos_assistant.adapters.tables.reading import read_tables
-from unicos_assistant.adapters.tables.remarks import Kind, quoted
+from unicos_assistant.adapters.tables.remarks import RemarkKind, quoted
 from unicos_assistant.adapters.tables.spelling import unaccented
 from unicos_assistant.adapters.tables.table import Column, Table, is_commented_out
 from unicos_assistant.domain.errors import BadInputError
@@ -61,7 +61,7 @@ def read_roster(path: Path, order: DateOrder | None) -> Roster:
     roster = Roster()
     for remark in read.remarks:
         if remark.is_loss:
-            kept = roster.warnings if remark.kind is Kind.UNUSED_SHEET else roster.faults
+            kept = roster.warnings if remark.kind is RemarkKind.UNUSED_SHEET else roster.faults
             kept.append(f"{path.name}: {remark.text}.")
     if not any(table.rows for table in read.tables):
         roster.warnings.append(f"{path.name} has no rows under its headings.")
@@ -185,7 +185,7 @@ class _TableReader:
         self._roster.warnings.extend(
             f"{self._file_name}: {remark.text}."
             for remark in self._table.column_remarks()
-            if remark.kind is Kind.LOOSE_HEADING
+            if remark.kind is RemarkKind.LOOSE_HEADING
         )
 
     def _duty(

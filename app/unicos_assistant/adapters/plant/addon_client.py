@@ -18,7 +18,7 @@ _MOST_BYTES = 64 * 10**6
 _AT_ONCE = 2
 
 
-class Transport:
+class AddonClient:
     """Sends requests to one add-on, over connections that stay open.
 
     WinCC OA looks up the client's name at each new connection, and answers nobody while a slow name

@@ -33,7 +33,7 @@ _PREAMBLE = re.compile(
     rf"(?:(?:{_DRAFTING}[ -]){{0,10}}{_KIND_OF_DRAFT}(?: {any_of('that which to qui pour for')}|\s?:)"
     r"|(?:dry.run(?: of)?|simulate|simuler?|rehearse)\b ?:?)?\s*"
 )
-_ONLY_ON_PAPER = re.compile(
+_DO_NOT_RUN = re.compile(
     r"[,;.:(-]? ?\b(?:(?:but|and|mais|et) )?"
     + any_of(
         """(?:don.?t|do_not)_(?:run|execute)_it(?:_yet)? without_(?:running|executing)_it
@@ -63,7 +63,7 @@ class Phrase(NamedTuple):
     """It runs while the phrase before it does."""
 
 
-class Stage(NamedTuple):
+class PhraseGroup(NamedTuple):
     phrases: list[Phrase]
     is_at_once: bool
 
@@ -71,19 +71,19 @@ class Stage(NamedTuple):
 def without_framing(request: str) -> str:
     """Removes an opening such as "could you write a script that" and an ending such as "don't run it"."""
     text = folded_by_letter(request)
-    opening, ending = _PREAMBLE.match(text), _ONLY_ON_PAPER.search(text)
+    opening, ending = _PREAMBLE.match(text), _DO_NOT_RUN.search(text)
     start = opening.end() if opening else 0
     if ending and not _FREE_TEXT.search(text, start):
         return request[start : ending.start()]
     return request[start:]
 
 
-def is_only_on_paper(request: str) -> bool:
+def says_not_to_run(request: str) -> bool:
     """Tells whether the request ends with words such as "but don't run it"."""
-    return bool(_ONLY_ON_PAPER.search(folded_by_letter(request)))
+    return bool(_DO_NOT_RUN.search(folded_by_letter(request)))
 
 
-def stages_of(request: str) -> Iterator[Stage]:
+def phrase_groups(request: str) -> Iterator[PhraseGroup]:
     # Nothing inside a quotation is a joint.
     text = re.sub(QUOTATION, lambda quoted: "_" * len(quoted[0]), folded_by_letter(request))
     start = 0
@@ -92,7 +92,7 @@ def stages_of(request: str) -> Iterator[Stage]:
         opening = _OPENING.match(text, start, end)
         if opening and (text[opening.end() : end].strip(" \r.,!?") or opening["at_once"]):
             own = slice(opening.end(), end)
-            yield Stage(list(_phrases(request[own], text[own])), bool(opening["at_once"]))
+            yield PhraseGroup(list(_phrases(request[own], text[own])), bool(opening["at_once"]))
         start = joint.end() if joint else end
 
 

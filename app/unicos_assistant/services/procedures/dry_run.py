@@ -9,11 +9,11 @@ from unicos_assistant.adapters.control_system.connector import capacity_of
 from unicos_assistant.domain.capacity import Capacity
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.machine import Channel
-from unicos_assistant.domain.procedures import Move, Place, Ramp, Set, channels_of
+from unicos_assistant.domain.procedures import Move, Ramp, Set, StepPath, channels_of
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import listed
-from unicos_assistant.engines.procedures.checking import refusal
+from unicos_assistant.engines.procedures.checks import refusal
 from unicos_assistant.engines.procedures.devices import blocks_on, condition_of, value_of
 from unicos_assistant.engines.procedures.values import how_written, inexactness
 from unicos_assistant.engines.procedures.wording import reading
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from unicos_assistant.services.procedures.planner import Planner
 
 
-class Rehearsal:
+class DryRun:
     """One dry run. It only reads, and `result` blocks while it does."""
 
     def __init__(self, plan: Plan, planner: "Planner", diagnoser: Diagnoser) -> None:
         self._plan, self._planner, self._diagnoser = plan, planner, diagnoser
         self._machine, self._steps = planner.machine(), list(plan.procedure.walk())
         self._obstacles, self._unread = list(plan.obstacles), list[str]()
-        self._readings, self._notes = dict[str, str](), dict[Place, str]()
+        self._readings, self._notes = dict[str, str](), dict[StepPath, str]()
         self._is_simulated = plan.origin.is_simulated
         self._recorded_at: datetime | None = None
 
@@ -83,7 +83,7 @@ class Rehearsal:
             self._obstacles.append(f"{str(error).rstrip('.')}.")
             self._unread.append(name)
 
-    def _check_channel(self, channel: Channel, moves: Mapping[Place, Move]) -> None:
+    def _check_channel(self, channel: Channel, moves: Mapping[StepPath, Move]) -> None:
         planner = self._planner
         self._readings[channel.name] = f"now {reading(*planner.read(channel.name, self._machine))}"
         if not (moves and channel.limits):
@@ -103,7 +103,7 @@ class Rehearsal:
                 f"{channel.name} is now outside what is allowed, so it cannot be moved from there."
             )
 
-    def _check_device(self, name: str, moves: Mapping[Place, Move]) -> None:
+    def _check_device(self, name: str, moves: Mapping[StepPath, Move]) -> None:
         alias, judge = self._diagnoser.judged(name)
         snapshot = judge.inquiry.snapshot
         self._is_simulated = self._is_simulated or snapshot.is_simulated

@@ -11,9 +11,9 @@ from unicos_assistant.domain.capacity import exact
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.procedures import (
-    DEEPEST,
-    LONGEST_DESCRIPTION,
-    MOST_STEPS,
+    MAX_DEPTH,
+    MAX_DESCRIPTION_CHARACTERS,
+    MAX_STEPS,
     Cycle,
     Move,
     Parallel,
@@ -27,7 +27,7 @@ from unicos_assistant.domain.procedures import (
 )
 
 WRITING_IS_OFF = "Writing is off: the site has set no allow-list."
-_TOO_LARGE = f"A procedure may have {MOST_STEPS} steps, nested {DEEPEST} deep."
+_TOO_LARGE = f"A procedure may have {MAX_STEPS} steps, nested {MAX_DEPTH} deep."
 
 
 def code_of(procedure: Procedure, machine: Machine, connection: str) -> str:
@@ -47,13 +47,13 @@ def expanded(procedure: Procedure, library: Sequence[Procedure]) -> Procedure:
     """
     clean_ups: dict[str, tuple[Step, ...]] = {}
     descriptions = [procedure.description]
-    budget = iter(range(MOST_STEPS))
+    budget = iter(range(MAX_STEPS))
 
     def inlined(steps: tuple[Step, ...], trail: tuple[str, ...]) -> tuple[Step, ...]:
         return tuple(one(step, trail) for step in steps)
 
     def one(step: Step, trail: tuple[str, ...]) -> Step:
-        if next(budget, None) is None or len(trail) > DEEPEST:
+        if next(budget, None) is None or len(trail) > MAX_DEPTH:
             raise BadInputError(_TOO_LARGE)
         if isinstance(step, Series | Parallel):
             return type(step)(steps=inlined(step.steps, trail))
@@ -69,7 +69,7 @@ def expanded(procedure: Procedure, library: Sequence[Procedure]) -> Procedure:
 
     steps, own = inlined(procedure.steps, ()), inlined(procedure.clean_up, ())
     inherited = (step for each in reversed(clean_ups.values()) for step in each)
-    description = " ".join(dict.fromkeys(filter(None, descriptions)))[:LONGEST_DESCRIPTION]
+    description = " ".join(dict.fromkeys(filter(None, descriptions)))[:MAX_DESCRIPTION_CHARACTERS]
     try:
         return Procedure.model_validate(
             dict(procedure)

@@ -18,7 +18,7 @@ from tests.support.outside import COMMAND, run
 from tests.support.servers import Stub
 from tests.support.shift import services_of
 from unicos_assistant.adapters.config.settings import LogbookSettings, MattermostSettings
-from unicos_assistant.adapters.messaging.http import Server
+from unicos_assistant.adapters.http import HttpClient
 from unicos_assistant.adapters.messaging.olog import logs_since
 from unicos_assistant.adapters.storage.audit import Query
 from unicos_assistant.domain.errors import BadInputError
@@ -317,7 +317,7 @@ def test_no_olog_entry_is_skipped_whatever_the_server_s_zone(hours_east, ignores
         for n in range(12_000)
     ]
     with Stub(FakeOlog(logs, hours_east, ignores_tz)) as server:
-        found = list(logs_since(Server(f"{server.url}/Olog"), logs[300]["createdDate"]))
+        found = list(logs_since(HttpClient(f"{server.url}/Olog"), logs[300]["createdDate"]))
     assert found == logs[300:]
 
 

@@ -160,7 +160,7 @@ def test_a_file_that_never_answers_does_not_withhold_the_number(configure, home,
     released = threading.Event()
     monkeypatch.setattr("unicos_assistant.services.messages.emergency.DEADLINE_SECONDS", 0.2)
     monkeypatch.setattr(
-        "unicos_assistant.services.messages.drafting.chat_of", lambda _: released.wait()
+        "unicos_assistant.services.messages.drafter.chat_of", lambda _: released.wait()
     )
     try:
         proposed = api.build_services().drafter.call(FIRE)

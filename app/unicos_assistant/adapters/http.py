@@ -29,7 +29,7 @@ class NoReplyError(CouldNotLookError):
 
 
 @dataclass(frozen=True)
-class Reply:
+class Response:
     status: int
     headers: Mapping[str, str]
     content: bytes
@@ -43,7 +43,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Server:
+class HttpClient:
     url: str = field(repr=False)
     certificate: Path | None = None
     timeout: float = 10
@@ -68,7 +68,7 @@ class Server:
     def host(self) -> str:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
-    def ask(self, method: str, path: str = "", **options: Any) -> Reply:  # noqa: ANN401
+    def ask(self, method: str, path: str = "", **options: Any) -> Response:  # noqa: ANN401
         deadline = time.monotonic() + self.timeout
         with requests.Session() as session:
             session.trust_env = False  # A proxy variable would send the token to the proxy.
@@ -83,7 +83,9 @@ class Server:
                     verify=str(self.certificate) if self.certificate else True,
                     **options,
                 ) as response:
-                    return Reply(response.status_code, response.headers, _body(response, deadline))
+                    return Response(
+                        response.status_code, response.headers, _body(response, deadline)
+                    )
             except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
                 raise self._failure(error) from None
 

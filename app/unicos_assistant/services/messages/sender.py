@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from unicos_assistant.adapters.config.settings import Settings
+from unicos_assistant.adapters.http import NoReplyError, NotReachedError
 from unicos_assistant.adapters.messaging.delivery import UndeliveredError
-from unicos_assistant.adapters.messaging.http import NoReplyError, NotReachedError
-from unicos_assistant.adapters.messaging.mattermost import Rest
+from unicos_assistant.adapters.messaging.mattermost import MattermostApi
 from unicos_assistant.adapters.storage.outbox import Outbox
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.danger import is_life_at_risk
@@ -26,7 +26,7 @@ from unicos_assistant.services.messages.backends import (
 )
 from unicos_assistant.services.messages.emergency import UNSET, call_now
 
-MOST_ATTACHED = 50 * 10**6
+MAX_ATTACHED_BYTES = 50 * 10**6
 _CALL_KEEPS = timedelta(minutes=30)
 """After this a call that could not go is dropped: it would wake somebody for what is long over."""
 _REPLIES_WITHIN = timedelta(hours=24)
@@ -38,7 +38,7 @@ _WORDS = {
 }
 
 
-class Post:
+class MessageSender:
     """Every method blocks. `written` is told the built-in logbook's folder when it gains an entry.
 
     The audit log gets an event when a message is confirmed or withdrawn, and one for its outcome.
@@ -58,9 +58,9 @@ class Post:
         """Sends a draft that the operator has read and confirmed, without any password in it."""
         if not (draft.subject.strip() or draft.text.strip()):
             raise BadInputError("The message is empty.")
-        if sum(len(each.content) for each in draft.attachments) > MOST_ATTACHED:
+        if sum(len(each.content) for each in draft.attachments) > MAX_ATTACHED_BYTES:
             raise BadInputError(
-                f"The attachments are larger than the limit of {MOST_ATTACHED // 10**6} MB."
+                f"The attachments are larger than the limit of {MAX_ATTACHED_BYTES // 10**6} MB."
             )
         cleaned = self._without_secrets(draft)
         dispatch = self._confirmed(self._outbox.add(cleaned))
@@ -125,7 +125,7 @@ class Post:
             if message.draft.purpose is not Purpose.CALL or not message.reference:
                 continue
             try:
-                if isinstance(chat := chat_of(self._settings), Rest):
+                if isinstance(chat := chat_of(self._settings), MattermostApi):
                     self._outbox.add_replies(message.number, chat.replies(message.reference))
             except (NotReachedError, NoReplyError, BadInputError) as error:
                 # The server or its settings are at fault, so every other thread would fail too.
