@@ -14,7 +14,7 @@ from unicos_assistant.desktop.controllers.questions import QuestionController
 from unicos_assistant.desktop.platform.instance import Instance
 from unicos_assistant.evaluation.cases import task_cases
 from unicos_assistant.services.assembly import demo_services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 _PROMPT = "Write a long story about a pump."
@@ -54,7 +54,7 @@ def _generation(process: ModelProcess) -> None:
 
 def main() -> None:
     QApplication(["benchmark"])
-    plant = LivingPlant()
+    plant = RealTimePlant()
     with PlantServer(plant.snapshot) as server:
         services = demo_services(server.url)
         assert services.language_models.chat

@@ -22,7 +22,7 @@ from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.decoding import Capture
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import SIZE, draw_synoptic, place_of
 
 _RUNS = 5
@@ -33,7 +33,7 @@ def _reading() -> None:
         build_services(Settings()).decoder,
         Origin("drawn", datetime.now().astimezone()),
     )
-    synoptic = draw_synoptic(LivingPlant().looks())
+    synoptic = draw_synoptic(RealTimePlant().looks())
     valve = synoptic[Box.around(*place_of("FSVE_013").centre, 96, 76).slices]
     screen = np.zeros((1080, 1920, 3), np.uint8) + valve[0, 0]
     screen[160:920] = np.tile(valve, (10, 20, 1))

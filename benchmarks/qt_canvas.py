@@ -21,7 +21,7 @@ from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Rgb
 from unicos_assistant.simulator.canvas import Figure, Pen, Point
-from unicos_assistant.simulator.lettering import Font
+from unicos_assistant.simulator.fonts import Font
 
 
 @cache

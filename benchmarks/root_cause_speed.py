@@ -11,7 +11,7 @@ from benchmarks.measuring import median_ms, run_command
 from benchmarks.root_cause import live
 from unicos_assistant.adapters.plant.plant_format import PREFIX, plant_document, to_json
 from unicos_assistant.simulator.generator import generate
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 _LOOK_UPS = ("master", "parents", "children", "alarms", "front-end-status", "device-status", "type")
@@ -28,7 +28,7 @@ def _seven_calls_each(url: str, aliases: list[str]) -> None:
 
 
 def _one_device() -> None:
-    with PlantServer(LivingPlant().snapshot) as server:
+    with PlantServer(RealTimePlant().snapshot) as server:
         for alias in ("FSVE_015", "P_201", "EH_201", "PLANT_PCO"):
             diagnoser = live(server)
             server.requests.clear()

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.support.service import client, serving
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 
 _CLIENTS, _SECONDS = 30, 60
 _QUESTIONS = ("why is {} in trouble", "{}", "is it drifting", "what is its state now")
@@ -30,7 +30,7 @@ def _converse(url: str, alias: str) -> list[tuple[float, str]]:
 def main() -> None:
     aliases = [
         each
-        for each in LivingPlant().snapshot().devices
+        for each in RealTimePlant().snapshot().devices
         if re.fullmatch(r"(?:[A-Z]{1,2}T|LS)_\d+", each)
     ]
     with (

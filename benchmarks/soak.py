@@ -28,7 +28,7 @@ from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.evaluation.cases import task_cases
 from unicos_assistant.services.assembly import Services, demo_services
 from unicos_assistant.services.pictures import as_png
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of, shown_aliases
 
 _TICK_MS = 10
@@ -74,7 +74,7 @@ def _usage() -> str:
 def _soak(desktop: Desktop, folder: Path, count: int) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = str(probe.getsockname()[1])
-    plant, rng = LivingPlant(), random.Random(1)
+    plant, rng = RealTimePlant(), random.Random(1)
     (folder / "hmi.png").write_bytes(as_png(draw_synoptic(plant.looks())))
     desktop.show_hmi(folder / "hmi.png", 0, 0)
     questions = [turn for case in task_cases(plant.snapshot()) for turn in case.turns]

@@ -12,12 +12,12 @@ from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.engines.recognition.frames import largest_frame
 from unicos_assistant.services.assembly import build_services
-from unicos_assistant.services.decoding import Capture, Reads
+from unicos_assistant.services.decoding import Capture, WidgetDecoder
 
 _COLUMNS = ("widgets", *Outcome, "named", "name right", "name wrong", "cropped")
 
 
-def _observations(decoder: Reads, scene: Scene) -> Iterator[str]:
+def _observations(decoder: WidgetDecoder, scene: Scene) -> Iterator[str]:
     readings = decoder.decode(
         Capture(scene.picture, Origin("drawn", datetime.now().astimezone()))
     ).readings

@@ -4,7 +4,7 @@ import shutil
 import sys
 
 from unicos_assistant.desktop.platform.requirements import Requirement, missing
-from unicos_assistant.simulator.lettering import BUILT_IN, usual_bold_face
+from unicos_assistant.simulator.fonts import BUILT_IN, usual_bold_face
 
 _FONT = Requirement("DejaVuSans-Bold.ttf", "fonts-dejavu-core", "dejavu-sans-fonts")
 _TEST_PROGRAMS = (

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.outside import run, shared_data
 from tests.support.plants import causes, connected, device, document, saved, tripped
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 
@@ -44,7 +44,7 @@ def test_demo_data_never_passes_for_a_plant():
 
 
 def test_the_papers_case_is_saved_and_replays_after_the_repair(tmp_path):
-    living, path = LivingPlant(), tmp_path / "incident.json"
+    living, path = RealTimePlant(), tmp_path / "incident.json"
     with PlantServer(living.snapshot) as server:
         live = run("why", "FSVE_015", "--plant", server.url, "--save", path).stdout
         living.repair()

@@ -14,14 +14,14 @@ from unicos_assistant.desktop.images import to_image
 from unicos_assistant.desktop.windows.name_box import NameBox
 from unicos_assistant.desktop.windows.synoptic import Synoptic
 from unicos_assistant.services.assembly import build_services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 
 
 @pytest.fixture
 def living():
-    return LivingPlant()
+    return RealTimePlant()
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from unicos_assistant.desktop.controllers.questions import QuestionController
 from unicos_assistant.desktop.windows.passage_viewers import PageViewer, TextViewer
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.services.assembly import demo_services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 
@@ -60,7 +60,7 @@ def test_a_pdf_opens_at_its_page_or_as_text_once_it_has_gone(qtbot, window, sear
 
 
 def test_a_diagnosis_gains_the_manual_and_earlier_entries(qtbot, window):
-    with PlantServer(LivingPlant().snapshot) as server:
+    with PlantServer(RealTimePlant().snapshot) as server:
         services = demo_services(server.url)
         desk = PassageController(window, services, QStringListModel())
         window.conversation.add_card("").show_answer(services.diagnoser.why("EH_201"))

@@ -12,7 +12,7 @@ from unicos_assistant.adapters.config.settings import EscalationSettings
 from unicos_assistant.desktop.blocks.messages import Composer
 from unicos_assistant.desktop.controllers.messages import MessageController
 from unicos_assistant.desktop.controllers.status import StatusController
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 
@@ -20,7 +20,7 @@ from unicos_assistant.simulator.server import PlantServer
 def shift(window, tmp_path):
     replies = []
     with (
-        PlantServer(LivingPlant().snapshot) as plant,
+        PlantServer(RealTimePlant().snapshot) as plant,
         Stub(lambda request: mattermost(request, replies)) as chat,
     ):
         on_call = EscalationSettings(on_call=RESOURCES / "demo" / "on-call.csv")

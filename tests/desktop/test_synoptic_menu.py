@@ -1,5 +1,5 @@
 from unicos_assistant.desktop.windows.synoptic import Synoptic
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 
 
 def trigger(menu, *path):
@@ -10,7 +10,7 @@ def trigger(menu, *path):
 
 
 def test_the_faults_menu_repairs_and_acknowledges_separately(qtbot):
-    plant = LivingPlant()
+    plant = RealTimePlant()
     synoptic = Synoptic(plant)
     qtbot.addWidget(synoptic)
 

@@ -8,14 +8,14 @@ from unicos_assistant.desktop.controllers.trace import TraceController
 from unicos_assistant.desktop.images import to_image
 from unicos_assistant.desktop.windows.code_viewer import CodeViewer
 from unicos_assistant.services.assembly import demo_services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 
 
 @pytest.fixture
 def decoded(qtbot, tmp_path, window):
-    plant = LivingPlant()
+    plant = RealTimePlant()
     to_image(draw_synoptic(plant.looks())[place_of("FSVE_014").grown(34).slices]).save(
         str(tmp_path / "w.png")
     )

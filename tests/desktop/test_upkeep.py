@@ -12,7 +12,7 @@ from tests.support.x_server import Desktop, wait_for
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.desktop.windows.settings import SettingsDialog
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 
@@ -22,7 +22,7 @@ def test_settings_are_tried_before_they_are_saved(qtbot, window, home):
     restarts = []
     dialog = SettingsDialog(api.load_settings(), window, lambda: restarts.append(1))
     assert not dialog.fields["mattermost.url"].isEnabled()
-    with PlantServer(LivingPlant().snapshot) as plant:
+    with PlantServer(RealTimePlant().snapshot) as plant:
         dialog.fields["plant.sources"].setText(plant.url)
         press(dialog, "Save")
         wait_for_text(qtbot, dialog, "Not saved.")

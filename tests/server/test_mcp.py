@@ -8,7 +8,7 @@ from tests.support.epics import LINE
 from tests.support.library import written
 from tests.support.outside import COMMAND, run
 from unicos_assistant.adapters.config.locations import DEMO_CODE, RESOURCES
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 CALLS = {
@@ -59,7 +59,7 @@ def test_the_official_client_calls_every_tool(home, tmp_path):
             }
             return tools, results, await client.call_tool("status", {"alias": "NOPE_1"})
 
-    with PlantServer(LivingPlant().snapshot) as plant:
+    with PlantServer(RealTimePlant().snapshot) as plant:
         tools, results, unknown = asyncio.run(converse(plant.url))
     assert {
         each.name for each in tools if each.description and each.annotations.read_only_hint

@@ -13,7 +13,7 @@ from unicos_assistant.domain.thresholds import Thresholds
 from unicos_assistant.engines.signals.signals import signs_in
 from unicos_assistant.engines.signals.statistics import median_of_five
 from unicos_assistant.services.assembly import demo_services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 from unicos_assistant.simulator.signals import END, KINDS, WINDOW, simulated_signal
 
@@ -152,14 +152,14 @@ def test_alarms_flood_chatter_and_stand(tmp_path):
 
 
 def test_the_live_archive_is_asked_for_window_and_baseline():
-    with PlantServer(LivingPlant().snapshot) as server:
+    with PlantServer(RealTimePlant().snapshot) as server:
         (finding,) = demo_services(server.url).anomalies.find(["PRI_PCO"]).findings
     assert (finding.alias, finding.kind, finding.group) == ("QT_101", Anomaly.DRIFT, "PRI_PCO")
     assert (datetime.now(UTC) - finding.since) / timedelta(hours=1) == pytest.approx(5, abs=0.5)
 
 
 def test_a_fall_minutes_ago_is_a_step():
-    with PlantServer(LivingPlant().snapshot) as server:
+    with PlantServer(RealTimePlant().snapshot) as server:
         found = demo_services(server.url).anomalies.find(["FT_201", "PT_201"]).findings
     assert {(each.alias, each.kind) for each in found} == {("FT_201", "step"), ("PT_201", "step")}
     assert all(230 < (datetime.now(UTC) - each.since).total_seconds() < 300 for each in found)

@@ -30,7 +30,7 @@ from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.shift.status import Status
 from unicos_assistant.simulator.demo import demo_plant
 from unicos_assistant.simulator.faults import Fault
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 from unicos_assistant.views.as_json import as_json
@@ -323,7 +323,7 @@ def test_the_handover_gives_the_age_of_an_index_that_it_cannot_update(logged, tm
 
 @pytest.mark.parametrize(("is_time_known", "hours"), [(False, 0), (True, 3)])
 def test_an_old_screenshot_is_not_said_to_disagree(services, serve, is_time_known, hours):
-    plant = LivingPlant()
+    plant = RealTimePlant()
     origin = Origin("old.png", datetime.now(UTC) - timedelta(hours=hours), is_time_known)
     capture = Capture(draw_synoptic(plant.looks()), origin, place_of("FSVE_001"))
     plant.inject("FSVE_001", Fault.FORCED_OFF)

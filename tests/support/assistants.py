@@ -12,14 +12,14 @@ from tests.support.library import need_model
 from tests.support.outside import ROOT
 from unicos_assistant import api
 from unicos_assistant.services.assembly import demo_services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 
 @contextmanager
 def on_demo():
     with (
-        PlantServer(LivingPlant().snapshot) as server,
+        PlantServer(RealTimePlant().snapshot) as server,
         api.Assistant(demo_services(server.url)) as assistant,
     ):
         yield assistant

@@ -8,10 +8,10 @@ from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.widget import Colour, Corner, Fill, Shape
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.simulator.canvas import Pen, PillowCanvas
-from unicos_assistant.simulator.furniture import INKS, PANEL, PIPE
-from unicos_assistant.simulator.lettering import Font, usual_bold_face
+from unicos_assistant.simulator.decorations import INKS, PANEL, PIPE
+from unicos_assistant.simulator.fonts import Font, usual_bold_face
 from unicos_assistant.simulator.symbols import Symbol
-from unicos_assistant.simulator.widget_art import WHITE, Lettering, WidgetArt, draw_widget, lay_out
+from unicos_assistant.simulator.widget_art import WHITE, StyledText, WidgetArt, draw_widget, lay_out
 
 FONT = Font(usual_bold_face(), 11)
 ORIGIN = Origin("test", datetime(2026, 3, 3, 3, 12, tzinfo=UTC))
@@ -29,13 +29,13 @@ def art(
 ):
     """Corners are given as `top_left="O cyan"`."""
     marks = {
-        Corner(corner): Lettering(mark.split()[0], INKS[Colour(mark.split()[1])], FONT)
+        Corner(corner): StyledText(mark.split()[0], INKS[Colour(mark.split()[1])], FONT)
         for corner, mark in corners.items()
     }
     ink = INKS[Colour(colour)] if isinstance(colour, str) else colour
     symbol = Symbol(Shape(shape), ink, fill and Fill(fill), size, vertical=vertical)
     return WidgetArt(
-        symbol, marks, label=alias and Lettering(alias, WHITE, FONT), frame_margin=frame
+        symbol, marks, label=alias and StyledText(alias, WHITE, FONT), frame_margin=frame
     )
 
 

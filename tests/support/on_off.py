@@ -9,8 +9,8 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from tests.support.plants import NOW
+from unicos_assistant.simulator.elements import ElementStyle, elements_of
 from unicos_assistant.simulator.on_off import Command, Inputs, OnOffBlock, Parameters
-from unicos_assistant.simulator.publishing import Style, elements_of
 
 AU_MRW = 1 << 8
 """The model's formula for this bit of StsReg01 is probably mistranslated, so it is not compared."""
@@ -68,7 +68,7 @@ def played(steps, parameters=PLAIN):
     return records
 
 
-def elements(steps, parameters=PLAIN, style=Style.REGISTERS):
+def elements(steps, parameters=PLAIN, style=ElementStyle.REGISTERS):
     """The history of each element, as a plant file would give it."""
     found = {}
     for at, signals in played(steps, parameters):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import requests
 
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 TOKEN = "a-test-token"
@@ -27,7 +27,7 @@ def serving(home, *options):
     environment = os.environ | {f"UNICOS_ASSISTANT_{key}": value for key, value in settings.items()}
     command = [Path(sys.executable).with_name("unicos-assistant"), "serve", "--port", "0", *options]
     with (
-        PlantServer(LivingPlant().snapshot) as plant,
+        PlantServer(RealTimePlant().snapshot) as plant,
         subprocess.Popen(
             [*command, "--plant", plant.url], env=environment, stderr=subprocess.PIPE, text=True
         ) as process,

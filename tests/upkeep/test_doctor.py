@@ -16,7 +16,7 @@ from unicos_assistant import api
 from unicos_assistant.adapters.config import locations
 from unicos_assistant.adapters.config.loading import store
 from unicos_assistant.services.doctor.local import processor
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 
@@ -36,7 +36,7 @@ def doctor(*options, **more):
 
 
 def test_on_a_real_display_all_passes_and_without_one_it_does_not(tmp_path):
-    with Desktop(tmp_path) as desktop, PlantServer(LivingPlant().snapshot) as plant:
+    with Desktop(tmp_path) as desktop, PlantServer(RealTimePlant().snapshot) as plant:
         desktop.start_assistant()
         failed, report = doctor("--plant", plant.url, env=desktop.environment)
     assert failed == {}
@@ -48,7 +48,7 @@ def test_on_a_real_display_all_passes_and_without_one_it_does_not(tmp_path):
 
 
 def test_each_fault_is_named_and_nothing_is_deleted_or_given_away(home, monkeypatch):
-    plant = LivingPlant()
+    plant = RealTimePlant()
     written(home, {"audit.sqlite": b"garbage" * 99, "on-call.csv": "nothing"})
     with (
         PlantServer(

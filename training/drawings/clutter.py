@@ -1,4 +1,4 @@
-"""What must give no widget: a synoptic's furniture, and pictures that are no synoptic."""
+"""What must give no widget: a synoptic's decorations, and pictures that are no synoptic."""
 
 import math
 import random
@@ -14,9 +14,9 @@ from training.drawings.random_widgets import WidgetMaker, some_alias, some_value
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Colour, Rgb
-from unicos_assistant.simulator import furniture
+from unicos_assistant.simulator import decorations
 from unicos_assistant.simulator.canvas import Canvas, Pen, Point, corners_of
-from unicos_assistant.simulator.furniture import INKS
+from unicos_assistant.simulator.decorations import INKS
 from unicos_assistant.simulator.widget_art import BLACK, WHITE
 
 _WORDS = (  # noqa: SIM905 - a list would take thirty lines
@@ -51,10 +51,10 @@ class Clutter:
         rng = self._rng
         side = rng.choice([12, 12, 12, 11, 13, 14, 16])
         box = Box.around(*cell.centre, side, side)
-        colour = near(rng, rng.choice([furniture.AMBER] * 5 + [(30, 110, 230)]), 12)
+        colour = near(rng, rng.choice([decorations.AMBER] * 5 + [(30, 110, 230)]), 12)
         letter = rng.choice([BLACK, WHITE, grey(rng, 30, 110), self._conditions.background])
         if rng.random() < 0.5:
-            furniture.draw_info_icon(self._canvas, box, colour, letter)
+            decorations.draw_info_icon(self._canvas, box, colour, letter)
             return
         rim = rng.choice([colour, colour, letter, near(rng, colour, 70)])
         self._canvas.draw("ellipse", corners_of(box)[::2], Pen(rim), colour)
@@ -79,7 +79,7 @@ class Clutter:
         )
         face = rng.choice([(225, 225, 225), grey(rng, 40, 250, 8), (60, 110, 190)])
         if rng.random() < 0.6:
-            self.labels.append(furniture.draw_button(self._canvas, box, text, font, face))
+            self.labels.append(decorations.draw_button(self._canvas, box, text, font, face))
             return
         self._canvas.draw("polygon", corners_of(box), Pen(grey(rng, 0, 255)), face)
         self.labels.append(
@@ -95,7 +95,9 @@ class Clutter:
         wall = rng.choice([None, grey(rng, 50, 220, 15), grey(rng, 50, 220, 40)])
         liquid = rng.choice([near(rng, (40, 120, 220), 40), self._vivid()])
         if rng.random() < 0.65:
-            furniture.draw_tank(self._canvas, box, pen, wall, liquid, rng.choice([0, rng.random()]))
+            decorations.draw_tank(
+                self._canvas, box, pen, wall, liquid, rng.choice([0, rng.random()])
+            )
         else:
             self._canvas.draw("polygon", corners_of(box), Pen(grey(rng, 0, 255), pen.width), wall)
         if box.width > 50 and rng.random() < 0.5:
@@ -115,7 +117,9 @@ class Clutter:
         shaft = [(x - east * reach, y - south * reach), (x + east * beyond, y + south * beyond)]
         self._canvas.draw("line", shaft, Pen(colour, rng.choice([1, 1, 2, 3])))
         tip = (x + east * size / 2, y + south * size / 2)
-        furniture.draw_arrow(self._canvas, tip, (east, south), colour, size, rng.choice([0, 0.25]))
+        decorations.draw_arrow(
+            self._canvas, tip, (east, south), colour, size, rng.choice([0, 0.25])
+        )
 
     def _block_arrow(self, cell: Box) -> None:
         (x, y), (east, south) = cell.centre, self._rng.choice(_HEADINGS)

@@ -13,8 +13,8 @@ from PIL import Image
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Rgb
-from unicos_assistant.simulator.furniture import PANEL, PIPE
-from unicos_assistant.simulator.lettering import BUILT_IN, Smoothing
+from unicos_assistant.simulator.decorations import PANEL, PIPE
+from unicos_assistant.simulator.fonts import BUILT_IN, Smoothing
 
 # The commonest faces stand more than once, and so are drawn more often.
 TRAINING_FACES = (

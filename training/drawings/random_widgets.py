@@ -7,15 +7,15 @@ from dataclasses import replace
 from training.drawings.conditions import Conditions, any_colour, grey, near
 from unicos_assistant.domain.widget import Colour, Corner, Fill, Rgb, Shape
 from unicos_assistant.simulator.canvas import Canvas, Point
-from unicos_assistant.simulator.furniture import INKS
-from unicos_assistant.simulator.lettering import Font
+from unicos_assistant.simulator.decorations import INKS
+from unicos_assistant.simulator.fonts import Font
 from unicos_assistant.simulator.symbols import Symbol
 from unicos_assistant.simulator.widget_art import (
     BLACK,
     MEASURED_OFFSETS,
     WHITE,
-    Lettering,
     Side,
+    StyledText,
     WidgetArt,
     text_colour_on,
 )
@@ -73,7 +73,7 @@ def some_value(rng: random.Random) -> str:
     return number if len(number) > 2 and rng.random() < 0.15 else number + unit
 
 
-def alias_inside(symbol: Symbol, lines: tuple[Lettering, ...]) -> str | None:
+def alias_inside(symbol: Symbol, lines: tuple[StyledText, ...]) -> str | None:
     text = lines[0].text if symbol.shape is Shape.BOX and lines else ""
     return text if text[:1].isalpha() and text not in _CONTROLLER_TEXTS + _UNIT_TEXTS else None
 
@@ -100,7 +100,7 @@ class WidgetMaker:
     def make(self) -> WidgetArt:
         rng = self._rng
         symbol = self._symbol()
-        lines: tuple[Lettering, ...] = ()
+        lines: tuple[StyledText, ...] = ()
         if symbol.shape in (Shape.VALUE, Shape.BOX):
             symbol, lines = (self._as_value if symbol.shape is Shape.VALUE else self._as_box)(
                 symbol
@@ -110,7 +110,7 @@ class WidgetMaker:
         label = None
         if not alias_inside(symbol, lines) and rng.random() < 0.6:
             colour = symbol.colour if rng.random() < 0.15 else self.label_colour()
-            label = Lettering(some_alias(rng), colour, self.label_font())
+            label = StyledText(some_alias(rng), colour, self.label_font())
         offsets = self._offsets(symbol, marks, sum(line.font.size + 2 for line in lines))
         is_framed = rng.random() < 0.17
         if is_framed and rng.random() < 0.4:
@@ -171,10 +171,10 @@ class WidgetMaker:
         side = rng.randint(9, 22) if shape in (Shape.SQUARE, Shape.CIRCLE) else rng.randint(14, 32)
         return side, side
 
-    def _as_value(self, symbol: Symbol) -> tuple[Symbol, tuple[Lettering, ...]]:
+    def _as_value(self, symbol: Symbol) -> tuple[Symbol, tuple[StyledText, ...]]:
         rng = self._rng
         font = replace(self.font, size=self.font.size + rng.choice([0, 0, 1, 2]))
-        value = Lettering(some_value(rng), symbol.colour, font)
+        value = StyledText(some_value(rng), symbol.colour, font)
         width, height = self._canvas.measure(value.text, font)
         if rng.random() < 0.45:
             return replace(symbol, size=(width, height), inside=None, border=None), (value,)
@@ -182,7 +182,7 @@ class WidgetMaker:
         size = round(width + rng.randint(5, 22)), round(height + rng.randint(5, 11))
         return replace(symbol, size=size, inside=grey(rng, 0, 70), border=border), (value,)
 
-    def _as_box(self, symbol: Symbol) -> tuple[Symbol, tuple[Lettering, ...]]:
+    def _as_box(self, symbol: Symbol) -> tuple[Symbol, tuple[StyledText, ...]]:
         rng, font = self._rng, self.label_font()
         if rng.random() < 0.1:
             return replace(symbol, size=(rng.randint(28, 48), rng.randint(15, 22))), ()
@@ -201,10 +201,10 @@ class WidgetMaker:
         colour = WHITE if is_white else text_colour_on(symbol)
         if colour != symbol.colour and len(texts) == 1 and rng.random() < 0.1:
             texts = [f"{rng.uniform(0, 99):.1f}"[: len(texts[0])]]
-        lines = tuple(Lettering(text, colour, font) for text in texts)
+        lines = tuple(StyledText(text, colour, font) for text in texts)
         return replace(symbol, size=(max(round(width), 20), height)), lines
 
-    def _mark(self, corner: Corner) -> Lettering:
+    def _mark(self, corner: Corner) -> StyledText:
         rng = self._rng
         options = [
             (text, colour) for colour, texts in _LETTERS[corner].items() for text in texts.split()
@@ -215,10 +215,10 @@ class WidgetMaker:
         if rng.random() < self._stray:
             colour = rng.choice(list(Colour))
         ink = any_colour(rng, 40) if rng.random() < self._stray / 6 else self._ink(colour)
-        return Lettering(text, ink, replace(self.font, tracking=rng.choice([0, 0, 1, 2])))
+        return StyledText(text, ink, replace(self.font, tracking=rng.choice([0, 0, 1, 2])))
 
     def _offsets(
-        self, symbol: Symbol, marks: dict[Corner, Lettering], text_height: float
+        self, symbol: Symbol, marks: dict[Corner, StyledText], text_height: float
     ) -> dict[Corner, Point]:
         rng = self._rng
         body = symbol.box_at((0, 0))

@@ -11,7 +11,7 @@ from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Corner, Shape
 from unicos_assistant.simulator.canvas import Canvas, Pen, PillowCanvas, corners_of
-from unicos_assistant.simulator.furniture import AMBER, INKS
+from unicos_assistant.simulator.decorations import AMBER, INKS
 from unicos_assistant.simulator.widget_art import Layout, WidgetArt, draw_widget, lay_out
 
 CanvasMaker = Callable[[tuple[int, int], Conditions], Canvas]

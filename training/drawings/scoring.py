@@ -7,7 +7,7 @@ from enum import StrEnum
 from training.drawings.random_widgets import alias_inside
 from training.drawings.scenes import DrawnWidget, Scene
 from unicos_assistant.domain.widget import Colour, Corner, Mark, Rgb, Widget
-from unicos_assistant.simulator.furniture import INKS
+from unicos_assistant.simulator.decorations import INKS
 
 _COLOURS: dict[Rgb, Colour] = {ink: colour for colour, ink in INKS.items()}
 _STATIC_INKS = (INKS[Colour.WHITE], INKS[Colour.ORANGE])

@@ -13,9 +13,9 @@ import cv2
 import torch
 
 from training.drawings.scenes import Scene
-from training.widgets.classifying import BODIES, MARKS, train_classifier
+from training.widgets.classifiers import BODIES, MARKS, train_classifier
 from training.widgets.corpus import draw_tile
-from training.widgets.locating import train_locator
+from training.widgets.locator import train_locator
 
 _TILES = 44_000
 _JOBS: dict[str, tuple[Callable[[Sequence[Scene], int, random.Random, Path], None], int]] = {

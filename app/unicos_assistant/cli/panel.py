@@ -59,10 +59,10 @@ def demo(
 ) -> None:
     """Try the assistant on a simulated cooling plant."""
     from unicos_assistant.services.assembly import demo_services
-    from unicos_assistant.simulator.living import LivingPlant
+    from unicos_assistant.simulator.real_time_plant import RealTimePlant
     from unicos_assistant.simulator.server import PlantServer
 
-    plant = LivingPlant()
+    plant = RealTimePlant()
     with PlantServer(plant.snapshot) as server:
         services = demo_services(server.url)
         if not (text or as_json) and has_display():

@@ -37,7 +37,7 @@ def simulate(
     from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
     from unicos_assistant.domain.plant import Snapshot
     from unicos_assistant.simulator.generator import generate
-    from unicos_assistant.simulator.living import LivingPlant
+    from unicos_assistant.simulator.real_time_plant import RealTimePlant
     from unicos_assistant.simulator.server import PlantServer
 
     check_is_new(out)
@@ -47,7 +47,7 @@ def simulate(
         else None
     )
     plant: Callable[[], Snapshot] = (
-        (lambda: incident.snapshot) if incident else LivingPlant().snapshot
+        (lambda: incident.snapshot) if incident else RealTimePlant().snapshot
     )
     for name, fault in incident.planted.items() if incident else ():
         typer.echo(f"Planted on {name}: {fault}")

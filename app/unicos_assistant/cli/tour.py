@@ -6,11 +6,11 @@ from datetime import datetime
 from unicos_assistant.domain.answer import Answer, Origin
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.decoding import Capture
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 
 
-def tour(services: Services, plant: LivingPlant) -> Iterator[Answer]:
+def tour(services: Services, plant: RealTimePlant) -> Iterator[Answer]:
     picture = draw_synoptic(plant.looks())
     origin = Origin(
         "The demo's synoptic", datetime.now().astimezone(), is_time_known=True, is_simulated=True

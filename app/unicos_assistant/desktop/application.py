@@ -30,7 +30,7 @@ from unicos_assistant.desktop.windows.synoptic import BANNER, Synoptic
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.hotkey import Hotkey
 from unicos_assistant.services.assembly import Services
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 
 _FRAME_KNOWN_MS = 120
 _SIGNAL_CHECK_MS = 500
@@ -48,7 +48,7 @@ def run_panel(services: Services) -> int:
         return application.exec()
 
 
-def run_demo(services: Services, plant: LivingPlant) -> int:
+def run_demo(services: Services, plant: RealTimePlant) -> int:
     application = make_application(services)
     instance = Instance()
     if not instance.claim():

@@ -29,7 +29,7 @@ from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.simulator.animation import looks_of
 from unicos_assistant.simulator.demo import demo_plant
-from unicos_assistant.simulator.running import RunningPlant
+from unicos_assistant.simulator.running_plant import RunningPlant
 from unicos_assistant.simulator.server import PlantServer
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 

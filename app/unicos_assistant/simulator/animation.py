@@ -1,10 +1,10 @@
 """What each widget of the synoptic shows, from what its device last reported."""
 
 from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark
-from unicos_assistant.simulator.blueprint import Part, Role
+from unicos_assistant.simulator.blueprint import DeviceSpec, Role
 from unicos_assistant.simulator.logic import Signals
-from unicos_assistant.simulator.running import RunningPlant
-from unicos_assistant.simulator.synoptic import Look, shown_aliases
+from unicos_assistant.simulator.running_plant import RunningPlant
+from unicos_assistant.simulator.synoptic import WidgetState, shown_aliases
 
 _LETTERS = {
     Corner.TOP_LEFT: (
@@ -36,18 +36,18 @@ _LETTERS = {
 _RED = ("ISt", "FuStopISt", "TStopISt", "StartISt", "AlSt")
 
 
-def looks_of(plant: RunningPlant) -> dict[str, Look]:
+def looks_of(plant: RunningPlant) -> dict[str, WidgetState]:
     return {
-        alias: _look(plant.blueprint.parts[alias], *plant.reported(alias))
+        alias: _look(plant.blueprint.specs[alias], *plant.reported(alias))
         for alias in shown_aliases()
     }
 
 
-def _look(part: Part, reported: Signals, is_old: bool) -> Look:
+def _look(spec: DeviceSpec, reported: Signals, is_old: bool) -> WidgetState:
     signals = reported | {
         "IsOld": is_old,
         "IsWaiting": not reported.get("EnRstartSt", True),
-        "IsRegulated": part.type == "CPC_Analog",
+        "IsRegulated": spec.type == "CPC_Analog",
     }
     marks = {
         corner: Mark(text, colour)
@@ -62,13 +62,13 @@ def _look(part: Part, reported: Signals, is_old: bool) -> Look:
         if signals.get("FoMoSt")
         else Colour.GREEN
     )
-    value = f"{signals['PosSt']:.1f} {part.scale.unit}" if part.role is Role.SENSOR else ""
+    value = f"{signals['PosSt']:.1f} {spec.scale.unit}" if spec.role is Role.SENSOR else ""
     is_blinking = bool(signals.get("FuStopISt") and signals.get("AlUnAck"))
-    return Look(colour, _fill(part, signals), marks, value, is_blinking=is_blinking)
+    return WidgetState(colour, _fill(spec, signals), marks, value, is_blinking=is_blinking)
 
 
-def _fill(part: Part, signals: Signals) -> Fill:
-    if part.role is Role.ALARM:
+def _fill(spec: DeviceSpec, signals: Signals) -> Fill:
+    if spec.role is Role.ALARM:
         return Fill.FULL if signals["ISt"] else Fill.EMPTY
     return (
         Fill.EMPTY

@@ -18,7 +18,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Scale:
+class SensorScale:
     """What a sensor reads when all is well, and when it is not."""
 
     usual: float | bool = False
@@ -33,11 +33,11 @@ class Scale:
         return abs(value - self.bad) < abs(value - self.usual)
 
 
-SWITCH = Scale()
+SWITCH = SensorScale()
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class DeviceSpec:
     alias: str
     role: Role
     type: str
@@ -50,7 +50,7 @@ class Part:
     inputs: tuple[str, ...] = ()
     """What an alarm or a controller reads; for a sensor, the equipment that must run."""
     interlock: Interlock | None = None
-    scale: Scale = SWITCH
+    scale: SensorScale = SWITCH
     is_spare: bool = False
     """Left off while its master runs."""
     is_fail_safe_on: bool = False
@@ -66,26 +66,28 @@ class Part:
 @dataclass
 class Blueprint:
     system: str
-    parts: dict[str, Part] = field(default_factory=dict)
+    specs: dict[str, DeviceSpec] = field(default_factory=dict)
     clock_errors: dict[str, float] = field(default_factory=dict)
     """Every PLC, and by how many seconds its clock is ahead."""
 
-    def add(self, part: Part) -> Part:
-        self.clock_errors.setdefault(part.plc, 0)
-        self.parts[part.alias] = part
-        return part
+    def add(self, spec: DeviceSpec) -> DeviceSpec:
+        self.clock_errors.setdefault(spec.plc, 0)
+        self.specs[spec.alias] = spec
+        return spec
 
     def configure(self, alias: str, *, is_fail_safe_on: bool, needs_allow_restart: bool) -> None:
-        """Set how a part that was already added answers an interlock."""
-        self.parts[alias] = replace(
-            self.parts[alias],
+        """Set how a device that was already added answers an interlock."""
+        self.specs[alias] = replace(
+            self.specs[alias],
             is_fail_safe_on=is_fail_safe_on,
             needs_allow_restart=needs_allow_restart,
         )
 
-    def unit(self, alias: str, description: str, plc: str, master: Part | None = None) -> Part:
+    def unit(
+        self, alias: str, description: str, plc: str, master: DeviceSpec | None = None
+    ) -> DeviceSpec:
         return self.add(
-            Part(
+            DeviceSpec(
                 alias,
                 Role.UNIT,
                 "CPC_ProcessControlObject",
@@ -99,13 +101,13 @@ class Blueprint:
         self,
         alias: str,
         description: str,
-        master: Part,
+        master: DeviceSpec,
         kind: str = "OnOff",
         *,
         is_spare: bool = False,
-    ) -> Part:
+    ) -> DeviceSpec:
         return self.add(
-            Part(
+            DeviceSpec(
                 alias,
                 Role.ACTUATOR,
                 f"CPC_{kind}",
@@ -116,10 +118,12 @@ class Blueprint:
             )
         )
 
-    def wire(self, owner: Part, output: str | None, feedback: str) -> None:
+    def wire(self, owner: DeviceSpec, output: str | None, feedback: str) -> None:
         is_analog = owner.type in ("CPC_Analog", "CPC_AnaDig")
         scale, family = (
-            (Scale(45.0, 0.0, "%"), "Analog") if is_analog else (Scale(True, False), "Digital")
+            (SensorScale(45.0, 0.0, "%"), "Analog")
+            if is_analog
+            else (SensorScale(True, False), "Digital")
         )
         for alias, role, direction in (
             (output, Role.OUTPUT, "Output"),
@@ -128,7 +132,7 @@ class Blueprint:
             if alias:
                 description = owner.description and f"{owner.description}, {role.name.lower()}"
                 self.add(
-                    Part(
+                    DeviceSpec(
                         alias,
                         role,
                         f"CPC_{family}{direction}",
@@ -144,12 +148,12 @@ class Blueprint:
         alias: str,
         description: str,
         plc: str,
-        scale: Scale = SWITCH,
-        fed_by: Part | None = None,
-    ) -> Part:
+        scale: SensorScale = SWITCH,
+        fed_by: DeviceSpec | None = None,
+    ) -> DeviceSpec:
         kind = "CPC_AnalogInput" if scale.is_analog else "CPC_DigitalInput"
         return self.add(
-            Part(
+            DeviceSpec(
                 alias,
                 Role.SENSOR,
                 kind,
@@ -161,14 +165,19 @@ class Blueprint:
         )
 
     def alarm(
-        self, alias: str, description: str, target: Part, interlock: Interlock, *sensors: Part
-    ) -> Part:
+        self,
+        alias: str,
+        description: str,
+        target: DeviceSpec,
+        interlock: Interlock,
+        *sensors: DeviceSpec,
+    ) -> DeviceSpec:
         """It trips when any of its sensors reads badly."""
         is_analog = len(sensors) == 1 and sensors[0].scale.is_analog
         kind = "CPC_AnalogAlarm" if is_analog else "CPC_DigitalAlarm"
         inputs = tuple(sensor.alias for sensor in sensors)
         return self.add(
-            Part(
+            DeviceSpec(
                 alias,
                 Role.ALARM,
                 kind,
@@ -180,9 +189,11 @@ class Blueprint:
             )
         )
 
-    def controller(self, alias: str, description: str, master: Part, measured: Part) -> Part:
+    def controller(
+        self, alias: str, description: str, master: DeviceSpec, measured: DeviceSpec
+    ) -> DeviceSpec:
         return self.add(
-            Part(
+            DeviceSpec(
                 alias,
                 Role.CONTROLLER,
                 "CPC_Controller",
@@ -195,14 +206,14 @@ class Blueprint:
 
     def setting(
         self, alias: str, description: str, plc: str, kind: str, value: float, unit: str = ""
-    ) -> Part:
+    ) -> DeviceSpec:
         return self.add(
-            Part(
+            DeviceSpec(
                 alias,
                 Role.SETTING,
                 f"CPC_{kind}",
                 plc,
                 description,
-                scale=Scale(value, value, unit),
+                scale=SensorScale(value, value, unit),
             )
         )

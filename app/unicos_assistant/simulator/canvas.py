@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Rgb
-from unicos_assistant.simulator.lettering import Font, ink_of
+from unicos_assistant.simulator.fonts import Font, ink_of
 
 Point: TypeAlias = tuple[float, float]
 Figure: TypeAlias = Literal["line", "polygon", "ellipse"]

@@ -4,9 +4,9 @@ import random
 from datetime import datetime, timedelta
 
 from unicos_assistant.domain.plant import Interlock
-from unicos_assistant.simulator.blueprint import SWITCH, Blueprint, Part, Scale
+from unicos_assistant.simulator.blueprint import SWITCH, Blueprint, DeviceSpec, SensorScale
 from unicos_assistant.simulator.faults import Fault
-from unicos_assistant.simulator.running import RunningPlant
+from unicos_assistant.simulator.running_plant import RunningPlant
 
 SCENARIOS = {
     "Pump P_101 overheats": ("TSH_101", Fault.EXCURSION),
@@ -27,9 +27,9 @@ _STORY = (
     (timedelta(minutes=4), "TSH_201", Fault.EXCURSION),
 )
 """How long ago each thing happened, when the demo opens."""
-_WATER = Scale(24.1, 41.0, "°C")
-_PRESSURE = Scale(4.2, 0.8, "bar")
-_FLOW = Scale(38.0, 0.0, "m3/h")
+_WATER = SensorScale(24.1, 41.0, "°C")
+_PRESSURE = SensorScale(4.2, 0.8, "bar")
+_FLOW = SensorScale(38.0, 0.0, "m3/h")
 
 
 def demo_plant(now: datetime) -> RunningPlant:
@@ -65,11 +65,11 @@ def _guard(
     plant: Blueprint,
     alias: str,
     what: str,
-    target: Part,
+    target: DeviceSpec,
     interlock: Interlock,
-    scale: Scale = SWITCH,
-    fed_by: Part | None = None,
-) -> Part:
+    scale: SensorScale = SWITCH,
+    fed_by: DeviceSpec | None = None,
+) -> DeviceSpec:
     """A sensor, and its alarm on a target."""
     sensor = plant.sensor(alias, what, target.plc, scale, fed_by)
     if scale.is_analog:
@@ -82,20 +82,20 @@ def _equipment(
     plant: Blueprint,
     alias: str,
     what: str,
-    unit: Part,
+    unit: DeviceSpec,
     kind: str = "OnOff",
     *,
     is_spare: bool = False,
-) -> Part:
+) -> DeviceSpec:
     actuator = plant.actuator(alias, what, unit, kind, is_spare=is_spare)
     plant.wire(actuator, None if kind == "Local" else f"{alias}_OUT", f"{alias}_FB")
     return actuator
 
 
-def _circuit(plant: Blueprint, unit: Part, number: int, inlet_alias: str) -> None:
-    _guard(plant, f"LT_{number}01", "Tank level", unit, "FS", Scale(61.0, 8.0, "%"))
+def _circuit(plant: Blueprint, unit: DeviceSpec, number: int, inlet_alias: str) -> None:
+    _guard(plant, f"LT_{number}01", "Tank level", unit, "FS", SensorScale(61.0, 8.0, "%"))
     _guard(plant, f"LS_{number}01", "Water on the floor", unit, "TS")
-    _guard(plant, f"QT_{number}01", "Conductivity", unit, "AL", Scale(0.4, 2.6, "uS/cm"))
+    _guard(plant, f"QT_{number}01", "Conductivity", unit, "AL", SensorScale(0.4, 2.6, "uS/cm"))
     _equipment(plant, f"HV_{number}01", "Tank hand valve", unit, "Local")
     inlet = _equipment(plant, inlet_alias, "Inlet valve", unit)
     pumps = [
@@ -110,12 +110,25 @@ def _circuit(plant: Blueprint, unit: Part, number: int, inlet_alias: str) -> Non
             f"{pump.description} vibration",
             pump,
             "AL",
-            Scale(1.8, 9.5, "mm/s"),
+            SensorScale(1.8, 9.5, "mm/s"),
         )
     _guard(
-        plant, f"PT_{number}00", "Suction pressure", pumps[0], "TS", Scale(1.6, 0.1, "bar"), inlet
+        plant,
+        f"PT_{number}00",
+        "Suction pressure",
+        pumps[0],
+        "TS",
+        SensorScale(1.6, 0.1, "bar"),
+        inlet,
     )
-    _guard(plant, f"PDT_{number}01", "Filter pressure drop", pumps[1], "SI", Scale(0.2, 1.1, "bar"))
+    _guard(
+        plant,
+        f"PDT_{number}01",
+        "Filter pressure drop",
+        pumps[1],
+        "SI",
+        SensorScale(0.2, 1.1, "bar"),
+    )
     heater = _equipment(plant, f"EH_{number}01", "Heater", unit)
     plant.configure(heater.alias, is_fail_safe_on=False, needs_allow_restart=False)
     _guard(plant, f"PT_{number}01", "Supply pressure", heater, "TS", _PRESSURE, pumps[0])
@@ -129,7 +142,7 @@ def _circuit(plant: Blueprint, unit: Part, number: int, inlet_alias: str) -> Non
     plant.setting(f"STEP_{number}01", "Sequence step", unit.plc, "WordStatus", 4)
 
 
-def _distribution(plant: Blueprint, unit: Part) -> None:
+def _distribution(plant: Blueprint, unit: DeviceSpec) -> None:
     _guard(plant, "FT_301", "Total flow", unit, "AL", _FLOW)
     branches = (("Magnets", "OnOff"), ("Racks", "AnaDig"), ("Cavities", "OnOff"))
     for number, (load, kind) in enumerate(branches, 13):
@@ -137,5 +150,13 @@ def _distribution(plant: Blueprint, unit: Part) -> None:
         _equipment(plant, f"HV_3{number}", f"{load} hand valve", unit, "Local")
         _guard(plant, f"LS_3{number}", f"{load} leak", valve, "FS")
         _guard(plant, f"PT_3{number}", f"{load} pressure", valve, "AL", _PRESSURE, valve)
-        _guard(plant, f"FT_3{number}", f"{load} flow", unit, "AL", Scale(12.5, 0.0, "m3/h"), valve)
+        _guard(
+            plant,
+            f"FT_3{number}",
+            f"{load} flow",
+            unit,
+            "AL",
+            SensorScale(12.5, 0.0, "m3/h"),
+            valve,
+        )
         _guard(plant, f"TT_3{number}", f"{load} return temperature", valve, "AL", _WATER)

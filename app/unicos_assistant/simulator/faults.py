@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from unicos_assistant.simulator.blueprint import Part, Role
+from unicos_assistant.simulator.blueprint import DeviceSpec, Role
 
 
 class Fault(StrEnum):
@@ -47,11 +47,11 @@ _BY_ROLE = {
 }
 
 
-def faults_for(part: Part) -> tuple[Fault, ...]:
-    """The faults that a part can have. A hand valve has no modes and no interlocks."""
-    if part.type == "CPC_Local":
+def faults_for(spec: DeviceSpec) -> tuple[Fault, ...]:
+    """The faults that a device can have. A hand valve has no modes and no interlocks."""
+    if spec.type == "CPC_Local":
         return (Fault.STUCK,)
-    faults = _BY_ROLE.get(part.role, ())
+    faults = _BY_ROLE.get(spec.role, ())
     return tuple(
-        each for each in faults if each is not Fault.NO_RESTART or part.needs_allow_restart
+        each for each in faults if each is not Fault.NO_RESTART or spec.needs_allow_restart
     )

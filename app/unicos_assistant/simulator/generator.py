@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from unicos_assistant.domain.plant import Interlock, Snapshot
-from unicos_assistant.simulator.blueprint import SWITCH, Blueprint, Part, Role, Scale
+from unicos_assistant.simulator.blueprint import SWITCH, Blueprint, DeviceSpec, Role, SensorScale
+from unicos_assistant.simulator.elements import ElementStyle
 from unicos_assistant.simulator.faults import Fault, faults_for
-from unicos_assistant.simulator.publishing import Style
-from unicos_assistant.simulator.running import RunningPlant
+from unicos_assistant.simulator.running_plant import RunningPlant
 
 _NOW = datetime(2026, 3, 3, 3, 12, tzinfo=UTC)
 _DEVICES_A_PLC = 1_000
@@ -38,7 +38,7 @@ def generate(
     """`stalled` of the faults are sure to be PLCs. A small plant may have no room for them all."""
     rng = random.Random(seed)
     blueprint = _Builder(rng).build(devices)
-    plant = RunningPlant(blueprint, now - timedelta(days=9), rng, rng.choice(list(Style)))
+    plant = RunningPlant(blueprint, now - timedelta(days=9), rng, rng.choice(list(ElementStyle)))
     planter = _Planter(plant, rng)
     planter.leave_overrides(devices // 100 + 1)
     for minutes in (58, 45, 33, 21):
@@ -63,12 +63,12 @@ class _Builder:
     def build(self, devices: int) -> Blueprint:
         rng, plant = self._rng, self._plant
         count = max(3, devices // _DEVICES_A_PLC)
-        units: list[tuple[Part, int]] = []
-        running: list[Part] = []
+        units: list[tuple[DeviceSpec, int]] = []
+        running: list[DeviceSpec] = []
         for number in range(1, count + 1):
             plc = self._name()
             plant.clock_errors[plc] = round(rng.uniform(-2, 2), 3)
-            while len(plant.parts) < devices * number / count:
+            while len(plant.specs) < devices * number / count:
                 shallow = [(unit, depth) for unit, depth in units[-40:] if depth < 4]
                 master, depth = (
                     rng.choice(shallow) if shallow and rng.random() < 0.85 else (None, 0)
@@ -80,15 +80,15 @@ class _Builder:
 
     def _configure_blocks(self) -> None:
         """Half of the blocks need an allow restart, and some OnOffs are fail-safe on."""
-        parts = list(self._plant.parts.values())
+        specs = list(self._plant.specs.values())
         # One that is switched on by the alarm of a sensor that it feeds would hunt for ever.
-        feeders = {alias for part in parts if part.role is Role.SENSOR for alias in part.inputs}
-        for part in parts:
-            if part.has_interlocks:
-                rng = random.Random(part.alias)
-                may_be_on = part.type == "CPC_OnOff" and part.alias not in feeders
+        feeders = {alias for spec in specs if spec.role is Role.SENSOR for alias in spec.inputs}
+        for spec in specs:
+            if spec.has_interlocks:
+                rng = random.Random(spec.alias)
+                may_be_on = spec.type == "CPC_OnOff" and spec.alias not in feeders
                 self._plant.configure(
-                    part.alias,
+                    spec.alias,
                     is_fail_safe_on=may_be_on and rng.random() < 0.25,
                     needs_allow_restart=rng.random() < 0.5,
                 )
@@ -103,7 +103,7 @@ class _Builder:
                 self._taken.add(name)
                 return name
 
-    def _equip(self, unit: Part, running: list[Part]) -> None:
+    def _equip(self, unit: DeviceSpec, running: list[DeviceSpec]) -> None:
         rng, plant = self._rng, self._plant
         sensors = [self._guard(unit, running) for _ in range(rng.randint(1, 2))]
         for _ in range(rng.randint(1, 4)):
@@ -121,7 +121,7 @@ class _Builder:
                 self._name(), "", unit.plc, "AnalogParameter", round(rng.uniform(1, 90), 1)
             )
 
-    def _guard(self, target: Part, running: list[Part]) -> Part:
+    def _guard(self, target: DeviceSpec, running: list[DeviceSpec]) -> DeviceSpec:
         """An alarm on one to three sensors, some fed by the target itself or by other units."""
         rng, sensors = self._rng, []
         for _ in range(rng.choice([1, 1, 1, 2, 3])):
@@ -129,9 +129,9 @@ class _Builder:
             scale = rng.choice(
                 [
                     SWITCH,
-                    Scale(True, False),
-                    Scale(usual, round(usual * 0.2, 1)),
-                    Scale(usual, round(usual * 1.7, 1)),
+                    SensorScale(True, False),
+                    SensorScale(usual, round(usual * 0.2, 1)),
+                    SensorScale(usual, round(usual * 1.7, 1)),
                 ]
             )
             fed_by = rng.choice(running[-8:]) if running and rng.random() < 0.3 else None
@@ -143,25 +143,25 @@ class _Builder:
 class _Planter:
     def __init__(self, plant: RunningPlant, rng: random.Random) -> None:
         self._plant, self._logic, self._rng = plant, plant.logic, rng
-        self._parts = list(plant.blueprint.parts.values())
+        self._specs = list(plant.blueprint.specs.values())
         self.planted: dict[str, Fault] = {}
 
     def leave_overrides(self, count: int) -> None:
         """Real plants always have some, days old and harmless."""
-        for part in self._rng.sample(self._parts, min(count * 4, len(self._parts))):
-            harmless = [each for each in faults_for(part) if each in (*_EVERYDAY, Fault.MASKED)]
-            if harmless and not part.is_spare:
-                self._plant.inject(part.alias, self._rng.choice(harmless))
+        for spec in self._rng.sample(self._specs, min(count * 4, len(self._specs))):
+            harmless = [each for each in faults_for(spec) if each in (*_EVERYDAY, Fault.MASKED)]
+            if harmless and not spec.is_spare:
+                self._plant.inject(spec.alias, self._rng.choice(harmless))
 
     def plant(self, *, must_stall: bool) -> None:
         for _ in range(200):
-            part = self._rng.choice(self._parts)
-            if part.plc in self.planted:
+            spec = self._rng.choice(self._specs)
+            if spec.plc in self.planted:
                 continue
             if must_stall or self._rng.random() < 0.06:
-                name, fault = part.plc, Fault.STALL
-            elif choices := [each for each in faults_for(part) if self._would_show(part, each)]:
-                name, fault = part.alias, self._rng.choice(choices)
+                name, fault = spec.plc, Fault.STALL
+            elif choices := [each for each in faults_for(spec) if self._would_show(spec, each)]:
+                name, fault = spec.alias, self._rng.choice(choices)
             else:
                 continue
             self.planted[name] = fault
@@ -174,7 +174,7 @@ class _Planter:
         Nothing can be seen behind a stalled PLC. Nor can a stuck device that was ordered off
         before it had any effect.
         """
-        logic, parts = self._logic, self._plant.blueprint.parts
+        logic, specs = self._logic, self._plant.blueprint.specs
         found: set[str] = set()
         for name, fault in self.planted.items():
             starved = {
@@ -183,19 +183,19 @@ class _Planter:
             if fault is not Fault.STUCK or logic.signals[name]["PosW"] or starved:
                 found |= {name, *starved}
         return frozenset(
-            name for name in found if name not in parts or parts[name].plc not in self.planted
+            name for name in found if name not in specs or specs[name].plc not in self.planted
         )
 
-    def _would_show(self, part: Part, fault: Fault) -> bool:
+    def _would_show(self, spec: DeviceSpec, fault: Fault) -> bool:
         logic = self._logic
-        if part.alias in logic.faults or fault in (*_EVERYDAY, Fault.MASKED):
+        if spec.alias in logic.faults or fault in (*_EVERYDAY, Fault.MASKED):
             return False
         if fault in _NEED_IT_RUNNING:
-            return bool(logic.signals[part.alias]["IsRunning"])
-        alarms = [each for each in logic.readers[part.alias] if each.role is Role.ALARM]
+            return bool(logic.signals[spec.alias]["IsRunning"])
+        alarms = [each for each in logic.readers[spec.alias] if each.role is Role.ALARM]
         if fault is Fault.SPIKE and not any(
             each.interlock == "FS" and each.alias not in self.planted for each in alarms
         ):
             return False
         # A second reason for an alarm that already stands changes nothing that the plant reports.
-        return not any(logic.signals[each.alias].get("ISt") for each in (part, *alarms))
+        return not any(logic.signals[each.alias].get("ISt") for each in (spec, *alarms))

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark, Shape
-from unicos_assistant.simulator import furniture
+from unicos_assistant.simulator import decorations
 from unicos_assistant.simulator.canvas import Canvas, Pen, PillowCanvas, Point, corners_of
-from unicos_assistant.simulator.furniture import INKS
-from unicos_assistant.simulator.lettering import Font, usual_bold_face
+from unicos_assistant.simulator.decorations import INKS
+from unicos_assistant.simulator.fonts import Font, usual_bold_face
 from unicos_assistant.simulator.symbols import Symbol
 from unicos_assistant.simulator.widget_art import (
     WHITE,
-    Lettering,
     Side,
+    StyledText,
     WidgetArt,
     draw_widget,
     lay_out,
@@ -26,7 +26,7 @@ SIZE = (900, 640)
 
 
 @dataclass(frozen=True)
-class Look:
+class WidgetState:
     """What a device's widget shows at one moment."""
 
     colour: Colour = Colour.GREEN
@@ -96,9 +96,9 @@ def place_of(alias: str) -> Box:
 
 
 def draw_synoptic(
-    looks: Mapping[str, Look], scale: float = 1, *, dark_phase: bool = False
+    looks: Mapping[str, WidgetState], scale: float = 1, *, dark_phase: bool = False
 ) -> Picture:
-    canvas = PillowCanvas(SIZE, furniture.PANEL, scale)
+    canvas = PillowCanvas(SIZE, decorations.PANEL, scale)
     font = Font(usual_bold_face(), 11)
     _draw_plant(canvas, font)
     for alias, place in _PLACES.items():
@@ -107,25 +107,26 @@ def draw_synoptic(
     return canvas.picture()
 
 
-def _art(alias: str, place: _Place, look: Look, font: Font, dark_phase: bool) -> WidgetArt:
+def _art(alias: str, place: _Place, look: WidgetState, font: Font, dark_phase: bool) -> WidgetArt:
     ink = _STEEL if look.is_blinking and dark_phase else INKS[look.colour]
     fill = None if place.shape is Shape.VALUE else look.fill
     symbol = Symbol(
         place.shape, ink, fill, _SIZES[place.shape], variant=6 * (place.shape is not Shape.VALVE)
     )
     marks = {
-        corner: Lettering(mark.text, INKS[mark.colour], font) for corner, mark in look.marks.items()
+        corner: StyledText(mark.text, INKS[mark.colour], font)
+        for corner, mark in look.marks.items()
     }
     if place.shape is Shape.BOX:
         return WidgetArt(
-            symbol, marks, body_lines=(Lettering(alias, text_colour_on(symbol), font),)
+            symbol, marks, body_lines=(StyledText(alias, text_colour_on(symbol), font),)
         )
-    lines = (Lettering(look.value, ink, font),) if place.shape is Shape.VALUE else ()
+    lines = (StyledText(look.value, ink, font),) if place.shape is Shape.VALUE else ()
     return WidgetArt(
         symbol,
         marks,
         body_lines=lines,
-        label=Lettering(alias, WHITE, font),
+        label=StyledText(alias, WHITE, font),
         label_side=place.label_side,
         label_gap=9,
     )
@@ -143,24 +144,24 @@ def _draw_plant(canvas: Canvas, font: Font) -> None:
         )
     for top in (8, 228):
         _draw_circuit(canvas, top)
-    pipe = Pen(furniture.PIPE)
+    pipe = Pen(decorations.PIPE)
     canvas.draw("line", [(30, 520), (560, 520)], pipe)
-    furniture.draw_arrow(canvas, (64, 520), (1, 0), furniture.PIPE)
+    decorations.draw_arrow(canvas, (64, 520), (1, 0), decorations.PIPE)
     for left, load in ((120, "Magnets"), (340, "Racks"), (560, "Cavities")):
         canvas.draw("line", [(left, 520), (left, 572), (left + 116, 572)], pipe)
-        furniture.draw_button(
+        decorations.draw_button(
             canvas, Box.at(left + 108, 560, 70, 24), load, Font(font.face, 11, "grey")
         )
 
 
 def _draw_circuit(canvas: Canvas, top: int) -> None:
-    pipe, y = Pen(furniture.PIPE), top + 110
+    pipe, y = Pen(decorations.PIPE), top + 110
     canvas.draw("line", [(108, y), (250, y)], pipe)
     canvas.draw("polygon", [(250, y - 40), (350, y - 40), (350, y + 40), (250, y + 40)], pipe)
     canvas.draw("line", [(350, y), (850, y)], pipe)
     for x in (430, 630):
         canvas.draw("line", [(x, y - 34), (x, y)], Pen(_RULE))
-    furniture.draw_arrow(canvas, (860, y), (1, 0), furniture.PIPE)
-    furniture.draw_tank(
+    decorations.draw_arrow(canvas, (860, y), (1, 0), decorations.PIPE)
+    decorations.draw_tank(
         canvas, Box.at(46, top + 48, 64, 108), Pen((190, 193, 196)), _STEEL, _WATER, 0.6
     )

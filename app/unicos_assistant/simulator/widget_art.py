@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.widget import Corner, Fill, Rgb
 from unicos_assistant.simulator.canvas import Canvas, Pen, Point, corners_of
-from unicos_assistant.simulator.lettering import Font
+from unicos_assistant.simulator.fonts import Font
 from unicos_assistant.simulator.symbols import Symbol, draw_symbol
 
 Side: TypeAlias = Literal["above", "below", "left", "right"]
@@ -25,7 +25,7 @@ MEASURED_OFFSETS: Mapping[Corner, Point] = {
 
 
 @dataclass(frozen=True)
-class Lettering:
+class StyledText:
     text: str
     colour: Rgb
     font: Font
@@ -34,10 +34,10 @@ class Lettering:
 @dataclass(frozen=True)
 class WidgetArt:
     symbol: Symbol
-    marks: Mapping[Corner, Lettering] = field(default_factory=dict)
+    marks: Mapping[Corner, StyledText] = field(default_factory=dict)
     offsets: Mapping[Corner, Point] = field(default_factory=lambda: MEASURED_OFFSETS)
-    body_lines: tuple[Lettering, ...] = ()
-    label: Lettering | None = None
+    body_lines: tuple[StyledText, ...] = ()
+    label: StyledText | None = None
     label_side: Side = "below"
     label_gap: float = 4
     label_hugs: bool = False

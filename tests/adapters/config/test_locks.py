@@ -12,7 +12,7 @@ from unicos_assistant import api
 from unicos_assistant.adapters.config import locations
 from unicos_assistant.adapters.config.credentials import chat_webhook
 from unicos_assistant.adapters.config.settings import MachineSettings, PlantSettings
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 OWN, OTHER = "http://127.0.0.1:1", "http://127.0.0.1:2"
@@ -30,7 +30,7 @@ def configure(folder, text):
 def test_the_command_line_cannot_change_a_locked_plant(site):
     written(site, {"token": "site-token"})
     with (
-        PlantServer(LivingPlant().snapshot, token="site-token") as own,
+        PlantServer(RealTimePlant().snapshot, token="site-token") as own,
         Stub(lambda _: (404, {})) as other,
     ):
         configure(site, f'locked = ["plant"]\n[plant]\nsources = "{own.url}"\ntoken_file = "token"')

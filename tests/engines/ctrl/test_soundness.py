@@ -13,7 +13,7 @@ from unicos_assistant.domain.code import short_name
 from unicos_assistant.engines.ctrl import subjects
 from unicos_assistant.engines.ctrl.evaluator.animation import animate
 from unicos_assistant.engines.ctrl.tracing.driver import trace_subject
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 
 PROGRAMS = int(os.environ.get("GENERATED_PROGRAMS", "60"))
 
@@ -59,7 +59,7 @@ def changes_seen(library, subject, rng, bits):
 
 
 @pytest.mark.parametrize(
-    "device_type", sorted({part.type for part in LivingPlant().blueprint.parts.values()})
+    "device_type", sorted({part.type for part in RealTimePlant().blueprint.specs.values()})
 )
 def test_the_sample_library(device_type):
     with library_of(DEMO_CODE) as library:

@@ -4,13 +4,13 @@ from tests.support.plants import recorded
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.simulator.faults import Fault
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 
 
 @pytest.mark.parametrize("fault", [None, Fault.FORCED_OFF, Fault.STUCK])
 def test_a_screen_that_lags_the_plant_is_flagged(services, fault):
-    plant = LivingPlant()
+    plant = RealTimePlant()
     capture = Capture(
         draw_synoptic(plant.looks()),
         Origin("test", plant.snapshot().taken_at, is_time_known=True),

@@ -34,9 +34,9 @@ from tests.support.plants import (
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.engines.diagnosis.hold_wording import remarks_on
 from unicos_assistant.simulator.demo import demo_plant
+from unicos_assistant.simulator.elements import ElementStyle
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.on_off import Command, Parameters
-from unicos_assistant.simulator.publishing import Style
 from unicos_assistant.simulator.server import PlantServer
 
 HELD = "held until acknowledged, after a full stop that has cleared"
@@ -125,7 +125,7 @@ def guard(name, start, end=None):
 @pytest.mark.parametrize("name", VECTORS)
 def test_each_vector_of_the_real_block(name, form):
     first, second, steps, parameters = VECTORS[name]
-    named = elements(steps, parameters, Style.NAMED)
+    named = elements(steps, parameters, ElementStyle.NAMED)
     given = {
         "published": registers(first, second),
         "register history": elements(steps, parameters),
@@ -143,7 +143,7 @@ def test_each_vector_of_the_real_block(name, form):
     assert not state_of(pump(given)).may_be_held or held_by
 
 
-@pytest.mark.parametrize("style", Style)
+@pytest.mark.parametrize("style", ElementStyle)
 @pytest.mark.parametrize("seed", range(40))
 def test_the_hidden_latch_is_never_missed_and_never_invented(seed, style):
     rng = random.Random(seed)

@@ -16,10 +16,10 @@ from tests.support.shift import services_of
 from unicos_assistant import api
 from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
 from unicos_assistant.simulator.blueprint import Role
+from unicos_assistant.simulator.elements import ElementStyle
 from unicos_assistant.simulator.faults import Fault, faults_for
 from unicos_assistant.simulator.generator import _Builder
-from unicos_assistant.simulator.publishing import Style
-from unicos_assistant.simulator.running import RunningPlant
+from unicos_assistant.simulator.running_plant import RunningPlant
 from unicos_assistant.simulator.server import PlantServer
 
 NOW = datetime(2026, 3, 3, 3, 12, tzinfo=UTC)
@@ -53,8 +53,8 @@ def simulated(seed):
     """One to three faults, of which some are hours old, in a plant of about sixty devices."""
     rng = random.Random(seed)
     blueprint = _Builder(rng).build(60)
-    plant = RunningPlant(blueprint, NOW - timedelta(days=2), rng, list(Style)[seed % 3])
-    parts = list(blueprint.parts.values())
+    plant = RunningPlant(blueprint, NOW - timedelta(days=2), rng, list(ElementStyle)[seed % 3])
+    parts = list(blueprint.specs.values())
     sensors = [each for each in parts if each.role is Role.SENSOR]
     faults = [(rng.choice(sensors).alias, rng.choice([Fault.EXCURSION, Fault.SPIKE]))]
     for part in rng.sample(parts, rng.randint(0, 2)):
@@ -174,7 +174,7 @@ def test_no_question_is_answered_calmly_about_a_troubled_device(case):
 def test_a_plant_without_faults_is_calm(seed, tmp_path):
     """The control: answers that always cried wolf would pass the tests above."""
     rng = random.Random(seed)
-    plant = RunningPlant(_Builder(rng).build(60), NOW, rng, list(Style)[seed]).snapshot()
+    plant = RunningPlant(_Builder(rng).build(60), NOW, rng, list(ElementStyle)[seed]).snapshot()
     (tmp_path / "plant.json").write_bytes(to_json(plant_document(plant)))
     services = services_of(tmp_path / "plant.json")
     answers = [services.status.overview(), services.diagnoser.why_all(), services.handover()]

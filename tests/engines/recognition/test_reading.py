@@ -12,9 +12,9 @@ from training.drawings.clutter import photograph_like
 from training.drawings.conditions import Conditions, degrade
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.services.pictures import load_picture
-from unicos_assistant.simulator import furniture
+from unicos_assistant.simulator import decorations
 from unicos_assistant.simulator.canvas import Pen, PillowCanvas
-from unicos_assistant.simulator.widget_art import BLACK, Lettering
+from unicos_assistant.simulator.widget_art import BLACK, StyledText
 
 CLEAN = Conditions("", "")
 DEGRADED = {
@@ -97,10 +97,12 @@ def test_every_shape_colour_and_fill(read, shape, size, vertical):
 
 
 def test_a_box_is_named_by_its_text_and_a_value_by_its_label(read):
-    box = replace(art(shape="box", size=(90, 24)), body_lines=(Lettering("MAIN_PCO", BLACK, FONT),))
+    box = replace(
+        art(shape="box", size=(90, 24)), body_lines=(StyledText("MAIN_PCO", BLACK, FONT),)
+    )
     value = replace(
         art(shape="value", fill=None, size=(64, 18), alias="PT12"),
-        body_lines=(Lettering("4.2 bar", (0, 255, 0), FONT),),
+        body_lines=(StyledText("4.2 bar", (0, 255, 0), FONT),),
     )
     found = [
         (each.alias, each.body.shape, each.body.fill, each.unreadable)
@@ -122,14 +124,14 @@ def test_widgets_on_the_seams_of_a_large_picture_are_found_once(read):
 
 
 def test_furniture_and_static_symbols_give_nothing(read):
-    canvas = PillowCanvas((420, 160), furniture.PANEL)
-    furniture.draw_button(canvas, Box.at(10, 20, 80, 24), "Reset", FONT)
-    furniture.draw_tank(
+    canvas = PillowCanvas((420, 160), decorations.PANEL)
+    decorations.draw_button(canvas, Box.at(10, 20, 80, 24), "Reset", FONT)
+    decorations.draw_tank(
         canvas, Box.at(120, 20, 60, 110), Pen((220, 220, 220)), None, (0, 255, 255), 0.5
     )
     canvas.draw("line", [(200, 40), (260, 40)], Pen((0, 255, 0)))
-    furniture.draw_arrow(canvas, (270, 40), (1, 0), (0, 255, 0))
-    furniture.draw_info_icon(canvas, Box.at(220, 90, 12, 12))
+    decorations.draw_arrow(canvas, (270, 40), (1, 0), (0, 255, 0))
+    decorations.draw_info_icon(canvas, Box.at(220, 90, 12, 12))
     canvas.write("Cooling water", FONT, (255, 255, 0), (340, 100))
     assert read(canvas.picture()) == []
     assert read(panel(art("white", "empty"), art("orange", "empty"))) == []

@@ -19,7 +19,7 @@ from unicos_assistant.script import Log, Parallel, Procedure, Ramp, Read, Set, W
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.services.procedures.execution import Execution
 from unicos_assistant.simulator.faults import Fault
-from unicos_assistant.simulator.living import LivingPlant
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
 ONE, TWO = "ARDLMQZM1", "ARDLMQZM2"
@@ -248,7 +248,7 @@ def test_an_exported_script_runs_and_ctrl_c_aborts_it(ioc, journal, tmp_path):
 
 
 def test_on_unicos_it_is_a_checklist_whose_read_backs_are_watched():
-    plant = LivingPlant()
+    plant = RealTimePlant()
     with PlantServer(plant.snapshot) as server:
         services = demo_services(server.url)
         plan = services.planner.draft("start P_102 then read FT_101")

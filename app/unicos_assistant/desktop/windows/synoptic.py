@@ -12,8 +12,8 @@ from unicos_assistant.desktop.theme import app_icon
 from unicos_assistant.desktop.widgets import column, label
 from unicos_assistant.simulator.demo import SCENARIOS
 from unicos_assistant.simulator.faults import Fault, faults_for
-from unicos_assistant.simulator.living import LivingPlant
 from unicos_assistant.simulator.on_off import Command
+from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import SIZE, draw_synoptic, shown_aliases
 
 BANNER = "SIMULATION. No real plant is connected."
@@ -21,7 +21,7 @@ _BLINK_MS = 500
 
 
 class Synoptic(QWidget):
-    def __init__(self, plant: LivingPlant) -> None:
+    def __init__(self, plant: RealTimePlant) -> None:
         super().__init__()
         self._plant = plant
         self._is_dark_phase = False
@@ -53,7 +53,7 @@ class Synoptic(QWidget):
         for plc in blueprint.clock_errors:
             devices = menu.addMenu(plc)
             self._add_faults(devices, plc, [Fault.STALL])
-            for part in (blueprint.parts[alias] for alias in sorted(shown_aliases())):
+            for part in (blueprint.specs[alias] for alias in sorted(shown_aliases())):
                 if part.plc == plc and (faults := faults_for(part)):
                     own = devices.addMenu(part.alias)
                     self._add_faults(own, part.alias, faults)

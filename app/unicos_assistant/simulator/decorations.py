@@ -3,7 +3,7 @@
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.widget import Colour, Rgb
 from unicos_assistant.simulator.canvas import Canvas, Pen, Point, corners_of
-from unicos_assistant.simulator.lettering import Font
+from unicos_assistant.simulator.fonts import Font
 from unicos_assistant.simulator.widget_art import BLACK, WHITE
 
 PANEL: Rgb = (81, 84, 87)

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
 from unicos_assistant.domain.plant import Device, FrontEnd, Sample, Snapshot
-from unicos_assistant.simulator.blueprint import Blueprint, Part, Role
+from unicos_assistant.simulator.blueprint import Blueprint, DeviceSpec, Role
+from unicos_assistant.simulator.elements import ElementStyle, elements_of
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.logic import Logic, Signals
 from unicos_assistant.simulator.on_off import Command
-from unicos_assistant.simulator.publishing import Style, elements_of
 
 COUNTER_STALLED = 10
 _SPIKE = timedelta(seconds=10)
@@ -25,7 +25,11 @@ class RunningPlant:
     """Any thread may use it."""
 
     def __init__(
-        self, blueprint: Blueprint, start: datetime, rng: random.Random, style: Style = Style.BOTH
+        self,
+        blueprint: Blueprint,
+        start: datetime,
+        rng: random.Random,
+        style: ElementStyle = ElementStyle.BOTH,
     ) -> None:
         self.blueprint, self.logic, self.now = blueprint, Logic(blueprint, start), start
         self._rng, self._style = rng, style
@@ -36,7 +40,7 @@ class RunningPlant:
         self._front_ends = {name: FrontEnd(name, 0, start) for name in blueprint.clock_errors}
         self._reported: dict[str, Signals] = {}
         self._histories: dict[str, dict[str, list[Sample]]] = {
-            alias: {} for alias in blueprint.parts
+            alias: {} for alias in blueprint.specs
         }
         self._devices: dict[str, Device] = {}
         self._timers: dict[str, datetime] = {}
@@ -49,11 +53,11 @@ class RunningPlant:
                 self._waiting.discard(alias)
                 if alias in self._spikes and self._spikes[alias] <= self.now:
                     del self._spikes[alias], self.logic.faults[alias]
-                self._scan(self.blueprint.parts[alias])
+                self._scan(self.blueprint.specs[alias])
             self.now = max(self.now, moment)
 
     def inject(self, name: str, fault: Fault) -> None:
-        """`name` is a PLC's for a stall, and otherwise a part's, whose earlier fault it replaces."""
+        """`name` is a PLC's for a stall, and otherwise a device's, whose earlier fault it replaces."""
         with self._lock:
             if fault is Fault.STALL:
                 self._front_ends[name] = FrontEnd(name, COUNTER_STALLED, self.now)
@@ -63,10 +67,10 @@ class RunningPlant:
             if fault is Fault.SPIKE:
                 self._spikes[name] = self.now + _SPIKE
                 heapq.heappush(self._due, (self._spikes[name], name))
-            self._scan(self.blueprint.parts[name])
+            self._scan(self.blueprint.specs[name])
 
     def remove_fault(self, name: str | None = None) -> None:
-        """Remove the fault of one part or PLC, or of all. What a full stop holds stays held."""
+        """Remove the fault of one device or PLC, or of all. What a full stop holds stays held."""
         with self._lock:
             for each in [name] if name else [*self._front_ends, *self.logic.faults]:
                 if each in self._front_ends:
@@ -74,15 +78,15 @@ class RunningPlant:
                 else:
                     self.logic.set_fault(each, None)
                     self._spikes.pop(each, None)
-                    self._scan(self.blueprint.parts[each])
+                    self._scan(self.blueprint.specs[each])
 
     def send(self, command: Command, alias: str | None = None) -> None:
-        """Send an operator's command to one part, or to all. None reaches a stalled PLC."""
+        """Send an operator's command to one device, or to all. None reaches a stalled PLC."""
         with self._lock:
-            for part in [self.blueprint.parts[alias]] if alias else self.blueprint.parts.values():
-                if part.has_interlocks and not self._front_ends[part.plc].status:
-                    self.logic.send(part.alias, command)
-                    self._scan(part)
+            for spec in [self.blueprint.specs[alias]] if alias else self.blueprint.specs.values():
+                if spec.has_interlocks and not self._front_ends[spec.plc].status:
+                    self.logic.send(spec.alias, command)
+                    self._scan(spec)
 
     def repair(self) -> None:
         """Mend every fault, acknowledge every full stop and allow every restart, all at once."""
@@ -99,92 +103,92 @@ class RunningPlant:
     def ripple(self, errors: Mapping[str, float] | None = None) -> None:
         """Every analog sensor reports again, with a little noise, and some with an error."""
         with self._lock:
-            for part in self.blueprint.parts.values():
-                if part.role is Role.SENSOR and part.scale.is_analog:
-                    error = (errors or {}).get(part.alias, 0)
-                    self._report(part, self._rng.gauss(error, _RIPPLE * part.scale.usual))
+            for spec in self.blueprint.specs.values():
+                if spec.role is Role.SENSOR and spec.scale.is_analog:
+                    error = (errors or {}).get(spec.alias, 0)
+                    self._report(spec, self._rng.gauss(error, _RIPPLE * spec.scale.usual))
 
     def reported(self, alias: str) -> tuple[Signals, bool]:
-        """What the SCADA last heard of a part, and whether that is old."""
+        """What the SCADA last heard of a device, and whether that is old."""
         with self._lock:
             return self._reported[alias], bool(
-                self._front_ends[self.blueprint.parts[alias].plc].status
+                self._front_ends[self.blueprint.specs[alias].plc].status
             )
 
     def snapshot(self) -> Snapshot:
         with self._lock:
-            for alias in self.blueprint.parts.keys() - self._devices.keys():
-                self._devices[alias] = self._device(self.blueprint.parts[alias])
+            for alias in self.blueprint.specs.keys() - self._devices.keys():
+                self._devices[alias] = self._device(self.blueprint.specs[alias])
             devices = {alias: self._devices[alias] for alias in sorted(self._devices)}
             return Snapshot(
                 self.blueprint.system, self.now, dict(self._front_ends), devices, is_simulated=True
             )
 
     def _start_up(self) -> None:
-        # A part is added after all that it follows, so one pass reaches the steady state.
-        for alias, part in self.blueprint.parts.items():
-            self.logic.signals[alias] = self.logic.scan(part, self.now)
-            self._report(part)
+        # A device is added after all that it follows, so one pass reaches the steady state.
+        for alias, spec in self.blueprint.specs.items():
+            self.logic.signals[alias] = self.logic.scan(spec, self.now)
+            self._report(spec)
 
     def _reconnect(self, plc: str) -> None:
         if self._front_ends[plc].status:
             self._front_ends[plc] = FrontEnd(plc, 0, self.now)
-            for part in self.blueprint.parts.values():
-                if part.plc == plc:
-                    self._report(part)
+            for spec in self.blueprint.specs.values():
+                if spec.plc == plc:
+                    self._report(spec)
 
-    def _scan(self, part: Part) -> None:
-        signals = self.logic.scan(part, self.now)
-        timer = self.logic.next_change(part.alias)
-        if timer and timer != self._timers.get(part.alias):
-            self._timers[part.alias] = timer
-            heapq.heappush(self._due, (timer, part.alias))
-        if signals == self.logic.signals[part.alias]:
+    def _scan(self, spec: DeviceSpec) -> None:
+        signals = self.logic.scan(spec, self.now)
+        timer = self.logic.next_change(spec.alias)
+        if timer and timer != self._timers.get(spec.alias):
+            self._timers[spec.alias] = timer
+            heapq.heappush(self._due, (timer, spec.alias))
+        if signals == self.logic.signals[spec.alias]:
             return
-        self.logic.signals[part.alias] = signals
-        self._report(part)
-        for other in self.logic.neighbours(part):
+        self.logic.signals[spec.alias] = signals
+        self._report(spec)
+        for other in self.logic.neighbours(spec):
             if other.alias not in self._waiting:
                 self._waiting.add(other.alias)
                 delay = round(self._rng.uniform(*_DELAYS.get(other.role, _SCAN_DELAY)), 3)
                 heapq.heappush(self._due, (self.now + timedelta(seconds=delay), other.alias))
 
-    def _report(self, part: Part, noise: float = 0) -> None:
-        if self._front_ends[part.plc].status:
+    def _report(self, spec: DeviceSpec, noise: float = 0) -> None:
+        if self._front_ends[spec.plc].status:
             return
-        signals = self._reported[part.alias] = dict(self.logic.signals[part.alias])
+        signals = self._reported[spec.alias] = dict(self.logic.signals[spec.alias])
         if noise:
             signals["PosSt"] = round(signals["PosSt"] + noise, 3)
-        stamp = (self.now + timedelta(seconds=self.blueprint.clock_errors[part.plc])).astimezone(
+        stamp = (self.now + timedelta(seconds=self.blueprint.clock_errors[spec.plc])).astimezone(
             UTC
         )
-        for name, value in elements_of(part.type, signals, self._style).items():
-            history = self._histories[part.alias].setdefault(name, [])
+        for name, value in elements_of(spec.type, signals, self._style).items():
+            history = self._histories[spec.alias].setdefault(name, [])
             if not history or history[-1][1] != value:
                 history.append((stamp, value))
                 del history[:-_KEPT_SAMPLES]
-        self._devices.pop(part.alias, None)
+        self._devices.pop(spec.alias, None)
 
-    def _device(self, part: Part) -> Device:
-        under, readers = self.logic.under[part.alias], self.logic.readers[part.alias]
-        is_sensor = part.role is Role.SENSOR
+    def _device(self, spec: DeviceSpec) -> Device:
+        under, readers = self.logic.under[spec.alias], self.logic.readers[spec.alias]
+        is_sensor = spec.role is Role.SENSOR
         return Device(
-            part.alias,
-            part.type,
-            part.plc,
-            part.description,
-            master=part.master,
+            spec.alias,
+            spec.type,
+            spec.plc,
+            spec.description,
+            master=spec.master,
             parents=(
-                *filter(None, [part.master or part.owner]),
+                *filter(None, [spec.master or spec.owner]),
                 *(each.alias for each in readers if is_sensor),
             ),
-            children=(*(each.alias for each in under), *(() if is_sensor else part.inputs)),
+            children=(*(each.alias for each in under), *(() if is_sensor else spec.inputs)),
             alarms=tuple(each.alias for each in under if each.role is Role.ALARM),
-            inputs=part.inputs,
-            interlock=part.interlock,
+            inputs=spec.inputs,
+            interlock=spec.interlock,
             elements={
-                name: tuple(history) for name, history in self._histories[part.alias].items()
+                name: tuple(history) for name, history in self._histories[spec.alias].items()
             },
-            unit=part.scale.unit,
-            masked=bool(self._reported[part.alias].get("Masked")),
+            unit=spec.scale.unit,
+            masked=bool(self._reported[spec.alias].get("Masked")),
         )

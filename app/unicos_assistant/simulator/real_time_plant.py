@@ -7,13 +7,13 @@ from unicos_assistant.simulator.animation import looks_of
 from unicos_assistant.simulator.demo import creeping, demo_plant
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.on_off import Command
-from unicos_assistant.simulator.running import RunningPlant
-from unicos_assistant.simulator.synoptic import Look
+from unicos_assistant.simulator.running_plant import RunningPlant
+from unicos_assistant.simulator.synoptic import WidgetState
 
 _RIPPLE_EVERY = timedelta(seconds=15)
 
 
-class LivingPlant:
+class RealTimePlant:
     """It catches up whenever it is looked at, so it needs no thread."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class LivingPlant:
     def snapshot(self) -> Snapshot:
         return self._present().snapshot()
 
-    def looks(self) -> dict[str, Look]:
+    def looks(self) -> dict[str, WidgetState]:
         return looks_of(self._present())
 
     def inject(self, name: str, fault: Fault) -> None:

@@ -10,7 +10,7 @@ from unicos_assistant.domain.plant import Value
 from unicos_assistant.simulator.logic import Signals
 
 
-class Style(Enum):
+class ElementStyle(Enum):
     """Data sources differ in which elements they give."""
 
     NAMED = auto()
@@ -50,17 +50,19 @@ _ARCHIVED = frozenset(
 """The flags that real plants keep as elements of their own."""
 
 
-def elements_of(device_type: str, signals: Signals, style: Style) -> dict[str, Value]:
+def elements_of(device_type: str, signals: Signals, style: ElementStyle) -> dict[str, Value]:
     registers = _REGISTERS.get(device_type, {})
     elements: dict[str, Value] = {}
     for name, value in signals.items():
         if any(name in bits for bits in registers.values()):
-            is_named = style is Style.NAMED or (style is Style.BOTH and name in _ARCHIVED)
+            is_named = style is ElementStyle.NAMED or (
+                style is ElementStyle.BOTH and name in _ARCHIVED
+            )
         else:
             is_named = name in _OUTSIDE_REGISTERS
         if is_named:
             elements[name] = value
-    if style is not Style.NAMED:
+    if style is not ElementStyle.NAMED:
         for register, bits in registers.items():
             elements[register] = sum(1 << bit for name, bit in bits.items() if signals.get(name))
     return elements
