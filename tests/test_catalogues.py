@@ -13,7 +13,7 @@ from unicos_assistant.domain.text import msg, rendered, sentences, translated
 from unicos_assistant.domain.wording import age, listed, upper_first
 
 TOOL = runpy.run_path(str(Path(__file__).parents[1] / "packaging" / "update_catalogues.py"))
-FOLDERS = [each for each in TOOL["folders"]() if each != TOOL["RESOURCES"]]
+FOLDERS = TOOL["folders"]()
 
 
 def forms(text):
