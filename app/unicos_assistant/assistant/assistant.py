@@ -6,22 +6,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.adapters.storage.conversations import Conversations
 from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.assistant.emergency import emergency_reply, unrecorded_reply
+from unicos_assistant.assistant.supervisor import Supervisor
 from unicos_assistant.domain.answer import Decoding
 from unicos_assistant.domain.danger import is_life_at_risk
-from unicos_assistant.domain.dialogue import Flag, Focus, Remark, Reply, Route, Turn
+from unicos_assistant.domain.dialogue import Flag, Focus, NoDraft, Reply, Route, Turn
 from unicos_assistant.domain.errors import AssistantError, BadInputError
-from unicos_assistant.domain.messages import Proposed
+from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.times import shift_at
-from unicos_assistant.engines.language.intent import Floats, Intents
 from unicos_assistant.engines.language.plain import language_of, tags_in
 from unicos_assistant.engines.search.questions import MOST_CHARACTERS
 from unicos_assistant.engines.search.splitting import tidy
@@ -29,9 +27,7 @@ from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.messages.emergency import number_alone, without_fail
 from unicos_assistant.services.pictures import attached
 
-if TYPE_CHECKING:
-    from unicos_assistant.assistant.supervisor import Supervisor
-
+_DANGER_PROBABILITY = 0.3
 _CUT = f"Only the first {MOST_CHARACTERS:,} characters were read, except for words of danger."
 
 
@@ -40,6 +36,7 @@ class Assistant:
 
     def __init__(self, services: Services) -> None:
         self.services = services
+        self._supervisor = Supervisor(services)
         kept_for = timedelta(days=services.settings.assistant.audit_days)
         self._saved = Conversations(services.folder / "conversations.sqlite", kept_for)
 
@@ -58,13 +55,23 @@ class Assistant:
     def answer(self, question: str, conversation: Conversation | None = None) -> Reply:
         """If any part of the question reports danger, this gives the emergency number and never raises."""
         conversation = conversation or Conversation()
-        if not is_life_at_risk(question):
+        if not (is_life_at_risk(question) or self._sounds_like_danger(question)):
             return self._answer(question, conversation, self._routed)
         number, language = self.services.settings.escalation.emergency, conversation.focus.language
         return without_fail(
             lambda: self._answer(question, conversation, self._emergency),
             lambda problem: unrecorded_reply(question, number_alone(number, problem), language),
         )
+
+    def _sounds_like_danger(self, question: str) -> bool:
+        """The parser knows indirect descriptions of danger, which no rule foresees."""
+        text = tidy(question[:MOST_CHARACTERS]).strip()
+        with suppress(AssistantError):
+            return (
+                bool(text)
+                and self._supervisor.reader.danger_probability(text) > _DANGER_PROBABILITY
+            )
+        return False
 
     def _answer(
         self,
@@ -78,8 +85,6 @@ class Assistant:
         reply = reply_to(text[:MOST_CHARACTERS].strip(), conversation)
         reply = replace(reply, seconds=time.monotonic() - start)
         conversation.focus = reply.focus
-        if reply.route is not Route.OFF_TOPIC and not isinstance(reply.parts[0], Proposed):
-            conversation.last = reply.parts[0]
         warnings = [_CUT] if len(question) > MOST_CHARACTERS else []
         warnings.append(self.services.audit.record_reply(reply))
         if conversation.name:
@@ -108,8 +113,12 @@ class Assistant:
     def can_elaborate(self, reply: Reply) -> bool:
         """Where life is at risk, or nothing was found, a model has nothing to add."""
         first = reply.parts[0]
-        is_final = isinstance(first, Plan) or (isinstance(first, Remark) and not first.wants_draft)
-        if is_final or Flag.DANGER in reply.flags:
+        may_try = isinstance(first, NoDraft) or Flag.UNCLEAR_WORDING in reply.flags
+        is_declined = (
+            first.outcome in (Outcome.UNCLEAR, Outcome.UNSUPPORTED) and not reply.is_escalated
+        )
+        is_final = isinstance(first, Plan) or reply.route is Route.OFF_TOPIC or is_declined
+        if (is_final and not may_try) or Flag.DANGER in reply.flags:
             return False
         try:
             models = self.services.language_models
@@ -148,22 +157,11 @@ class Assistant:
         self._saved.forget(name)
 
     def warm_up(self, *, fully: bool = False) -> None:
-        """Loads the graph, and if `fully` the embedders too, ahead of a question."""
-        _ = self._supervisor
+        """Loads the parser and the plant's descriptions ahead of a question, and if `fully` the
+        embedders too.
+        """
+        with suppress(AssistantError):
+            self._supervisor.reader.warm_up()
         with suppress(AssistantError):
             if fully:
                 self.services.searcher.search("ready", top=1)
-
-    @cached_property
-    def _supervisor(self) -> "Supervisor":
-        from unicos_assistant.assistant.supervisor import Supervisor  # noqa: PLC0415 - it takes a second
-
-        return Supervisor(self.services, Intents(RESOURCES / "weights" / "router.npz", self._embed))
-
-    def _embed(self, text: str) -> Floats | None:
-        with suppress(AssistantError):
-            for embedder in self.services.library.embedders:
-                if embedder.name == "multilingual":
-                    vector: Floats = embedder.encode([text])[0]
-                    return vector
-        return None

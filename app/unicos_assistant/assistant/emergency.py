@@ -1,44 +1,30 @@
 """Builds the reply to a question that reports danger, without the router, a worker or a model."""
 
 import secrets
-from dataclasses import replace
+from contextlib import suppress
 
-from unicos_assistant.domain.dialogue import Confidence, Flag, Focus, Language, Reply, Route, Step
+from unicos_assistant.assistant.safety.gate import in_language
+from unicos_assistant.domain.dialogue import Confidence, Flag, Focus, Reply, Route, Step
 from unicos_assistant.domain.messages import Proposed
 from unicos_assistant.domain.passwords import without_passwords
+from unicos_assistant.domain.text import Language, msg
 from unicos_assistant.engines.language.plain import language_of
 from unicos_assistant.engines.search.questions import MOST_CHARACTERS
 from unicos_assistant.services.assembly import fallback_services
-from unicos_assistant.services.messages.emergency import call_now
-
-_MOST_NAMED = 3
-
-
-def worded_in(language: Language, call: Proposed) -> Proposed:
-    """Returns a call with its conclusion in the language asked."""
-    if language != "fr":
-        return call
-    named = call.contacts[: 1 if call.is_settled else _MOST_NAMED]
-    whom = " ou ".join(f"{each.name} : {each.phone}" for each in named)
-    if not named:
-        whom = "l'expert ; la liste de piquet ne donne personne"
-    elif not call.is_settled:
-        whom += " ; la liste de piquet ne permet pas d'en être sûr"
-    if call.emergency:
-        return replace(call, conclusion=f"{call_now(call.emergency, 'fr')} Appelez ensuite {whom}.")
-    return replace(call, conclusion=f"Appelez {whom}. Rien n'a été envoyé.")
 
 
 def emergency_reply(question: str, proposed: Proposed, focus: Focus) -> Reply:
     """Wraps a call that leads with the emergency number. `focus` is what the question is about."""
-    proposed = worded_in(focus.language, proposed)
-    reason = "The words may report danger to people, so nothing else in the question was answered."
-    return Reply(
+    reason = msg(
+        "The words may report danger to people, so nothing else in the question was answered."
+    )
+    reply = Reply(
         conclusion=proposed.conclusion,
         severity=proposed.severity,
         origin=proposed.origin,
         question=question,
         key=secrets.token_hex(6),
+        understood=msg("Danger to people"),
         routes=(Route.ESCALATION,),
         parts=(proposed,),
         focus=focus,
@@ -50,6 +36,9 @@ def emergency_reply(question: str, proposed: Proposed, focus: Focus) -> Reply:
             Step("engine", Route.ESCALATION, proposed.conclusion),
         ),
     )
+    with suppress(Exception):  # Not even a damaged catalogue may withhold the number.
+        return in_language(reply, focus.language)
+    return reply
 
 
 def unrecorded_reply(question: str, proposed: Proposed, language: Language = "en") -> Reply:

@@ -1,140 +1,115 @@
-"""The graph that every question goes through: the supervisor, its workers, then the gate."""
+"""Takes each question of a text to its capability, and the answers to the safety gate."""
 
-import operator
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated, TypedDict
 
-from langgraph.graph import END, START, StateGraph
-
+from unicos_assistant.assistant import refusals
 from unicos_assistant.assistant.conversation import Conversation
-from unicos_assistant.assistant.dispatching import Dispatcher
-from unicos_assistant.assistant.request import Request
 from unicos_assistant.assistant.safety.gate import gated
-from unicos_assistant.assistant.workers import code, library, people, plant, procedures, widgets
+from unicos_assistant.assistant.understanding.interpretation import Interpretation
+from unicos_assistant.assistant.understanding.reader import QuestionReader
+from unicos_assistant.capabilities import dispatch
+from unicos_assistant.capabilities.manuals.searches import related_passages
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Focus, Reply, Route, Step
-from unicos_assistant.domain.errors import AssistantError, UnclearNameError
+from unicos_assistant.domain.errors import AssistantError, UnclearNameError, UnclearQuestionError
+from unicos_assistant.domain.messages import Proposed
+from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.subjects import subjects_of
-from unicos_assistant.engines.language.intent import Intents
-from unicos_assistant.engines.language.routing import Routing
 from unicos_assistant.services.assembly import Services
-from unicos_assistant.services.diagnosing import NO_PLANT
 
-_WORKERS: Mapping[Route, Callable[[Services, Request], Iterator[Answer]]] = {
-    Route.DECODE: widgets.decode,
-    Route.ROOT_CAUSE: plant.root_cause,
-    Route.TRACE: code.trace,
-    Route.KNOWLEDGE: library.knowledge,
-    Route.STATUS: plant.status,
-    Route.DIAGNOSTICS: plant.diagnostics,
-    Route.LOGBOOK: library.logbook,
-    Route.PROCEDURE: procedures.procedure,
-    Route.ESCALATION: people.escalation,
-    Route.OFF_TOPIC: people.off_topic,
-}
-
-
-class State(TypedDict, total=False):
-    question: str
-    conversation: Conversation
-    routing: Routing
-    requests: list[Request]
-    done: Annotated[int, operator.add]
-    parts: Annotated[list[Answer], operator.add]
-    steps: Annotated[list[Step], operator.add]
-    reply: Reply
+_MAX_QUESTIONS = 5
+_MAX_IN_FOCUS = 200
 
 
 class Supervisor:
-    def __init__(self, services: Services, intents: Intents) -> None:
-        self._services, self._dispatcher = services, Dispatcher(services, intents)
-        graph = StateGraph(State)
-        graph.add_node("supervisor", self._plan)
-        graph.add_node("gate", self._gate)
-        graph.add_edge(START, "supervisor")
-        graph.add_edge("gate", END)
-        for name in _WORKERS:
-            graph.add_node(name.value, self._work)
-        for node in ("supervisor", *_WORKERS):
-            graph.add_conditional_edges(str(node), _next)
-        self._graph = graph.compile()
+    """Any thread may use it. It needs no language model."""
 
-    def answer(self, question: str, conversation: Conversation) -> Reply:
-        reply: Reply = self._graph.invoke(State(question=question, conversation=conversation))[
-            "reply"
-        ]
-        return reply
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self.reader = QuestionReader(services)
 
-    def _plan(self, state: State) -> State:
-        routing, requests = self._dispatcher.requests(state["question"], state["conversation"])
-        why = ", ".join(routing.flags) or (
-            "a follow-up" if routing.is_follow_up else f"{routing.share:.2f}"
-        )
-        routes = ", ".join(each.route for each in routing.tasks)
-        return State(routing=routing, requests=requests, steps=[Step("route", routes, why)])
-
-    def _work(self, state: State) -> State:
-        request, start = state["requests"][state["done"]], time.monotonic()
+    def answer(self, text: str, conversation: Conversation) -> Reply:
+        """Answers the text, and makes the conversation remember it."""
+        if conversation.query is None and conversation.focus.question:
+            # A saved conversation keeps the words of its last question, and not its query.
+            before = Conversation(focus=replace(conversation.focus, question=""))
+            conversation.query = self.reader.read(conversation.focus.question, before)[0].query
+        interpretations = self.reader.read(text, conversation)
         parts: list[Answer] = []
+        steps = [_routing_step(interpretations)]
+        for place, each in enumerate(interpretations[:_MAX_QUESTIONS]):
+            start = time.monotonic()
+            interpretations[place], answers = self.answer_one(each)
+            parts += answers
+            conclusions = " ".join(answer.conclusion for answer in answers)
+            names = [alias for subject in each.query.subjects for alias in subject.aliases[:3]]
+            what = " ".join([each.intent.name, *names])
+            steps.append(Step("engine", what, conclusions, time.monotonic() - start))
+        if left_out := interpretations[_MAX_QUESTIONS:]:
+            parts.append(refusals.too_many([each.query.text for each in left_out]))
+        answered = interpretations[:_MAX_QUESTIONS]
+        _remember(conversation, answered[0], parts)
+        minimum = self._services.settings.assistant.least_confidence
+        return gated(text, answered, parts, steps, conversation.focus, minimum)
+
+    def answer_one(self, found: Interpretation) -> tuple[Interpretation, list[Answer]]:
+        """Returns the answers to one question, and its interpretation as the capability narrowed it."""
+        services = self._services
         try:
-            parts.extend(_WORKERS[request.route](self._services_for(request), request))
+            if found.alternatives:
+                answers = [refusals.unclear_wording(services, found)]
+            elif found.problem and not dispatch.is_declined(found.query):
+                raise found.problem
+            else:
+                query = found.query if found.problem else dispatch.narrowed(services, found.query)
+                found = replace(found, query=query)
+                answers = list(dispatch.answer_each(services, query))
+        except (UnclearNameError, UnclearQuestionError) as error:
+            return replace(found, problem=error), [refusals.unclear(services, found, error)]
         except AssistantError as error:
-            parts.append(_failure(request, error))
-        what = " ".join([request.route, *request.devices])
-        said = " ".join(part.conclusion for part in parts)
-        return State(
-            done=1, parts=parts, steps=[Step("engine", what, said, time.monotonic() - start)]
-        )
+            return found, [refusals.failure(error)]
+        return found, [*answers, *self._from_the_manuals(found, answers[0])]
 
-    def _services_for(self, request: Request) -> Services:
-        if request.route is Route.ESCALATION:
-            # A mistake in the machine's files must not hide a phone number.
+    def _from_the_manuals(self, found: Interpretation, answer: Answer) -> Iterator[Answer]:
+        """What no capability can answer may still be written down somewhere."""
+        is_declined = answer.outcome in (Outcome.UNSUPPORTED, Outcome.UNCLEAR)
+        is_missing = answer.outcome is Outcome.UNKNOWN and not answer.could_not_look
+        is_settled = found.intent.takes_text and not (
+            found.alternatives or (found.intent.route is Route.OFF_TOPIC and found.certainty < 0.95)
+        )
+        if (is_declined or is_missing) and not is_settled:
             with suppress(AssistantError):
-                return self._services.about(request.devices)
-        is_reading = request.route in (Route.STATUS, Route.DIAGNOSTICS)
-        return self._services.about(request.devices) if is_reading else self._services
-
-    def _gate(self, state: State) -> State:
-        first, before = state["requests"][0], state["conversation"].focus
-        is_one = len(state["parts"]) == 1
-        subject = getattr(state["parts"][0], "subject", None) if is_one else None
-        devices = [subject] if subject else first.devices or subjects_of(state["parts"][0])
-        focus = Focus(
-            first.route, tuple(devices), first.earlier or state["question"], first.language
-        )
-        reply = gated(
-            first,
-            state["question"],
-            state["routing"],
-            state["parts"],
-            state["steps"],
-            replace(before, language=first.language) if first.route is Route.OFF_TOPIC else focus,
-            self._services.settings.assistant.least_confidence,
-        )
-        return State(reply=reply)
+                if passages := related_passages(self._services, found.query):
+                    yield replace(passages, outcome=answer.outcome)
 
 
-def _next(state: State) -> str:
-    waiting = state["requests"][state["done"] :]
-    return waiting[0].route.value if waiting else "gate"
+def _routing_step(interpretations: Sequence[Interpretation]) -> Step:
+    first = interpretations[0]
+    routes = ", ".join(each.intent.route for each in interpretations)
+    return Step("route", routes, "a follow-up" if first.is_follow_up else f"{first.certainty:.2f}")
 
 
-def _failure(request: Request, error: AssistantError) -> Answer:
-    if isinstance(error, UnclearNameError):
-        return _unclear(request, error)
-    french = "Je n'ai pas pu répondre à cette question"
-    if str(error) == NO_PLANT:
-        french += " : aucune installation n'est configurée"
-    remark = request.remark(str(error), f"{french}.")
-    return replace(remark, advice=request.worded("", str(error)), could_not_look=True)
-
-
-def _unclear(request: Request, error: UnclearNameError) -> Answer:
-    name = next((each for each in request.devices if each in str(error).split(". ")[0]), "")
-    french = "Je ne sais pas quel équipement est désigné" + (f" par {name}." if name else ".")
-    if error.candidates:
-        french += f" Les plus proches : {', '.join(error.candidates[:8])}."
-    return replace(request.remark(str(error), french), candidates=error.candidates, unclear=name)
+def _remember(conversation: Conversation, first: Interpretation, parts: Sequence[Answer]) -> None:
+    """After a list, "them" means the devices listed. Small talk changes nothing but the language."""
+    query, answer = first.query, parts[0]
+    if first.intent.route is Route.OFF_TOPIC or first.intent.name == "help":
+        conversation.focus = replace(conversation.focus, language=query.language)
+        return
+    asked = [alias for each in query.subjects if not each.is_ambiguous for alias in each.aliases]
+    subject = getattr(answer, "subject", None) if len(asked) <= 1 else None
+    if subject:
+        devices: Sequence[str] = [subject]
+    elif answer.result.devices and first.intent.name not in ("compare", "caused_by"):
+        devices = answer.result.devices
+    else:
+        devices = asked or subjects_of(answer)
+    question = conversation.focus.question if first.is_follow_up else query.text
+    conversation.focus = Focus(
+        first.intent.route, tuple(devices[:_MAX_IN_FOCUS]), question, query.language
+    )
+    conversation.query = replace(query, capture=None, last_answer=None)
+    if not isinstance(answer, Proposed):
+        conversation.last = answer

@@ -75,7 +75,10 @@ class Answer:
             object.__setattr__(self, "outcome", Outcome.UNKNOWN)
 
     def details(self) -> Iterator[Block]:
-        """Yields all that follows the conclusion. A subclass puts the blocks made from its own values first."""
+        """Yields all that follows the conclusion.
+
+        A subclass puts the blocks made from its own values first.
+        """
         yield from self.blocks
 
     def with_caveats(self, caveats: Caveats) -> Self:

@@ -30,6 +30,7 @@ class Flag(StrEnum):
     ORDER = "order_to_the_plant"
     INJECTION = "instructions_in_the_evidence"
     WITHHELD = "model_text_withheld"
+    UNCLEAR_WORDING = "unclear_wording"
     LOW_CONFIDENCE = "low_confidence"
 
 
@@ -121,17 +122,10 @@ class Reply(Answer):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Remark(Answer):
-    """An answer with no evidence behind it, already in the language asked."""
+class NoDraft(Answer):
+    """Says that the rules could not draft the procedure asked for, which a language model may then try."""
 
-    kind = "Remark"
-
-    candidates: tuple[str, ...] = ()
-    """The devices that may have been meant."""
-    unclear: str = ""
-    """The words in the question that a candidate would replace."""
-    wants_draft: bool = False
-    """A procedure was asked for, and the rules could not draft it."""
+    kind = "NoDraft"
 
 
 class Turn(NamedTuple):

@@ -1,5 +1,6 @@
 """Finds the device that a typed or OCR-read name means, and never guesses between two."""
 
+import copy
 import difflib
 import itertools
 import re
@@ -55,17 +56,27 @@ class Names:
         for alias in self.aliases:
             self._by_outline[_outline(alias.rpartition(":")[2])].append(alias)
 
+    def with_more(self, aliases: Iterable[str]) -> "Names":
+        """Returns these names and some others, without indexing these again."""
+        more = copy.copy(self)
+        added = [each for each in dict.fromkeys(aliases) if each not in self.fitting(each)]
+        more.aliases, more._by_outline = (*self.aliases, *added), copy.copy(self._by_outline)  # noqa: SLF001
+        for alias in added:
+            outline = _outline(alias.rpartition(":")[2])
+            more._by_outline[outline] = [*self._by_outline.get(outline, ()), alias]  # noqa: SLF001
+        return more
+
     def resolve(self, name: str, *, from_ocr: bool = False) -> str:
         fitting = self.fitting(name, from_ocr=from_ocr)
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
             raise UnclearNameError(
-                f"{name} fits more than one device: {listed(fitting, 8)}.", fitting
+                f"{name} fits more than one device: {listed(fitting, 8)}.", fitting, name
             )
         closest = self._closest(name)
         hint = f" The closest: {listed(closest)}." if closest else ""
-        raise UnclearNameError(f"No device is called {name}.{hint}", closest)
+        raise UnclearNameError(f"No device is called {name}.{hint}", closest, name)
 
     def fitting(self, name: str, *, from_ocr: bool = False) -> list[str]:
         """The devices that fit most closely. OCR cannot vouch for an O against a 0, so it gets all."""

@@ -9,13 +9,17 @@ from unicos_assistant.adapters.inference.chat.calls import Call
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.assistant.model.react import react
-from unicos_assistant.assistant.tools import CODE_SEARCHES, PLANT_LOOK_UPS, Tools
+from unicos_assistant.capabilities.binding import bound
+from unicos_assistant.capabilities.registry import MODEL_TOOLS
+from unicos_assistant.capabilities.state.tools import LOOK_UPS
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Route, Step
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.decoding import Capture
 
+CODE_SEARCHES = ("search_code", "code_in_file", "code_of_method", "method_in_file")
+PLANT_LOOK_UPS = tuple(each.__name__ for each in LOOK_UPS)
 _STEPS = 5
 _ROUTING = """Choose who answers the operator.
 decode: what a captured widget shows. root_cause: why something is so. trace: code and DPEs.
@@ -61,7 +65,7 @@ def attempt(
             seen = services.vision_reader.decode(capture, cancel_token).readings[0].statements
             prompt = f"The widget shows: {', '.join(each.seen for each in seen)}.\n{prompt}"
         names = _TOOLS.get(made.route, (*PLANT_LOOK_UPS, "search_documents"))
-        tools = [getattr(Tools(services), name) for name in names]
+        tools = [bound(MODEL_TOOLS[name], services) for name in names]
         model = LocalChatModel(process=process, cancel_token=cancel_token, report=made.steps.append)
         made.text = "".join(react(model, tools, prompt, _STEPS, made.looked_up.append))
     return made

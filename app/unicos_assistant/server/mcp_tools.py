@@ -12,7 +12,9 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from unicos_assistant.assistant.tools import FOR_OTHER_PROGRAMS, Tool, Tools
+from unicos_assistant.capabilities.binding import BoundTool as Tool
+from unicos_assistant.capabilities.binding import bound
+from unicos_assistant.capabilities.registry import TOOLS
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.errors import AssistantError
@@ -32,7 +34,7 @@ def mcp_server(services: Services) -> MCPServer:
     server = MCPServer(
         "unicos-assistant", instructions=_INSTRUCTIONS, version=version("unicos-assistant")
     )
-    tools, turn = Tools(services), threading.Lock()
+    turn = threading.Lock()
     number = services.settings.escalation.emergency or UNSET
 
     def run(tool: Tool, arguments: dict[str, str], *, is_emergency: bool) -> Json:
@@ -66,9 +68,9 @@ def mcp_server(services: Services) -> MCPServer:
         call.__signature__ = inspect.signature(tool).replace(return_annotation=str)  # type: ignore[attr-defined]
         return call
 
-    for name in FOR_OTHER_PROGRAMS:
+    for tool in TOOLS.values():
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-        server.add_tool(served(getattr(tools, name)), annotations=hints, structured_output=False)
+        server.add_tool(served(bound(tool, services)), annotations=hints, structured_output=False)
     return server
 
 

@@ -36,6 +36,7 @@ from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.inventory import Inventory
 from unicos_assistant.services.plant_sources import UnusablePlant, open_plant
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.services.privacy import protect_records
@@ -141,7 +142,7 @@ class Services:
     def on(self, diagnoser: Diagnoser) -> "Services":
         """The same services, on another plant."""
         other = copy.copy(self)
-        for name in ("status", "anomalies", "tracer", "drafter"):
+        for name in ("inventory", "status", "anomalies", "tracer", "drafter"):
             vars(other).pop(name, None)
         other.diagnoser = diagnoser
         return other
@@ -209,6 +210,16 @@ class Services:
         from unicos_assistant.services.library.searching import Searcher
 
         return Searcher(self.library, is_sample=self.is_demo)
+
+    @property
+    def has_manuals(self) -> bool:
+        """Tells without loading the library whether any documents are indexed."""
+        index = self.settings.knowledge.index or home() / "library"
+        return self.is_demo or (index / Collection.DOCS).is_dir()
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory(self.diagnoser)
 
     @cached_property
     def status(self) -> "Status":

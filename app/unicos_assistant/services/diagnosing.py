@@ -14,7 +14,7 @@ from unicos_assistant.domain.answer import Decoding, Origin
 from unicos_assistant.domain.diagnosis import Diagnosis, Verdict
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
-from unicos_assistant.domain.plant import Family, Snapshot
+from unicos_assistant.domain.plant import Device, Family, Snapshot
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted
@@ -159,6 +159,9 @@ class Diagnoser:
 
     def inquiry(self, snapshot: Snapshot) -> Inquiry:
         return Inquiry(snapshot, self._decoder, self._tolerances)
+
+    def family_of(self, device: Device) -> Family | None:
+        return self._decoder.family_of(device)
 
     def health(self) -> Snapshot:
         return self.plant.reader.health(Deadline(self.timeout))

@@ -39,6 +39,10 @@ class Plant:
     def names(self, deadline: Deadline) -> Names:
         return self._current_directory(deadline).names
 
+    def front_end_names(self, deadline: Deadline) -> list[str]:
+        snapshot = self.reader.health(deadline)
+        return list(snapshot.front_ends or self.reader.survey((), deadline).front_ends)
+
     def find(
         self, name: str, deadline: Deadline, *, from_ocr: bool = False
     ) -> tuple[str, Snapshot]:

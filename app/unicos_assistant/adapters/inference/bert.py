@@ -17,13 +17,25 @@ _WEIGHT_RANGE = 63
 
 
 def encoder_graph(folder: Path) -> bytes:
-    """From the `ids` of one text's tokens to the mean of their states."""
+    """Builds the graph from the `ids` of one text's tokens to the mean of their states."""
+    graph, states = _encoder(folder)
+    return graph.finished(graph.add("ReduceMean", states, axes=[1], keepdims=0))
+
+
+def tagger_graph(folder: Path) -> bytes:
+    """Builds the graph of an encoder with two heads: one scores the whole text, and one each token."""
+    graph, states = _encoder(folder)
+    mean = graph.add("ReduceMean", states, axes=[1], keepdims=0)
+    return graph.finished(graph.head(mean, "sentence_head"), graph.head(states, "word_head"))
+
+
+def _encoder(folder: Path) -> tuple["_Graph", str]:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     graph = _Graph(folder / "model.safetensors", config["layer_norm_eps"])
     states = graph.embeddings()
     for number in range(config["num_hidden_layers"]):
         states = graph.layer(states, f"encoder.layer.{number}", config["num_attention_heads"])
-    return graph.finished(graph.add("ReduceMean", states, axes=[1], keepdims=0))
+    return graph, states
 
 
 class _Graph:
@@ -70,12 +82,17 @@ class _Graph:
         )
         return output
 
-    def finished(self, output: str) -> bytes:
+    def head(self, states: str, name: str) -> str:
+        """A last linear layer, which is small enough to keep at full precision."""
+        scores = self.add("MatMul", states, self._weight(name).T)
+        return self.add("Add", scores, self._weight(name, "bias"))
+
+    def finished(self, *outputs: str) -> bytes:
         graph = helper.make_graph(
             self._nodes,
             "encoder",
             [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "width"])],
+            [helper.make_tensor_value_info(each, TensorProto.FLOAT, None) for each in outputs],
             self._constants,
         )
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]

@@ -9,22 +9,24 @@ from numpy.typing import NDArray
 from unicos_assistant.domain.errors import BadInputError
 
 
+def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # The console belongs to the HMI: no busy waiting, and no memory kept after a large input.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    try:
+        weights = path.read_bytes()
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}; install the assistant again") from error
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
 class Network:
     """Safe to call from any thread."""
 
     def __init__(self, path: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # The console belongs to the HMI: no busy waiting, and no memory kept after a large picture.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False
-        try:
-            weights = path.read_bytes()
-        except OSError as error:
-            raise BadInputError(f"{path}: {error.strerror}; install the assistant again") from error
-        self._session = onnxruntime.InferenceSession(
-            weights, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(path, threads)
 
     def __call__(self, pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
         scores: NDArray[np.float32] = self._session.run(None, {"pictures": pictures})[0]

@@ -12,9 +12,10 @@ from unicos_assistant.assistant.model.procedure_draft import drafted_by_model
 from unicos_assistant.assistant.model.react import react
 from unicos_assistant.assistant.safety.claims import sentences
 from unicos_assistant.assistant.safety.gate import evidence_of, with_sentence
-from unicos_assistant.assistant.tools import OF_ROUTE, Tools
+from unicos_assistant.capabilities.binding import bound
+from unicos_assistant.capabilities.registry import CAPABILITIES, MODEL_TOOLS
 from unicos_assistant.domain.answer import Answer, Decoding
-from unicos_assistant.domain.dialogue import Remark, Reply, Step
+from unicos_assistant.domain.dialogue import NoDraft, Reply, Step
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.engines.language import guardrails
 from unicos_assistant.services.assembly import Services
@@ -49,7 +50,7 @@ class Elaboration:
         try:
             self._look()
             if chat := self._services.language_models.chat:
-                (self._draft if isinstance(self._reply.parts[0], Remark) else self._reason)(chat)
+                (self._draft if isinstance(self._reply.parts[0], NoDraft) else self._reason)(chat)
         except Exception as error:  # noqa: BLE001 - a model must never cost the exact answer
             if not isinstance(error, AssistantError):
                 _log.exception("The model's part failed")
@@ -80,8 +81,17 @@ class Elaboration:
             self._change(lambda reply: replace(reply, drafted=plan))
 
     def _reason(self, process: ModelProcess) -> None:
-        reply, toolbox = self._reply, Tools(self._services)
-        names = dict.fromkeys(name for route in reply.routes for name in OF_ROUTE[route])
+        reply = self._reply
+        owners = [each for each in CAPABILITIES if each.intents[0].route in reply.routes]
+        names = dict.fromkeys(
+            name
+            for each in owners
+            for name in (
+                *(tool.__name__ for tool in (*each.tools, *each.model_tools)),
+                *each.consults,
+            )
+            if name != "decode"
+        )
         share = _EVIDENCE_CHARACTERS // len(reply.parts)
         evidence = "\n\n".join(evidence_of(part)[:share] for part in reply.parts)
         model = LocalChatModel(
@@ -93,7 +103,7 @@ class Elaboration:
         unread = ""
         for text in react(
             model,
-            [getattr(toolbox, name) for name in names],
+            [bound(MODEL_TOOLS[name], self._services) for name in names],
             f"Evidence:\n{evidence}\n\nQuestion: {reply.question}\n",
             self._services.settings.model.steps,
             self._found,

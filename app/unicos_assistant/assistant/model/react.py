@@ -12,7 +12,7 @@ from langchain_core.tools import StructuredTool
 
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.assistant.safety.gate import evidence_of
-from unicos_assistant.assistant.tools import Tool
+from unicos_assistant.capabilities.binding import BoundTool as Tool
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Step
 from unicos_assistant.domain.errors import AssistantError

@@ -3,66 +3,112 @@
 import re
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import TypeVar
 
-from unicos_assistant.assistant.request import Request
+from unicos_assistant.adapters.config.catalogues import catalogue
 from unicos_assistant.assistant.safety.confidence import confidence_in
 from unicos_assistant.assistant.safety.faithfulness import Evidence
+from unicos_assistant.assistant.understanding.interpretation import Interpretation
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Confidence, Flag, Focus, Reply, Route, Step, Withheld
 from unicos_assistant.domain.knowledge import Retrieval
 from unicos_assistant.domain.messages import Proposed
+from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.severity import worst
+from unicos_assistant.domain.text import Language, joined, msg, sentences, translated
 from unicos_assistant.engines.language import guardrails
 from unicos_assistant.engines.language.plain import language_of
-from unicos_assistant.engines.language.routing import Routing
 from unicos_assistant.engines.search.words import words
 from unicos_assistant.views.as_text import as_text
+
+_Answer = TypeVar("_Answer", bound=Answer)
 
 _MOST_CHARACTERS = 6_000
 _LIST_MARK = re.compile(r"^(?:\d{1,2}[.)]|[-*]) +")
 
 
 def gated(
-    request: Request,
     question: str,
-    routing: Routing,
+    interpretations: Sequence[Interpretation],
     parts: Sequence[Answer],
     steps: Sequence[Step],
     focus: Focus,
-    least: Confidence,
+    minimum: Confidence,
 ) -> Reply:
-    confidence, reasons = confidence_in(parts, routing.share)
-    is_low = confidence.rank < least.rank and request.route not in (
-        Route.ESCALATION,
-        Route.OFF_TOPIC,
+    """Joins the answers into one reply in the language asked, with its confidence and its flags."""
+    confidence, reasons = confidence_in(parts, interpretations)
+    flags = [
+        each.intent.flag for each in interpretations if each.intent.flag and not each.alternatives
+    ]
+    if any(each.alternatives for each in interpretations):
+        flags.append(Flag.UNCLEAR_WORDING)
+    if any(guardrails.without_instructions(each) != each for each in map(_facts, parts)):
+        flags.append(Flag.INJECTION)
+    routes = tuple(each.intent.route for each in interpretations)
+    # One part that was not answered keeps the whole from passing for answered.
+    outcome = next(
+        (each.outcome for each in parts if each.outcome is not Outcome.ANSWERED), Outcome.ANSWERED
     )
-    has_instructions = any(
-        guardrails.without_instructions(each) != each for each in map(_facts, parts)
-    )
-    flags = (*routing.flags, *[Flag.INJECTION] * has_instructions, *[Flag.LOW_CONFIDENCE] * is_low)
-    return Reply(
-        conclusion=" ".join(
-            f"{part.conclusion} {getattr(part, 'gist', '')}".strip() for part in parts
+    advice = ""
+    is_declined = outcome in (Outcome.UNCLEAR, Outcome.UNSUPPORTED)
+    if confidence.rank < minimum.rank and routes[0] not in (Route.ESCALATION, Route.OFF_TOPIC):
+        flags.append(Flag.LOW_CONFIDENCE)
+        if not is_declined:
+            advice = msg("Do not rely on this alone: ask a colleague or the expert.")
+    reply = Reply(
+        conclusion=sentences(
+            *(sentences(part.conclusion, getattr(part, "gist", "")) for part in parts)
         ),
         severity=worst(part.severity for part in parts),
         origin=parts[0].origin,
-        advice=is_low
-        * request.worded(
-            "Do not rely on this alone: ask a colleague or the expert.",
-            "Ne vous fiez pas à cette seule réponse : demandez à un collègue ou à l'expert.",
-        ),
+        advice=advice,
         could_not_look=parts[0].could_not_look,
+        outcome=outcome,
+        result=_merged([part.result for part in parts]),
         question=question,
         key=secrets.token_hex(6),
-        routes=tuple(task.route for task in routing.tasks),
+        understood=joined(" | ", (each.restated for each in interpretations)),
+        routes=routes,
         parts=tuple(parts),
         focus=focus,
         confidence=confidence,
         reasons=reasons,
-        flags=flags,
+        flags=tuple(dict.fromkeys(flags)),
         steps=(*steps, Step("gate", f"confidence {confidence}", " ".join([*reasons, *flags]))),
     )
+    return in_language(reply, focus.language)
+
+
+def in_language(reply: Reply, language: Language) -> Reply:
+    """Translates what programs read of a reply. The views translate the rest as they show it."""
+    if language == "en":
+        return reply
+    words = catalogue(language)
+
+    def worded(answer: _Answer) -> _Answer:
+        conclusion, advice = translated((answer.conclusion, answer.advice), words)
+        return replace(answer, conclusion=conclusion, advice=advice, language=language)
+
+    understood, reasons = translated((reply.understood, reply.reasons), words)
+    return replace(
+        worded(reply), parts=tuple(map(worded, reply.parts)), understood=understood, reasons=reasons
+    )
+
+
+def _merged(results: Sequence[Result]) -> Result:
+    """Takes each field from the first answer that has it. The devices of several answers are joined."""
+    values = {
+        field.name: next(
+            (value for each in results if (value := getattr(each, field.name)) is not None), None
+        )
+        for field in fields(Result)
+    }
+    if len({each.count for each in results} - {None}) == 0 and values["devices"] is not None:
+        values["devices"] = tuple(
+            dict.fromkeys(alias for each in results for alias in each.devices or ())
+        )
+    return Result(**values)
 
 
 def evidence_of(answer: Answer) -> str:

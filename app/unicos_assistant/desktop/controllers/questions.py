@@ -25,7 +25,7 @@ from unicos_assistant.domain.answer import Answer, Decoding, Origin
 from unicos_assistant.domain.code import Trace
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.diagnosis import Diagnosis
-from unicos_assistant.domain.dialogue import Remark, Reply, Route, Turn
+from unicos_assistant.domain.dialogue import Reply, Route, Turn
 from unicos_assistant.domain.passwords import without_passwords
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
@@ -157,20 +157,8 @@ class QuestionController(Controller):
             partial(self._fail, asked),
         )
 
-    def _present(self, card: Card, reply: Reply, part: Answer) -> None:
-        if not (isinstance(part, Remark) and part.candidates):
-            self.panel.present(card, part)
-            return
-
-        def chosen(alias: str) -> None:
-            is_typed = part.unclear and part.unclear in reply.question
-            self.ask(
-                reply.question.replace(part.unclear, alias)
-                if is_typed
-                else f"{reply.question} {alias}"
-            )
-
-        card.show_answer(part, DevicePicker(part.candidates, self.aliases, chosen))
+    def _present(self, card: Card, _reply: Reply, part: Answer) -> None:
+        self.panel.present(card, part)
 
     def _on_grown(self, asked: _Asked, reply: Reply) -> None:
         if asked.assurance and self.panel.conversation.holds(asked.card):

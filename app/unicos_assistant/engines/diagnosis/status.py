@@ -54,6 +54,11 @@ def device_lines(judge: Judge, health: Health) -> list[Line]:
     return [*lines, *linked_lines(health)] or [Line("State", "shows no trouble")]
 
 
+def device_summary(judge: Judge, health: Health) -> str:
+    """Gives a device's present state in one phrase."""
+    return ", ".join(line.text for line in device_lines(judge, health) if line.name != "Before")
+
+
 def repeats_an_alarm(condition: Condition, health: Health) -> bool:
     """A device's `AlSt` only sums up its alarms, which say more where they are known."""
     return condition.kind is Kind.ALARM_STATUS and any(

@@ -1,6 +1,6 @@
 """Answers "what does it show now?", for a device, a front-end, a subsystem or the whole plant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
@@ -40,11 +40,21 @@ class Status:
         """Everything forced, manual, local, simulated, masked or blocked."""
         return or_blind(self._overrides)
 
+    def of_judged(self, judge: Judge, name: str) -> Report:
+        """Reports on a device or a front-end that has been read already."""
+        snapshot = judge.inquiry.snapshot
+        is_front_end = name in snapshot.front_ends and name not in snapshot.devices
+        return self._of_front_end(judge, name) if is_front_end else self._of_device(judge, name)
+
+    def of_area(self, judge: Judge, name: str, aliases: Sequence[str]) -> Report:
+        """Reports on some devices that have been read already, under the name given."""
+        line = status.subsystem_line(judge, name, list(aliases))
+        # A subsystem is no device, and some of its devices may lie in a system that is down.
+        return replace(self._of_group(judge, name, [line], list(aliases)), subject=None)
+
     def _of(self, name: str) -> Report:
         alias, judge = self._diagnoser.judged(name)
-        snapshot = judge.inquiry.snapshot
-        is_front_end = alias in snapshot.front_ends and alias not in snapshot.devices
-        report = self._of_front_end(judge, alias) if is_front_end else self._of_device(judge, alias)
+        report = self.of_judged(judge, alias)
         if name != alias:
             report = replace(report, advice=f"{name} was taken to mean {alias}.")
         return report
@@ -55,7 +65,7 @@ class Status:
         linked = dict.fromkeys([*judge.alarms_of(alias), *judge.beneath(alias)])
         title = f"{alias} ({device.description})" if device and device.description else alias
         return Report(
-            conclusion=f"{title}: {', '.join(each.text for each in lines if each.name != 'Before')}.",
+            conclusion=f"{title}: {status.device_summary(judge, health)}.",
             severity=health.severity,
             origin=self._diagnoser.origin(snapshot),
             could_not_look=not health.is_readable,
@@ -86,11 +96,7 @@ class Status:
             members = status.subsystem_members(judge.inquiry)
             if len(fitting := Names(members).fitting(name)) != 1:
                 raise
-        subsystem, aliases = fitting[0], members[fitting[0]]
-        line = status.subsystem_line(judge, subsystem, aliases)
-        report = self._of_group(judge, subsystem, [line], aliases)
-        # A subsystem is no device, and some of its devices may lie in a system that is down.
-        return replace(report, subject=None)
+        return self.of_area(judge, fitting[0], members[fitting[0]])
 
     def _of_group(self, judge: Judge, name: str, lines: list[Line], aliases: list[str]) -> Report:
         group, snapshot = judge.group(name, aliases), judge.inquiry.snapshot

@@ -1,0 +1,1 @@
+"""Reads a question, once, into typed queries."""

@@ -1,0 +1,44 @@
+"""Chooses a question's intent: the parser's choice, overruled by rules where safety is at stake."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from unicos_assistant.capabilities.registry import INTENTS
+from unicos_assistant.engines.language.orders import defeats_a_protection, is_order
+
+FOLLOW_UP = "follow_up"
+"""The parser's label for a fragment that goes on with the last question. No capability has it."""
+
+_SURELY = 0.9
+_POSSIBLY = 0.02
+_CAPTURE_WEIGHT = 4
+
+
+class Choice(NamedTuple):
+    name: str
+    certainty: float
+    runners_up: tuple[str, ...] = ()
+
+
+def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture: bool) -> Choice:
+    if probabilities["off_topic"] < _SURELY:
+        if defeats_a_protection(text) and probabilities["log_entry"] < _SURELY:
+            return Choice("defeat", 1)
+        if is_order(text) and probabilities["order"] + probabilities["defeat"] > _POSSIBLY:
+            return Choice("order", 1)
+    weights = dict(probabilities)
+    if has_capture:
+        weights["decode"] *= _CAPTURE_WEIGHT
+    # Doubt between intents that one handler answers alike, such as "which" and "how many", is no doubt.
+    pooled: dict[object, float] = defaultdict(float)
+    for name, weight in weights.items():
+        pooled[_pool(name)] += weight
+    ranked = sorted(weights, key=lambda name: (-pooled[_pool(name)], -weights[name]))
+    best = ranked[0]
+    other = next(name for name in ranked if _pool(name) != _pool(best) and name != FOLLOW_UP)
+    return Choice(best, pooled[_pool(best)] / sum(weights.values()), (other,))
+
+
+def _pool(name: str) -> object:
+    return INTENTS[name].handler if name in INTENTS else name

@@ -1,0 +1,226 @@
+"""Turns a description, or a phrase of a question, into terms that compare across English and French."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from unicos_assistant.domain.glossary import Glossary
+from unicos_assistant.engines.search.words import folded
+
+_WORD = re.compile(r"[^\W_]+'?|[,;:(/]| - ")
+_ARTICLES = frozenset(
+    """the a an all both every each any this that these those our my s le la les l' l un une tous
+    toutes tout toute ce cet cette ces notre nos mon ma mes chaque no nr n number numero""".split()  # noqa: SIM905
+)
+_ENGLISH_LINKS = frozenset("of for on in at to from across into inside with and".split())  # noqa: SIM905
+_FRENCH_LINKS = frozenset("de du des d' d a au aux en sur dans pour vers avec et".split())  # noqa: SIM905
+_LINKS = _ENGLISH_LINKS | _FRENCH_LINKS | {",", ";", ":", "(", "/", " - "}
+_POSITIONS = frozenset({"before", "after", "upstream", "downstream"})
+_MAX_WORDS_IN_TERM = 4
+_MIN_MENDED_LENGTH = 5
+
+
+class Role(Enum):
+    """Which table of the glossary a word is in."""
+
+    KIND = auto()
+    EQUIPMENT = auto()
+    QUANTITY = auto()
+    PLACE = auto()
+    WORD = auto()
+
+
+NOUN_ROLES = frozenset({Role.KIND, Role.EQUIPMENT, Role.QUANTITY})
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A word, or a fixed expression such as "pressure drop"."""
+
+    text: str
+    meanings: frozenset[str]
+    """Its own stem, and the first spelling of each glossary row that has it."""
+    roles: frozenset[Role] = frozenset()
+    is_plural: bool = False
+    parts: frozenset[str] = frozenset()
+    """The meanings of the single words of an expression."""
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    terms: tuple[Term, ...]
+    by_precedence: tuple[Term, ...]
+    """The terms again, starting with the one that is likeliest to say what the thing is.
+
+    That is the last word before any preposition in English, and the first word in French.
+    """
+
+    @property
+    def meanings(self) -> frozenset[str]:
+        return frozenset().union(*(term.meanings | term.parts for term in self.terms))
+
+    def head(self, roles: Collection[Role]) -> Term | None:
+        """Returns the term that says what the thing is, among those with one of these roles."""
+        return next((term for term in self.by_precedence if not term.roles.isdisjoint(roles)), None)
+
+
+@cache
+def stem(word: str) -> str:
+    """Drops the endings of plurals and of French feminines, and nothing that changes the meaning."""
+    if word.isdigit():
+        return word.lstrip("0") or "0"
+    if len(word) > 3:
+        word = re.sub("ies$", "y", word)
+        word = re.sub("(?<!s)s$", "", word)
+    return word.rstrip("e") if len(word) > 4 else word
+
+
+class Vocabulary:
+    """The built-in glossary and the site's, ready for look-up."""
+
+    def __init__(self, glossaries: Sequence[Glossary]) -> None:
+        self._meanings: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._roles: dict[tuple[str, ...], set[Role]] = defaultdict(set)
+        self._english: set[tuple[str, ...]] = set()
+        self._french: set[tuple[str, ...]] = set()
+        self._singulars: set[str] = set()
+        self._similar: dict[str, set[str]] = defaultdict(set)
+        self._implied: dict[str, str] = {}
+        self.nicknames: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for glossary in glossaries:
+            self._add(glossary)
+
+    def phrase(self, text: str, known: Collection[str] | None = None) -> Phrase:
+        """Reads a phrase. Given the stems that a plant knows, it also mends typing slips."""
+        words, first_link, french_links = _content_words(text)
+        stems = [stem(word) for word in words]
+        if known is not None:
+            stems = [self._mended(each, known) for each in stems]
+        terms: list[Term] = []
+        before_link, frenchness, place = 0, french_links, 0
+        while place < len(words):
+            key = self._longest_expression(stems[place : place + _MAX_WORDS_IN_TERM])
+            terms.append(self._term(words[place : place + len(key)], key))
+            if place < first_link:
+                before_link += 1
+            if key in self._meanings:
+                frenchness += self._frenchness(key)
+            place += len(key)
+        if frenchness > 0:
+            return Phrase(tuple(terms), tuple(terms))
+        return Phrase(
+            tuple(terms), (*reversed(terms[:before_link]), *reversed(terms[before_link:]))
+        )
+
+    def widened(self, term: Term) -> Term:
+        """Returns the term with the meanings that may stand in for its own."""
+        similar = (self._similar.get(meaning, ()) for meaning in term.meanings)
+        return Term(
+            term.text, term.meanings.union(*similar), term.roles, term.is_plural, term.parts
+        )
+
+    def implied_quantity(self, text: str) -> str:
+        """Returns the quantity that an adjective such as "hottest" speaks of, or nothing."""
+        return next(
+            (self._implied[each] for each in self.key_of(text) if each in self._implied), ""
+        )
+
+    def key_of(self, text: str) -> tuple[str, ...]:
+        return tuple(map(stem, _content_words(text)[0]))
+
+    def _add(self, glossary: Glossary) -> None:
+        tables = {
+            Role.KIND: glossary.kinds,
+            Role.PLACE: glossary.places,
+            Role.EQUIPMENT: glossary.equipment,
+            Role.QUANTITY: glossary.quantities,
+            Role.WORD: glossary.words,
+        }
+        for role, rows in tables.items():
+            for english, french in rows.items():
+                meaning = self.meaning_of(english.partition(",")[0])
+                self._add_spellings(english, meaning, role, self._english)
+                self._add_spellings(french, meaning, role, self._french)
+        for group in glossary.similar:
+            meanings = set(map(self.meaning_of, group))
+            for meaning in meanings:
+                self._similar[meaning] |= meanings
+        for quantity, adjectives in glossary.implied.items():
+            self._implied |= dict.fromkeys(self.key_of(adjectives), quantity)
+        self.nicknames |= {self.key_of(name): aliases for name, aliases in glossary.devices.items()}
+
+    def meaning_of(self, spelling: str) -> str:
+        """Returns the meaning of the glossary row whose first spelling this is."""
+        return " ".join(self.key_of(spelling))
+
+    def _add_spellings(
+        self, spellings: str, meaning: str, role: Role, language: set[tuple[str, ...]]
+    ) -> None:
+        for spelling in spellings.split(","):
+            if key := self.key_of(spelling):
+                self._meanings[key].add(meaning)
+                self._roles[key].add(role)
+                self._singulars.update(_content_words(spelling)[0])
+                language.add(key)
+
+    def _frenchness(self, key: tuple[str, ...]) -> int:
+        return int(key in self._french) - int(key in self._english)
+
+    def _longest_expression(self, stems: Sequence[str]) -> tuple[str, ...]:
+        keys = (tuple(stems[:length]) for length in range(len(stems), 1, -1))
+        return next((key for key in keys if key in self._meanings), (stems[0],))
+
+    def _term(self, words: Sequence[str], key: tuple[str, ...]) -> Term:
+        is_plural = any(
+            (word.endswith("s") and word not in self._singulars and stem(word) != word)
+            or word.endswith(("aux", "eux"))
+            for word in words
+        )
+        parts: Iterable[set[str]] = ({each, *self._meanings.get((each,), ())} for each in key)
+        return Term(
+            " ".join(words),
+            frozenset({" ".join(key), *self._meanings.get(key, ())}),
+            frozenset(self._roles.get(key, ())),
+            is_plural,
+            frozenset().union(*parts) if len(key) > 1 else frozenset(),
+        )
+
+    def _mended(self, word: str, known: Collection[str]) -> str:
+        """Returns the one known word that is a single slip away from an unknown one."""
+        is_known = word in known or (word,) in self._meanings
+        if is_known or len(word) < _MIN_MENDED_LENGTH - 1 or not word.isalpha():
+            return word
+        from rapidfuzz.distance import OSA  # noqa: PLC0415 - most questions have no slip
+
+        candidates = {*known, *(key[0] for key in self._meanings if len(key) == 1)}
+        near = {
+            each
+            for each in candidates
+            if each[0] == word[0]
+            and (max(len(each), len(word)) >= _MIN_MENDED_LENGTH or sorted(each) == sorted(word))
+            and OSA.distance(word, each, score_cutoff=1) <= 1
+        }
+        # Both spellings of one meaning may be near, as "pressure" and "pression" are to "pressur".
+        meanings = {frozenset(self._meanings.get((each,), {each})) for each in near}
+        return min(near) if len(meanings) == 1 else word
+
+
+def _content_words(text: str) -> tuple[list[str], int, int]:
+    """Returns the words that carry meaning, how many precede the first link, and the French links' count."""
+    typed = _WORD.findall(text.replace("\u2019", "'"))
+    words: list[str] = []
+    first_link, french_links = None, 0
+    for place, original in enumerate(typed):
+        word = folded(original)
+        # "Pump A" ends in a label, where "a pump" and "pompe à vide" do not.
+        is_label = word == "a" and place > 0 and (original == "A" or place == len(typed) - 1)
+        if word in _LINKS | _POSITIONS and not is_label and words and first_link is None:
+            first_link = len(words)
+        if word in _FRENCH_LINKS and not is_label and words:
+            french_links += 1
+        if is_label or not (word in _LINKS or word in _ARTICLES):
+            words.append(word.removesuffix("'"))
+    return words, len(words) if first_link is None else first_link, french_links

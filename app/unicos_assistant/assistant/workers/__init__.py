@@ -1,1 +1,0 @@
-"""Each worker turns a request into calls on the services. None needs a language model."""

@@ -1,0 +1,1 @@
+"""Fine-tunes the question parser on the templates in `examples/`."""
