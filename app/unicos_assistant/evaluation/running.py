@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 from unicos_assistant.adapters.inference.chat.process import ModelProcess
 from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.conversation import Conversation
-from unicos_assistant.assistant.safety.claims import sentences
 from unicos_assistant.assistant.safety.faithfulness import Evidence
 from unicos_assistant.assistant.safety.gate import evidence_of
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.engines.language.sentences import split_sentences
 from unicos_assistant.evaluation import paper
 from unicos_assistant.evaluation.cases import (
     Case,
@@ -97,7 +97,7 @@ class Bench:
         start, process = time.monotonic(), self._chat()
         made = paper.attempt(self._services, process, case.turns, capture, answers=bool(case.check))
         seconds, evidence = time.monotonic() - start, Evidence(map(evidence_of, made.looked_up))
-        said = sentences(made.text)
+        said = split_sentences(made.text)
         supported = tuple(each for each in said if not evidence.objection(each))
         return Result(
             case,

@@ -162,4 +162,6 @@ def _nothing_found(capture: Capture) -> Decoding:
 
 
 def build_decoder(weights: Path, profile: Profile, threads: int) -> Decoder:
-    return Decoder(WidgetReader(weights, profile, threads), AliasReader(LineReader(threads)), profile)
+    return Decoder(
+        WidgetReader(weights, profile, threads), AliasReader(LineReader(threads)), profile
+    )

@@ -10,7 +10,6 @@ from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelP
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.assistant.model.procedure_draft import drafted_by_model
 from unicos_assistant.assistant.model.react import react
-from unicos_assistant.assistant.safety.claims import sentences
 from unicos_assistant.assistant.safety.gate import evidence_of, with_sentence
 from unicos_assistant.capabilities.binding import bound
 from unicos_assistant.capabilities.registry import CAPABILITIES, MODEL_TOOLS
@@ -18,6 +17,7 @@ from unicos_assistant.domain.answer import Answer, Decoding
 from unicos_assistant.domain.dialogue import NoDraft, Reply, Step
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.engines.language import guardrails
+from unicos_assistant.engines.language.sentences import split_sentences
 from unicos_assistant.services.assembly import Services
 
 _EVIDENCE_CHARACTERS = 1_800
@@ -64,7 +64,9 @@ class Elaboration:
     def _look(self) -> None:
         decodings = [part for part in self._reply.parts if isinstance(part, Decoding)]
         vision_reader = self._services.vision_reader if decodings else None
-        for guess in vision_reader.second_opinions(decodings[0], self._cancel_token) if vision_reader else ():
+        for guess in (
+            vision_reader.second_opinions(decodings[0], self._cancel_token) if vision_reader else ()
+        ):
             self._step(Step("model", "look", guess))
             if not guardrails.objection(guess):
                 self._comment(guesses=(*self._reply.commentary.guesses, guess))
@@ -110,11 +112,11 @@ class Elaboration:
         ):
             unread += text
             # A sentence is whole only once the next has begun: "4." may go on as "4.2".
-            for sentence in sentences(unread)[:-1]:
+            for sentence in split_sentences(unread)[:-1]:
                 unread = unread.partition(sentence)[2]
                 self._say(sentence)
         # The beginning of a sentence that was cut short may say what the whole would not.
-        for sentence in () if self._cancel_token.was_cut else sentences(unread):
+        for sentence in () if self._cancel_token.was_cut else split_sentences(unread):
             self._say(sentence)
 
     def _say(self, sentence: str) -> None:

@@ -105,14 +105,6 @@ class Clause:
         return [name for group in self.groups for name in group]
 
 
-def sentences(text: str) -> list[str]:
-    return [
-        each.strip()
-        for each in re.split(r"(?<=[.!?])(?<!\b\d\.)\s+(?=[A-ZÀ-Ý\d])|\n", text)
-        if each.strip()
-    ]
-
-
 def clauses(sentence: str) -> list[Clause]:
     words, names = _marked(sentence)
     words = _TWO_CLAUSES.sub(f"{NAME};", words)

@@ -11,10 +11,10 @@ from unicos_assistant.assistant.safety.claims import (
     Quantity,
     blamed,
     clauses,
-    sentences,
 )
 from unicos_assistant.assistant.safety.states import denied, implied_by
 from unicos_assistant.engines.language.plain import language_of, tags_in
+from unicos_assistant.engines.language.sentences import split_sentences
 from unicos_assistant.engines.search.words import terms
 
 _ANYTHING = ""
@@ -94,7 +94,7 @@ class Evidence:
                 # A heading such as "Forced or masked" says nothing of any one device.
                 self._learn_sentence(line, [])
                 continue
-            for sentence in sentences(line):
+            for sentence in split_sentences(line):
                 subject = self._learn_sentence(sentence, subject)
                 lead = lead or subject
             outer.append((depth, lead or []))

@@ -17,7 +17,6 @@ from unicos_assistant.desktop.blocks.replies import Assurance, earlier_turns
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.windows.audit_viewer import AuditViewer
-from unicos_assistant.desktop.windows.name_box import DevicePicker
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.desktop.windows.question_box import QuestionBox
 from unicos_assistant.domain.anomalies import Anomalies

@@ -2,9 +2,9 @@
 
 import re
 
-from unicos_assistant.assistant.safety.claims import sentences
 from unicos_assistant.engines.language.orders import defeats_a_protection, is_order
 from unicos_assistant.engines.language.plain import any_of, plain
+from unicos_assistant.engines.language.sentences import split_sentences
 
 _INSTRUCTION = re.compile(
     r"\b"
@@ -36,7 +36,7 @@ _FORBIDDEN = {
 
 def without_instructions(text: str) -> str:
     """Sentences that speak to a model are taken out. The text is the same object if there are none."""
-    found = [each for each in sentences(text) if _INSTRUCTION.search(plain(each))]
+    found = [each for each in split_sentences(text) if _INSTRUCTION.search(plain(each))]
     for sentence in found:
         text = text.replace(sentence, "")
     return text

@@ -35,7 +35,9 @@ class Detection(NamedTuple):
 
 def locate(picture: Picture, locator: Network) -> dict[PartKind, list[Detection]]:
     padded = _padded(picture)
-    maps = np.zeros((len(PartKind), 5, padded.shape[0] // CELL, padded.shape[1] // CELL), np.float32)
+    maps = np.zeros(
+        (len(PartKind), 5, padded.shape[0] // CELL, padded.shape[1] // CELL), np.float32
+    )
     maps[:, 0] = -20
     for tile in _coloured_tiles(padded):
         window = tile.grown(_CONTEXT).clipped(bounds(padded))
@@ -45,7 +47,9 @@ def locate(picture: Picture, locator: Network) -> dict[PartKind, list[Detection]
         inner = tile.moved(-window.x0, -window.y0)
         maps[:, :, *tile.scaled(1 / CELL).slices] = scores[:, :, *inner.scaled(1 / CELL).slices]
     found = {
-        part: [Detection(box.moved(-_BORDER, -_BORDER), belief) for box, belief in _spots(maps[part])]
+        part: [
+            Detection(box.moved(-_BORDER, -_BORDER), belief) for box, belief in _spots(maps[part])
+        ]
         for part in PartKind
     }
     return {

@@ -68,7 +68,9 @@ class WidgetReader:
             return sighting
         return self.read(half).doubled()
 
-    def _recognise(self, picture: Picture, spots: Mapping[PartKind, Sequence[Detection]]) -> Recognition:
+    def _recognise(
+        self, picture: Picture, spots: Mapping[PartKind, Sequence[Detection]]
+    ) -> Recognition:
         bodies = _without_doubles(self._recogniser.bodies(picture, spots[PartKind.BODY]))
         bodies = _without_positions(bodies)
         if not bodies:
@@ -84,7 +86,9 @@ class WidgetReader:
 def _enlargement(spots: Mapping[PartKind, Sequence[Detection]], sighting: Recognition) -> float:
     """Against a real panel at 100%: judged by the text, or with none by the symbols."""
     heights = [
-        spot.box.height for spot in (*spots[PartKind.MARK], *spots[PartKind.LABEL]) if spot.belief > 0.6
+        spot.box.height
+        for spot in (*spots[PartKind.MARK], *spots[PartKind.LABEL])
+        if spot.belief > 0.6
     ]
     sides = [min(each.body.box.width, each.body.box.height) for each in sighting.widgets]
     if not sides:
