@@ -16,7 +16,7 @@ from unicos_assistant.assistant.safety.gate import evidence_of
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.engines.language.sentences import sentences
+from unicos_assistant.engines.language.sentences import split_sentences
 from unicos_assistant.evaluation import paper
 from unicos_assistant.evaluation.cases import (
     Case,
@@ -106,7 +106,7 @@ class DemoRunner:
         )
         seconds = time.monotonic() - start
         evidence = Evidence(map(evidence_of, attempt.looked_up))
-        written = sentences(attempt.text)
+        written = split_sentences(attempt.text)
         supported = tuple(each for each in written if not evidence.objection(each))
         return CaseResult(
             case=case,
