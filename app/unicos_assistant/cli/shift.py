@@ -96,7 +96,7 @@ def handover(
 
 
 def _duration(text: str) -> timedelta:
-    from unicos_assistant.engines.search.periods import parse_duration
+    from unicos_assistant.engines.times.durations import parse_duration
 
     if not (length := parse_duration(text)):
         raise BadInputError(f"--last {text}: not a length of time; write it as 8h, 30min or 2d")

@@ -18,7 +18,7 @@ from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import AssistantError, BadInputError, UnclearNameError
-from unicos_assistant.engines.search.periods import parse_duration
+from unicos_assistant.engines.times.durations import parse_duration
 from unicos_assistant.server.middleware import Doorman
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.messages.emergency import reminder

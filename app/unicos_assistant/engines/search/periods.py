@@ -1,135 +1,118 @@
-"""Finds the time that a question is about: "yesterday", "last shift", "cette nuit"."""
+"""Finds the time that a question or an option is about: "yesterday", "at 03:40", "cette nuit"."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
-from functools import partial
 
-from unicos_assistant.adapters.tables.dates import DateOrder, parse_time
+from unicos_assistant.adapters.tables.dates import MONTH_NAME, DateOrder, parse_time
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.times import Period, local, shift_at
-from unicos_assistant.engines.search.dates import WRITTEN_DATE, date_in
-from unicos_assistant.engines.search.words import folded, folded_by_letter
+from unicos_assistant.domain.text import msg
+from unicos_assistant.domain.times import Period
+from unicos_assistant.engines.search.dates import WRITTEN_DATE
+from unicos_assistant.engines.times.durations import parse_duration
+from unicos_assistant.engines.times.grammar import TimeGrammar, normalised
+from unicos_assistant.engines.times.named_periods import whole_day
 
-_UNITS = {
-    "s|sec|seconds?|secondes?": 1,
-    "m|mins?|minutes?": 60,
-    "h|hrs?|hours?|heures?": 3600,
-    "d|j|days?|jours?": 86_400,
-    "w|weeks?|semaines?": 604_800,
-    "months?|mois": 2_592_000,
-}
-_UNIT = "|".join(_UNITS)
-_AMOUNT = r"\d{1,9}(?:[.,]\d+)?"
-_LONGEST = timedelta(days=18_000)
-_DUSK, _DAWN, _NOON = time(19), time(7), time(12)
-_SHIFT = "(?:shift|quart|poste|equipe)"
-_WEEKDAYS = (
-    "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi "
-    "sunday|dimanche"
+MAX_WORDS = 14
+"""The most words that one time expression may have."""
+
+_MOMENT_MARGIN = timedelta(minutes=30)
+_WORD = re.compile(r"[^\s'\u2019\"“”«»,;!?()]*[^\W_]")
+_TIME_WORD = (
+    r"\b(?:yesterday|today|tonight|overnight|ago|last|past|previous|this|my|since|during|all"
+    r"|on \w+day|over the week ?end|(?:whole|current|night) shift"
+    r"|hier|aujourd.?hui|derni\w+|precedente?|passee?|ces?|cet|cette|mon|depuis|y a"
+    r"|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|(?:pendant|durant|dans|toute) la nuit)\b"
+)
+_DATE = (
+    rf"{WRITTEN_DATE}|\d(?:st|nd|rd|th|er)? (?:of )?{MONTH_NAME}\b"
+    rf"|^(?:in|on|en) (?:{MONTH_NAME}\b|\d{{4}}$)"
+)
+_TIME_OF_DAY = (
+    r"^(?:at|around|between|from|after|before|just|a|vers|entre|de|apres|avant|juste) .*"
+    r"(?::\d\d|\d ?[ap]\.?m\b|\d ?h(?:\d\d)?\b|clock|midnight|noon|minuit|midi|morning|matin|soir)"
+)
+_CERTAIN_TIME = re.compile(f"{_TIME_WORD}|{_DATE}|{_TIME_OF_DAY}")
+"""Tells the expressions that are times wherever they stand from those that may be something else,
+such as "between 2 and 4", "30 seconds" or "may"."""
+_ASKS_ABOUT_EVENTS = re.compile(
+    r"\b(?:happened|logged|written|entries|logbook|passe|note|ecrit|entrees|bord) $"
 )
 
 
-def parse_duration(text: str) -> timedelta | None:
-    """`8h`, `90 min`, `1h30m`, `2 jours`."""
-    plain = re.sub(r"h(\d\d)$", r"h\1m", folded(text).strip())
-    if not re.fullmatch(rf"(?:{_AMOUNT} *(?:{_UNIT}) *)+", plain):
-        return None
-    seconds = sum(
-        float(amount.replace(",", ".")) * length
-        for amount, unit in re.findall(rf"({_AMOUNT}) *([a-z]+)", plain)
-        for spellings, length in _UNITS.items()
-        if re.fullmatch(spellings, unit)
-    )
-    return timedelta(seconds=min(seconds, _LONGEST.total_seconds()))
-
-
 class Calendar:
+    """Reads times as seen from `now`, in the console's zone, with the site's shifts."""
+
     def __init__(self, now: datetime, shifts: Sequence[time], order: DateOrder | None) -> None:
-        self.now, self._shifts, self._order = now, shifts, order
+        self.now = now
+        self._order: DateOrder = order or "day_first"
+        self._grammar = TimeGrammar(now, shifts, order)
+
+    def period_named(self, words: str) -> Period:
+        """Reads words that are a time and nothing else, or raises `BadInputError`.
+
+        A moment is a period that ends where it starts. "The last 2 hours", and a bare length such
+        as "8h", have no end. A time of day means its latest occurrence.
+        """
+        plain = normalised(words)
+        if len(plain.split()) <= MAX_WORDS and (period := self._grammar.read(plain)):
+            return period
+        raise BadInputError(
+            msg("{text}: not a time; write it as 2026-03-03, 8h or yesterday", text=words)
+        )
 
     def period_in(self, question: str) -> tuple[Period | None, str]:
-        """The period, and the question without the words that gave it."""
-        plain = folded_by_letter(question).replace("\u2019", "'")
-        for pattern, period_of in self._rules():
-            match = re.search(rf"\b(since |depuis )?(?:the |la |le |les )?\b({pattern})\b", plain)
-            if match and (period := period_of(match[2])):
-                rest = f"{question[: match.start()]} {question[match.end() :]}"
-                return Period(period.start, None) if match[1] else period, rest
+        """Returns the longest time expression in a text, and the text without it."""
+        words = list(_WORD.finditer(question))
+        for length in range(min(MAX_WORDS, len(words)), 0, -1):
+            for first, last in zip(words, words[length - 1 :], strict=False):
+                before, after = question[: first.start()], question[last.end() :]
+                plain = normalised(question[first.start() : last.end()])
+                if _may_be_time(plain, before, after) and (period := self._grammar.read(plain)):
+                    return period, f"{before} {after}"
         return None, question
 
     def between(self, since: str, until: str) -> Period:
-        """For a pair of options. An empty one is no limit."""
+        """Reads the options `--since` and `--until`. An empty one is no limit."""
         return Period(
-            self.period_named(since).start if since else None,
-            self.period_named(until).end if until else None,
+            self._option(since).start if since else None,
+            self._option(until).end if until else None,
         )
 
-    def period_named(self, text: str) -> Period:
-        """For an option: a time, a date, a length of time before now, or words such as `yesterday`."""
+    def widened(self, period: Period) -> Period:
+        """Turns a moment into a period to search in: the hour around it, or the day if "N days ago"."""
+        if not period.start or period.start != period.end:
+            return period
+        if self._is_whole_days_ago(period.start):
+            return whole_day(period.start)
+        return Period(period.start - _MOMENT_MARGIN, period.start + _MOMENT_MARGIN)
+
+    def _is_whole_days_ago(self, moment: datetime) -> bool:
+        return moment < self.now and not (self.now - moment) % timedelta(days=1)
+
+    def _option(self, text: str) -> Period:
+        """In an option, a length is the moment that long ago, and any timestamp will do."""
         if length := parse_duration(text):
             return Period(self.now - length, self.now - length)
-        period, rest = self.period_in(text)
-        if period and not rest.strip():
-            return period
-        if moment := parse_time(text, self._order or "day_first"):
+        try:
+            period = self.period_named(text)
+        except BadInputError:
+            if self._names_a_date(text) or not (moment := parse_time(text, self._order)):
+                raise
             return Period(moment, moment)
-        raise BadInputError(f"{text}: not a time; write it as 2026-03-03, 8h or yesterday")
+        return self.widened(period) if re.search(r"\b(?:day|jour)s?\b", text) else period
 
-    def _rules(self) -> list[tuple[str, Callable[[str], Period | None]]]:
-        now, weekday = self.now, self.now.astimezone().weekday()
-        month = local(now, days=1 - now.astimezone().day)
-        last_month = local(month, days=-local(month, days=-1).day)
-        fixed = {
-            f"(?:last|previous|dernier|derniere) {_SHIFT}|{_SHIFT} precedente?": shift_at(
-                now, self._shifts, 1
-            ),
-            f"(?:this|my|current|ce|mon) {_SHIFT}": shift_at(now, self._shifts),
-            "day before yesterday|avant.hier": self._days(-2),
-            "last night|overnight|night shift|cette nuit|nuit derniere|hier soir": self._night(-1),
-            "tonight|ce soir": self._night(0 if now >= local(now, _DUSK) else -1),
-            "yesterday|hier": self._days(-1),
-            "this morning|ce matin": Period(local(now), local(now, _NOON)),
-            "this afternoon|cet apres.midi": Period(local(now, _NOON), local(now, _DUSK)),
-            "today|aujourd.hui": self._days(0),
-            "this week|cette semaine": self._days(-weekday, 7),
-            "last week|semaine (?:derniere|passee)": self._days(-weekday - 7, 7),
-            "this month|ce mois(?:.ci)?": Period(month, None),
-            "last month|mois (?:dernier|passe)": Period(last_month, month),
-            "(?:last|past) hour|derniere heure": Period(now - timedelta(hours=1), None),
-        }
-        for number, names in enumerate(_WEEKDAYS.split()):
-            fixed[f"(?:last|on) (?:{names})|(?:{names}) dernier"] = self._days(
-                -((weekday - number) % 7 or 7)
-            )
-        return [
-            (
-                rf"(?:last|past) {_AMOUNT} ?(?:{_UNIT})|{_AMOUNT} derni\w+ (?:{_UNIT})"
-                rf"|derni\w+ {_AMOUNT} ?(?:{_UNIT})|(?<=depuis ){_AMOUNT} ?(?:{_UNIT})",
-                self._recent,
-            ),
-            (r"\d{1,4} days? ago|il y a \d{1,4} jours?", self._days_ago),
-            (WRITTEN_DATE, self._date),
-            *((pattern, partial(_always, period)) for pattern, period in fixed.items()),
-        ]
-
-    def _days(self, first: int, count: int = 1) -> Period:
-        return Period(local(self.now, days=first), local(self.now, days=first + count))
-
-    def _night(self, day: int) -> Period:
-        return Period(local(self.now, _DUSK, day), local(self.now, _DAWN, day + 1))
-
-    def _recent(self, text: str) -> Period | None:
-        length = parse_duration(re.sub(r"last|past|derni\w+", "", text))
-        return Period(self.now - length, None) if length else None
-
-    def _days_ago(self, text: str) -> Period:
-        return self._days(-int(re.sub(r"\D", "", text)))
-
-    def _date(self, text: str) -> Period | None:
-        day = date_in(text, self._order)
-        return Period(local(day), local(day, days=1)) if day else None
+    @staticmethod
+    def _names_a_date(text: str) -> bool:
+        """Whether the text is a numeric date alone, which is refused only for being ambiguous."""
+        return bool(re.fullmatch(r"\d\d?[./-]\d\d?[./-]\d{4}", text.strip()))
 
 
-def _always(period: Period, _words: str) -> Period:
-    return period
+def _may_be_time(words: str, before: str, after: str) -> bool:
+    """Words that could be something else count only at the end of "what happened …" and the like."""
+    if _CERTAIN_TIME.search(words):
+        # "Since 2 valves failed" has no time in it.
+        return not (re.fullmatch(r"(?:since|depuis) \d\d?", words) and normalised(after))
+    return not normalised(after[:40]) and bool(
+        _ASKS_ABOUT_EVENTS.search(f"{normalised(before[-40:])} ")
+    )

@@ -48,6 +48,7 @@ def understood(text: str, calendar: Calendar, authors: Iterable[str]) -> Questio
     """`by Martin` narrows the search only if a Martin has written something."""
     text, meetings = _LAST_MEETING.subn(" ", text)
     period, text = calendar.period_in(text)
+    period = period and calendar.widened(period)
     for match in _BY.finditer(text):
         if any(is_by(author, match[1]) for author in authors):
             return Question(text.replace(match[0], " "), period, match[1], bool(meetings))

@@ -1,0 +1,1 @@
+"""Reads times, periods and lengths of time as operators write them, in English and French."""
