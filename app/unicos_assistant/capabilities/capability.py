@@ -74,6 +74,8 @@ class MenuItem(NamedTuple):
     intent: str
     shortcut: str = ""
     needs_device: bool = False
+    prompt: str = ""
+    """What to type, where that is more than the name of a device."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from unicos_assistant.domain.answer import Answer, Decoding
 from unicos_assistant.domain.errors import UnclearNameError
 from unicos_assistant.domain.text import Language, msg
 from unicos_assistant.domain.times import Period
+from unicos_assistant.domain.widget import Widget
 from unicos_assistant.domain.wording import listed
 
 
@@ -206,12 +207,18 @@ class Query:
     capture: Decoding | None = None
     """The decoded picture that the question may be about."""
     last_answer: Answer | None = None
+    widget: Widget | None = None
+    """The widget whose button asked. If the subject is its alias, that name was read by OCR."""
+    may_open_files: bool = False
+    """Whether a subject may be the path of a file. Only the user at this console may choose one."""
+    has_typed_names: bool = False
+    """Whether the subjects are names as a user typed them, which the handler must still look up."""
 
     @classmethod
     def about(cls, intent: str, *names: str, period: Period | None = None) -> "Query":
         """Builds the query of a button or command. Empty names are left out."""
         subjects = tuple(Selection.named(name) for name in names if name.strip())
-        return cls(intent=intent, subjects=subjects, period=period)
+        return cls(intent=intent, subjects=subjects, period=period, has_typed_names=True)
 
     @property
     def parts(self) -> frozenset[Part]:

@@ -1,6 +1,6 @@
 """Root cause: why a device is as it is, and what tripped first."""
 
-from unicos_assistant.capabilities.capability import Capability, Intent, Subjects
+from unicos_assistant.capabilities.capability import Capability, Intent, MenuItem, Subjects
 from unicos_assistant.capabilities.root_cause import causes
 from unicos_assistant.capabilities.state.tools import LOOK_UPS
 from unicos_assistant.domain.dialogue import Route
@@ -54,5 +54,9 @@ CAPABILITY = Capability(
     ),
     tools=(causes.root_cause,),
     consults=("search_documents", "search_logbook", *(each.__name__ for each in LOOK_UPS)),
+    menu=(
+        MenuItem(msg("&Why is a device so…"), "why", "Ctrl+D", needs_device=True),
+        MenuItem(msg("What tripped &first?"), "first_out", "Ctrl+T"),
+    ),
     replays={"Diagnosis": "why"},
 )

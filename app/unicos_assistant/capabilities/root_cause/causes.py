@@ -26,7 +26,10 @@ def why(services: "Services", query: Query) -> Answer:
     if not query.subjects:
         return first_out(services, query)
     (name,) = query.devices()
-    diagnosis = _with_result(services.diagnoser.why(name))
+    from_ocr = query.widget is not None and query.widget.alias == name
+    diagnosis = _with_result(services.diagnoser.why(name, from_ocr=from_ocr))
+    if not query.states and query.intent == "why":
+        return diagnosis
     if diagnosis.subject is None or diagnosis.snapshot is None or diagnosis.could_not_look:
         return diagnosis
     judge = services.diagnoser.judge(diagnosis.snapshot)

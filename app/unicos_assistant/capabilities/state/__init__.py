@@ -153,7 +153,13 @@ CAPABILITY = Capability(
     menu=(
         MenuItem(msg("Plant &overview"), "status", "Ctrl+1"),
         MenuItem(msg("O&verrides"), "overrides", "Ctrl+2"),
-        MenuItem(msg("&Status of a device…"), "status", "Ctrl+3", needs_device=True),
+        MenuItem(
+            msg("&Status of a device…"),
+            "status",
+            "Ctrl+3",
+            needs_device=True,
+            prompt=msg("Type a device or a front-end."),
+        ),
     ),
     replays={"Report": "status"},
 )

@@ -18,6 +18,7 @@ from unicos_assistant.domain.blocks import BulletList
 from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.query import Query, State, StateTest
 from unicos_assistant.domain.query_wording import quantity_words
+from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.text import joined, msg, sentences
 from unicos_assistant.domain.wording import duration, lower_first
@@ -45,6 +46,8 @@ def present_state(services: "Services", query: Query) -> Answer:
     names = [each for each in query.devices() if each not in query.excluded]
     if len(names) > MAX_NAMES or not names or any(each.is_bare_noun for each in query.subjects):
         return list_devices(services, query)
+    if query.has_typed_names and len(names) == 1:
+        return _with_value(services.status.of_system(names[0]))
     judge = services.inventory.judge(names)
     if len(names) > 1:
         return _several(services, judge, names)
@@ -69,13 +72,12 @@ def overrides(services: "Services", _query: Query) -> Answer:
 
 def device_report(services: "Services", judge: Judge, name: str) -> Answer:
     """Gives a device's state, with what is known to compare its value with."""
-    report = services.status.of_judged(judge, name)
+    report = _with_value(services.status.of_judged(judge, name))
     if report.value is None:
         return report
     references = tuple(_references(judge, name))
     return replace(
         report,
-        result=Result(value=report.value, unit=report.unit or None),
         blocks=(BulletList(msg("For comparison"), references),) if references else (),
     )
 
@@ -115,6 +117,12 @@ def limits(services: "Services", query: Query) -> Answer:
         could_not_look=False,
         result=result,
     )
+
+
+def _with_value(report: Report) -> Report:
+    if report.value is None:
+        return report
+    return replace(report, result=Result(value=report.value, unit=report.unit or None))
 
 
 def _several(services: "Services", judge: Judge, names: list[str]) -> Answer:
