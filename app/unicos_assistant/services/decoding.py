@@ -1,4 +1,4 @@
-"""Answers "what do these widgets mean?"."""
+"""Turns a captured picture into an answer that says what each widget in it means."""
 
 import hashlib
 from collections import Counter
@@ -15,9 +15,11 @@ from unicos_assistant.domain.answer import Decoding, Origin, Reading
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.names import Names
+from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.widget import Widget
 from unicos_assistant.engines.recognition.aliases import AliasReader
 from unicos_assistant.engines.recognition.explanation import conclude, explain
@@ -25,18 +27,18 @@ from unicos_assistant.engines.recognition.motion import Appearance, Frame, follo
 from unicos_assistant.engines.recognition.reader import WidgetReader
 from unicos_assistant.services.pictures import load_picture, picture_from_base64
 
-_BLACK = 16
+_MAX_BLACK_LEVEL = 16
 _ROW_HEIGHT = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Capture:
-    """A picture to read."""
+    """A picture to read, with where it came from and which part of it is asked about."""
 
     picture: Picture
     origin: Origin
     focus: Box | None = None
-    """What the user selected. The rest is there so that no letter or label is cut off."""
+    """The area that the user selected. The rest is there so that no letter or label is cut off."""
     alias: str | None = None
     """The one device that is asked about, if its name can be found in the picture."""
 
@@ -46,10 +48,12 @@ class Capture:
 
     @classmethod
     def of_base64(cls, encoded: str) -> "Capture":
-        picture = picture_from_base64(encoded.rpartition("base64,")[2], "The picture")
-        return cls(picture, Origin("A picture that was sent", datetime.now().astimezone()))
+        """Reads a picture that a client sent, as base64 or as a data URL."""
+        picture = picture_from_base64(encoded.rpartition("base64,")[2], msg("The picture"))
+        return cls(picture, Origin(msg("A picture that was sent"), datetime.now().astimezone()))
 
     def is_about(self, widget: Widget) -> bool:
+        """Tells whether a widget lies in the selected area."""
         if self.focus is None:
             return True
         return (
@@ -59,28 +63,33 @@ class Capture:
 
 
 class WidgetDecoder(Protocol):
+    """What the exact decoder and the vision model's stand-in have in common."""
+
     def glance(self, capture: Capture) -> Decoding: ...
 
     def decode(self, capture: Capture, later_frames: Sequence[Picture] = ()) -> Decoding: ...
 
 
 class Decoder:
-    """Every method blocks. `glance` may run beside `decode`, but two `decode` calls may not."""
+    """Reads widgets with the recognition engine.
 
-    def __init__(self, reader: WidgetReader, namer: AliasReader, profile: Profile) -> None:
-        self._reader, self._namer, self._profile = reader, namer, profile
+    Every method blocks. `glance` may run beside `decode`, but two `decode` calls may not overlap.
+    """
+
+    def __init__(self, reader: WidgetReader, alias_reader: AliasReader, profile: Profile) -> None:
+        self._reader, self._alias_reader, self._profile = reader, alias_reader, profile
 
     def glance(self, capture: Capture) -> Decoding:
-        """The states alone, which take far less time than the names."""
+        """Reads the states and not the names, which take far longer."""
         widgets = filter(capture.is_about, self._reader.read(capture.picture).widgets)
         return self._answer(
             capture, [explain(widget, capture.picture, self._profile) for widget in widgets]
         )
 
     def decode(self, capture: Capture, later_frames: Sequence[Picture] = ()) -> Decoding:
-        """States and names; with later frames of the same region, blinking too."""
+        """Reads states and names. Given later frames of the same region, it also detects blinking."""
         if any(picture.shape != capture.picture.shape for picture in later_frames):
-            raise BadInputError("Later frames must have the size of the first.")
+            raise BadInputError(msg("Later frames must have the size of the first."))
         read = self._frame_reader(capture.is_about)
         frames = [read(picture) for picture in (capture.picture, *later_frames)]
         return self._answer(
@@ -88,20 +97,21 @@ class Decoder:
         )
 
     def _frame_reader(self, is_wanted: Callable[[Widget], bool]) -> Callable[[Picture], Frame]:
+        """Returns a function that reads a frame, and reads identical frames only once."""
         known: dict[bytes, Frame] = {}
 
         def read(picture: Picture) -> Frame:
             key = hashlib.sha256(picture.tobytes()).digest()
             if key not in known:
-                known[key] = Frame(
-                    picture, self._namer.named(picture, self._reader.read(picture), is_wanted)
-                )
+                recognition = self._reader.read(picture)
+                widgets = self._alias_reader.named(picture, recognition, is_wanted)
+                known[key] = Frame(picture, widgets)
             return known[key]
 
         return read
 
     def _rank(self, appearance: Appearance) -> tuple[int, ...]:
-        """Lowest for the phase of a blink that has most to tell."""
+        """Returns a sort key that is lowest for the phase of a blink that shows the most trouble."""
         statements = explain(*appearance, self._profile).statements
         counts = Counter(each.severity for each in statements)
         return tuple(-counts[severity] for severity in Severity if severity is not Severity.UNKNOWN)
@@ -111,9 +121,8 @@ class Decoder:
             return _nothing_found(capture)
         if capture.alias:
             asked = Names([capture.alias.rpartition(":")[2]])
-            readings = [
-                each for each in readings if asked.fitting(each.widget.alias or "")
-            ] or readings
+            named = [each for each in readings if asked.fitting(each.widget.alias or "")]
+            readings = named or readings
         readings.sort(key=_worst_then_topmost)
         return Decoding(
             conclusion=conclude(readings),
@@ -137,31 +146,40 @@ def _worst_then_topmost(reading: Reading) -> tuple[float, ...]:
 def _nothing_found(capture: Capture) -> Decoding:
     picture = capture.picture
     answer = Decoding(
-        conclusion="No widget found.",
+        conclusion=msg("No widget found."),
+        outcome=Outcome.UNKNOWN,
         severity=Severity.UNKNOWN,
         origin=capture.origin,
         picture=picture,
-        advice="This says nothing about the plant. "
-        "Capture a part of a UNICOS panel, with some margin around the widgets.",
+        advice=msg(
+            "This says nothing about the plant. "
+            "Capture a part of a UNICOS panel, with some margin around the widgets."
+        ),
     )
-    if np.count_nonzero(picture > _BLACK) <= picture.size // 2_000:
+    if np.count_nonzero(picture > _MAX_BLACK_LEVEL) <= picture.size // 2_000:
         return replace(
             answer,
-            conclusion="The picture is black, so nothing could be checked.",
-            advice="The desktop may block capture (Wayland, a locked or minimised remote session). "
-            "Take a screenshot with the desktop's own tool, then paste it or open the file.",
+            conclusion=msg("The picture is black, so nothing could be checked."),
+            advice=msg(
+                "The desktop may block capture (Wayland, a locked or minimised remote session). "
+                "Take a screenshot with the desktop's own tool, then paste it or open the file."
+            ),
             could_not_look=True,
         )
-    if (picture[..., :1] == picture).all():
+    is_grey = (picture[..., :1] == picture).all()
+    if is_grey:
         return replace(
             answer,
-            advice="The picture has no colour, and widgets are read by their colour. "
-            "Try a colour screenshot of a UNICOS panel.",
+            advice=msg(
+                "The picture has no colour, and widgets are read by their colour. "
+                "Try a colour screenshot of a UNICOS panel."
+            ),
         )
     return answer
 
 
 def build_decoder(weights: Path, profile: Profile, threads: int) -> Decoder:
+    """Loads the networks from the folder `weights`."""
     return Decoder(
         WidgetReader(weights, profile, threads), AliasReader(LineReader(threads)), profile
     )

@@ -29,7 +29,10 @@ _RECORDS = (
 
 
 def protect_records(settings: Settings, folders: list[Path]) -> None:
-    """Never raises. What the settings share with other consoles stays within their reach."""
+    """Makes the records in these folders private, and never raises.
+
+    Whatever the settings share with other consoles stays readable by them.
+    """
     named = (settings.knowledge.index, settings.code_index, settings.logbook.folder)
     shared = [site(), models_folder(), *filter(None, named)]
     for folder in dict.fromkeys(folders):

@@ -7,7 +7,8 @@ from unicos_assistant.domain.code import Proposal
 from unicos_assistant.domain.plant import Device
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.wording import counted, listed
+from unicos_assistant.domain.text import msg, msg_plural
+from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.ctrl import subjects
 from unicos_assistant.engines.ctrl.colours import ColourDatabase
 from unicos_assistant.engines.ctrl.evaluator.animation import animate
@@ -19,38 +20,57 @@ from unicos_assistant.services.code import CodeBase, origin_of
 
 
 def learn_profile(code: CodeBase, profile: Profile, types: Sequence[str] = ()) -> Proposal:
-    """Changes nothing. With no types given, it tries all that the profile lists."""
-    learnt, doubts = {}, []
+    """Proposes changes to the profile, and writes nothing.
+
+    With no device types given, it tries every type that the profile lists.
+    """
+    listed_types = [name for members in profile.families.values() for name in members.types]
+    learnt = {}
+    doubts: list[str] = []
     with code.opened() as library:
-        for name in types or [
-            name for members in profile.families.values() for name in members.types
-        ]:
-            findings = [
-                each
-                for each in trace_subjects(library, subjects.of_type(library, name))
-                if each.edges
-            ]
-            if not findings:
-                doubts += [f"{name}: no animation was found."] * bool(types)
+        for name in types or listed_types:
+            findings = trace_subjects(library, subjects.of_type(library, name))
+            animated = [each for each in findings if each.edges]
+            if not animated:
+                if types:
+                    doubts.append(msg("{type}: no animation was found.", type=name))
                 continue
-            draw = partial(animate, library, findings[0].subject)
+            draw = partial(animate, library, animated[0].subject)
             if problems := draw(DevicePoints(Device("DEVICE", name, "PLC"), None)).problems:
-                doubts.append(f"{name}: its animation cannot be run: {problems[0]}.")
+                doubts.append(
+                    msg(
+                        "{type}: its animation cannot be run: {problem}.",
+                        type=name,
+                        problem=problems[0],
+                    )
+                )
             elif (lessons := learn(name, draw, profile)).triggers:
                 learnt[name] = lessons
             else:
                 doubts.append(
-                    f"{name}: no bit changes a letter. Check the names under [shapes] in the profile."
+                    msg(
+                        "{type}: no bit changes a letter. Check the names under [shapes] in the profile.",
+                        type=name,
+                    )
                 )
         changes, unsettled = propose(learnt, profile, ColourDatabase(library.roots, profile))
         return Proposal(
-            conclusion=f"{counted(len(changes), 'change')} to the profile, from {listed(list(learnt), 3)}."
-            if learnt
-            else "Nothing could be learnt from this code.",
+            conclusion=_conclusion(len(changes), list(learnt)),
             severity=Severity.NOTICE if learnt else Severity.UNKNOWN,
             origin=origin_of(library.roots),
-            advice="".join(code.staleness(library)),
+            advice=code.staleness(library),
             could_not_look=not learnt,
             changes=tuple(changes),
             doubts=(*doubts, *unsettled),
         )
+
+
+def _conclusion(changes: int, learnt_types: Sequence[str]) -> str:
+    if not learnt_types:
+        return msg("Nothing could be learnt from this code.")
+    return msg_plural(
+        "{count:,} change to the profile, from {types}.",
+        "{count:,} changes to the profile, from {types}.",
+        changes,
+        types=listed(learnt_types, 3),
+    )

@@ -135,7 +135,7 @@ def indexes(services: Services) -> Iterator[Check]:
         yield Check("Index of code", Result.NOTE, "Nothing is indexed.", "Run `index code FOLDER`.")
         return
     with services.code.opened() as library:
-        stale = "".join(services.code.staleness(library))
+        stale = services.code.staleness(library)
         yield Check(
             "Index of code",
             Result.NOTE if stale else Result.OK,

@@ -19,6 +19,7 @@ from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Collection, Content, Holdings, Source, Watcher
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.text import sentences
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.engines.search.documents.plain import markdown_sections
 from unicos_assistant.engines.search.functions import function_passages
@@ -94,9 +95,11 @@ class Library:
         holdings = _holdings(collection, known, unreached)
         noun = ("entry", "entries") if collection is Collection.LOGBOOK else ("file", "files")
         return Indexing(
-            conclusion=f"{counted(holdings.indexed, *noun)} indexed; "
-            f"{counted(len(holdings.skipped), 'file')} skipped in whole or in part. {changed:,} had changed."
-            + kept_notice(unreached),
+            conclusion=sentences(
+                f"{counted(holdings.indexed, *noun)} indexed; "
+                f"{counted(len(holdings.skipped), 'file')} skipped in whole or in part. {changed:,} had changed.",
+                kept_notice(unreached),
+            ),
             severity=Severity.NOTICE
             if holdings.skipped or not holdings.indexed
             else Severity.NORMAL,
