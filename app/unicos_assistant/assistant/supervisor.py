@@ -110,6 +110,6 @@ def _remember(conversation: Conversation, first: Interpretation, parts: Sequence
     conversation.focus = Focus(
         first.intent.route, tuple(devices[:_MAX_IN_FOCUS]), question, query.language
     )
-    conversation.query = replace(query, capture=None, last_answer=None)
+    conversation.query = first.bare_query
     if not isinstance(answer, Proposed):
         conversation.last = answer

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.text import Language
 
 
@@ -105,7 +106,11 @@ class Reply(Answer):
     looked_up: tuple[Answer, ...] = ()
     """What the model's tools gave."""
     drafted: Answer | None = None
-    """A procedure that the model filled in."""
+    """What the model filled in: a procedure, or its reading of an unclear question."""
+    queries: tuple[Query, ...] = ()
+    """The questions that were understood, for the language model's workers."""
+    unclear_queries: tuple[Query, ...] = ()
+    """The questions whose wording was too unclear to answer, as far as they were read."""
     warning: str = ""
     """About the assistant itself, such as an audit log that cannot be written."""
     seconds: float = 0

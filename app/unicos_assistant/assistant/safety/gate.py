@@ -69,6 +69,8 @@ def gated(
         question=question,
         key=secrets.token_hex(6),
         understood=joined(" | ", (each.restated for each in interpretations)),
+        queries=tuple(each.bare_query for each in interpretations if not each.alternatives),
+        unclear_queries=tuple(each.bare_query for each in interpretations if each.alternatives),
         routes=routes,
         parts=tuple(parts),
         focus=focus,

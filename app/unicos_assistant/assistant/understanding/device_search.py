@@ -209,7 +209,10 @@ class DeviceSearch:
         exact = [
             area
             for area in fitting
-            if all(self._is_general(term) or _is_in(term, said) for term in area.description.terms)
+            if all(
+                self._is_general(term) or (term.meanings | term.parts) & said
+                for term in area.description.terms
+            )
         ]
         return exact if exact or is_exact else fitting
 

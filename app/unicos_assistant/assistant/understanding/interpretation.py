@@ -1,6 +1,6 @@
 """What the assistant made of one question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from unicos_assistant.capabilities.capability import Intent
 from unicos_assistant.domain.errors import AssistantError
@@ -22,6 +22,11 @@ class Interpretation:
     unknown_words: tuple[str, ...] = ()
     """Words that were taken to say nothing, though no training example had them."""
     is_follow_up: bool = False
+
+    @property
+    def bare_query(self) -> Query:
+        """The query without the picture and the answer that it refers to, which need not be kept."""
+        return replace(self.query, capture=None, last_answer=None)
 
     @property
     def restated(self) -> Message:
