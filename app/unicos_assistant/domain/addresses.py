@@ -5,7 +5,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
+_THE_TOKEN = msg("the token")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -45,16 +47,25 @@ def endpoint_of(url: str) -> Endpoint | None:
     return Endpoint(parts.scheme, host, port or _DEFAULT_PORTS[parts.scheme])
 
 
-def check_may_carry_credential(url: str, credential: str = "the token") -> None:
+def check_may_carry_credential(url: str, credential: str = _THE_TOKEN) -> None:
     """Raises `BadInputError` unless the URL uses HTTPS or stays on this machine.
 
     The message names only the server, because the rest of a URL can itself be a secret.
     """
     endpoint = endpoint_of(url)
     if endpoint is None:
-        raise BadInputError(f"The address for {credential} is not an http:// or https:// address")
+        raise BadInputError(
+            msg(
+                "The address for {credential} is not an http:// or https:// address",
+                credential=credential,
+            )
+        )
     if endpoint.scheme != "https" and not endpoint.is_loopback:
         raise BadInputError(
-            f"{endpoint}: {credential} is not sent unencrypted to another machine; "
-            "use an https:// address"
+            msg(
+                "{endpoint}: {credential} is not sent unencrypted to another machine; use an "
+                "https:// address",
+                endpoint=endpoint,
+                credential=credential,
+            )
         )

@@ -6,6 +6,8 @@ from enum import Enum, auto
 
 import numpy as np
 
+from unicos_assistant.domain.text import msg
+
 
 class Storage(Enum):
     """How the control system stores a value."""
@@ -28,7 +30,7 @@ class Capacity:
     states: tuple[str, ...] = ()
     """The name of each state, by its number. A number with an empty name is not in use."""
     unwritable: str = ""
-    """Why nothing can be written, worded to follow the channel's name."""
+    """The sentence that says why nothing can be written, if that is so."""
 
     @property
     def is_whole(self) -> bool:
@@ -37,23 +39,37 @@ class Capacity:
     def refusal(self, name: str, value: float) -> str:
         """Says why the set point would not hold exactly this value. It is empty if it would."""
         if self.unwritable:
-            return f"{name} {self.unwritable}."
+            return self.unwritable
         if self.states and not self.state_name(value):
             known = ", ".join(
                 f"{number} ({each})" for number, each in enumerate(self.states) if each
             )
-            return f"{name} has no state {exact(value)}. Its states are {known}."
+            return msg(
+                "{name} has no state {value}. Its states are {states}.",
+                name=name,
+                value=exact(value),
+                states=known,
+            )
         if not (math.isfinite(value) and self.low <= value <= self.high):
-            return (
-                f"{exact(value)} is outside what the control system takes for {name}, "
-                f"{exact(self.low)} to {exact(self.high)}."
+            return msg(
+                "{value} is outside what the control system takes for {name}, {low} to {high}.",
+                value=exact(value),
+                name=name,
+                low=exact(self.low),
+                high=exact(self.high),
             )
         if self.is_whole and not float(value).is_integer():
-            return f"{name} holds only whole numbers, so it cannot be set to {exact(value)}."
+            return msg(
+                "{name} holds only whole numbers, so it cannot be set to {value}.",
+                name=name,
+                value=exact(value),
+            )
         if self.storage is Storage.SINGLE and as_single(value) != value:
-            return (
-                f"{name} keeps about seven digits, so it would hold {exact(as_single(value))} "
-                f"and not {exact(value)}."
+            return msg(
+                "{name} keeps about seven digits, so it would hold {held} and not {value}.",
+                name=name,
+                held=exact(as_single(value)),
+                value=exact(value),
             )
         return ""
 

@@ -10,12 +10,16 @@ from unicos_assistant.adapters.plant.reader import HISTORY_SECONDS, AliasList, D
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.plant import Device, FrontEnd, Sample, Snapshot, TroubleTest
+from unicos_assistant.domain.text import msg
 
-_KEPT_SAMPLES = 20_000
+_MAX_SAMPLES = 20_000
 
 
 class MachineReader:
-    """A connector has no archive, so the history is what has been read since the assistant started."""
+    """A `PlantReader` over a connector.
+
+    A connector has no archive, so the history is what has been read since the assistant started.
+    """
 
     is_live, gives_everything = True, False
     has_alarms = False
@@ -28,15 +32,9 @@ class MachineReader:
         *,
         is_simulated: bool,
     ) -> None:
-        self.source, self._machine, self._read, self._is_simulated = (
-            source,
-            machine,
-            read,
-            is_simulated,
-        )
-        self._samples = {
-            each.name: deque[Sample](maxlen=_KEPT_SAMPLES) for each in machine.channels
-        }
+        self.source, self._is_simulated = source, is_simulated
+        self._machine, self._read = machine, read
+        self._samples = {each.name: deque[Sample](maxlen=_MAX_SAMPLES) for each in machine.channels}
         self._lock = threading.Lock()
 
     def health(self, deadline: Deadline) -> Snapshot:
@@ -59,7 +57,7 @@ class MachineReader:
         for channel in (each for each in self._machine.channels if each.name in aliases):
             try:
                 if not deadline.left:
-                    raise CouldNotLookError("there was no time left to read it")
+                    raise CouldNotLookError(msg("there was no time left to read it"))
                 devices[channel.name] = self._device(
                     channel, has_history=channel.name in history_of
                 )

@@ -4,6 +4,7 @@ Each folder of the package keeps the messages of its own modules in a gettext fi
 """
 
 import io
+import logging
 from collections.abc import Iterator
 from functools import cache
 from gettext import GNUTranslations
@@ -19,9 +20,21 @@ def catalogue_files(language: Language) -> Iterator[Path]:
 
 @cache
 def catalogue(language: Language) -> Catalogue:
-    """Returns all of a language's messages. English needs no file, since it gives the ids."""
+    """Returns all of a language's messages. English needs no file, since it gives the ids.
+
+    If the files cannot be loaded it returns English, so that no answer is lost to a translation,
+    least of all the emergency number.
+    """
     if language == "en":
         return ENGLISH
+    try:
+        return _compiled(language)
+    except Exception:
+        logging.getLogger(__name__).exception("The %s messages could not be loaded", language)
+        return ENGLISH
+
+
+def _compiled(language: Language) -> Catalogue:
     from babel.messages import mofile, pofile  # noqa: PLC0415 - only French needs it
 
     merged, *others = (

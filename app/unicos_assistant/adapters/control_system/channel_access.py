@@ -17,10 +17,12 @@ import caproto
 from caproto import AccessRights, ChannelType
 
 from unicos_assistant.adapters.control_system.connector import NotWrittenError
+from unicos_assistant.adapters.os_errors import os_reason
 from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.text import msg
 
 Address: TypeAlias = tuple[str, int]
-Message: TypeAlias = Any
+Command: TypeAlias = Any
 """One of caproto's commands, which have no type annotations."""
 
 _SEARCH_SECONDS, _SEARCH_TRIES = 0.5, 4
@@ -58,14 +60,22 @@ class Connection:
     def may_write(self) -> bool:
         return self._has_right(AccessRights.WRITE)
 
-    def read(self, data_type: ChannelType) -> Message:
+    def read(self, data_type: ChannelType) -> Command:
         if not self._has_right(AccessRights.READ):
-            raise CouldNotLookError(f"{self.name} may not be read by this user from this console")
+            raise CouldNotLookError(
+                msg("{name} may not be read by this user from this console", name=self.name)
+            )
         request = self._channel.read(data_type, 1)
         self.send(request)
         reply = self._await(lambda message: getattr(message, "ioid", None) == request.ioid)
         if not reply.status.success:
-            raise CouldNotLookError(f"{self.name} refused the read: {reply.status.description}")
+            raise CouldNotLookError(
+                msg(
+                    "{name} refused the read: {reason}",
+                    name=self.name,
+                    reason=reply.status.description,
+                )
+            )
         return reply
 
     def put(self, value: float, seconds: float) -> "Put":
@@ -77,12 +87,12 @@ class Connection:
         self.send(request)
         return Put(self, seconds)
 
-    def send(self, *messages: Message) -> None:
+    def send(self, *messages: Command) -> None:
         with self._network_errors():
             self._socket.settimeout(_REPLY_SECONDS)
             self._socket.sendall(b"".join(self._circuit.send(*messages)))
 
-    def receive(self, seconds: float) -> list[Message]:
+    def receive(self, seconds: float) -> list[Command]:
         """Gives the messages that arrive next, or none if this time passes first."""
         with self._network_errors():
             self._socket.settimeout(seconds)
@@ -95,7 +105,9 @@ class Connection:
                 if message is caproto.DISCONNECTED or isinstance(
                     message, caproto.ServerDisconnResponse
                 ):
-                    raise CouldNotLookError(f"The connection to {self.name} was lost")
+                    raise CouldNotLookError(
+                        msg("The connection to {name} was lost", name=self.name)
+                    )
                 self._circuit.process_command(message)
         return messages
 
@@ -112,17 +124,27 @@ class Connection:
         outcomes = (caproto.CreateChanResponse, caproto.CreateChFailResponse)
         reply = self._await(lambda message: isinstance(message, outcomes))
         if isinstance(reply, caproto.CreateChFailResponse):
-            raise CouldNotLookError(f"The server of {self.name} refused the connection")
+            raise CouldNotLookError(
+                msg("The server of {name} refused the connection", name=self.name)
+            )
 
-    def _await(self, is_reply: Callable[[Message], bool]) -> Message:
+    def _await(self, is_reply: Callable[[Command], bool]) -> Command:
         end = time.monotonic() + _REPLY_SECONDS
         while (left := end - time.monotonic()) > 0:
             for message in self.receive(left):
                 if isinstance(message, caproto.ErrorResponse):
-                    raise CouldNotLookError(f"{self.name} refused the request: {_reason(message)}")
+                    raise CouldNotLookError(
+                        msg(
+                            "{name} refused the request: {reason}",
+                            name=self.name,
+                            reason=_reason(message),
+                        )
+                    )
                 if is_reply(message):
                     return message
-        raise CouldNotLookError(f"{self.name} did not answer within {_REPLY_SECONDS} s")
+        raise CouldNotLookError(
+            msg("{name} did not answer within {seconds} s", name=self.name, seconds=_REPLY_SECONDS)
+        )
 
     def _has_right(self, right: AccessRights) -> bool:
         rights = self._channel.access_rights
@@ -133,8 +155,10 @@ class Connection:
         try:
             yield
         except (caproto.CaprotoError, OSError) as error:
-            reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
-            raise CouldNotLookError(f"{self.name} could not be reached ({reason})") from error
+            reason = os_reason(error) or str(error) or type(error).__name__
+            raise CouldNotLookError(
+                msg("{name} could not be reached ({reason})", name=self.name, reason=reason)
+            ) from error
 
 
 class Put:
@@ -150,20 +174,31 @@ class Put:
         self._echo_asked_at: float | None = None
 
     def wait(self, seconds: float) -> bool:
+        """Waits for at most this long, and tells whether the put has completed."""
         name, messages = self._connection.name, self._connection.receive(seconds)
         for message in messages:
             if isinstance(message, caproto.WriteNotifyResponse | caproto.ErrorResponse):
                 if isinstance(message, caproto.ErrorResponse) or not message.status.success:
-                    raise NotWrittenError(f"{name} refused the write: {_reason(message)}")
+                    raise NotWrittenError(
+                        msg(
+                            "{name} refused the write: {reason}", name=name, reason=_reason(message)
+                        )
+                    )
                 return True
         now = time.monotonic()
         if now - self._sent_at > self._seconds:
-            raise CouldNotLookError(f"{name} did not complete the write within {self._seconds:g} s")
+            raise CouldNotLookError(
+                msg(
+                    "{name} did not complete the write within {seconds:g} s",
+                    name=name,
+                    seconds=self._seconds,
+                )
+            )
         if messages:
             self._heard_at, self._echo_asked_at = now, None
         elif self._echo_asked_at is not None:
             if now - self._echo_asked_at > _ECHO_SECONDS:
-                raise CouldNotLookError(f"The server of {name} stopped answering")
+                raise CouldNotLookError(msg("The server of {name} stopped answering", name=name))
         elif now - self._heard_at > 1:
             self._connection.send(caproto.EchoRequest())
             self._echo_asked_at = now
@@ -195,12 +230,12 @@ def _search(name: str, search_at: Sequence[Address]) -> Address:
                     if isinstance(message, caproto.SearchResponse) and message.cid == identifier:
                         host, port = caproto.extract_address(message)
                         return host, port
-    raise CouldNotLookError(f"No server answered for {name}")
+    raise CouldNotLookError(msg("No server answered for {name}", name=name))
 
 
 def _is_loopback(host: str) -> bool:
     return ipaddress.ip_address(socket.gethostbyname(host)).is_loopback
 
 
-def _reason(reply: Message) -> str:
+def _reason(reply: Command) -> str:
     return str(reply.status.description)

@@ -1,4 +1,7 @@
-"""What a control system must offer. A plug-in names a factory in the group `unicos_assistant.connectors`."""
+"""Defines what a control system must offer.
+
+A plug-in names a factory in the entry-point group `unicos_assistant.connectors`.
+"""
 
 from collections.abc import Mapping
 from importlib.metadata import entry_points
@@ -12,12 +15,17 @@ GROUP = "unicos_assistant.connectors"
 
 
 class Measurement(NamedTuple):
+    """A value that was read, and whether the control system trusts it."""
+
     value: float
     is_valid: bool = True
 
 
 class Connector(Protocol):
-    """Any thread may call. A call ends within seconds, and raises `CouldNotLookError` if it fails."""
+    """Reads and writes a control system's channels, from any thread.
+
+    A call ends within seconds, and raises `CouldNotLookError` if it fails.
+    """
 
     is_simulated: bool
 
@@ -62,6 +70,7 @@ def capacity_of(connector: Connector, address: str) -> Capacity | None:
 
 
 def open_connector(name: str, machine: Machine, options: Mapping[str, str]) -> Connector:
+    """Creates the installed connector that has this name."""
     known = entry_points(group=GROUP)
     if name not in known.names:
         raise BadInputError(

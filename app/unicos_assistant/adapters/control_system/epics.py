@@ -1,4 +1,4 @@
-"""The connector for EPICS Channel Access."""
+"""Connects to a machine over EPICS Channel Access."""
 
 import math
 import os
@@ -12,15 +12,17 @@ from unicos_assistant.adapters.control_system.connector import Measurement, NotW
 from unicos_assistant.domain.capacity import Capacity, Storage, as_single
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.machine import Machine
+from unicos_assistant.domain.punctuation import as_sentence
+from unicos_assistant.domain.text import msg
 
-_USUAL_PORT, _USUAL_PUT_SECONDS = "5064", "600"
-_LARGEST_SINGLE = 3.4e38
+_DEFAULT_PORT, _DEFAULT_PUT_SECONDS = "5064", "600"
+_MAX_SINGLE = 3.4e38
 _OF_TYPE = {
     # Channel Access does not say whether a byte has a sign. This range fits both kinds.
     ChannelType.CHAR: Capacity(Storage.INTEGER, 0, 127),
     ChannelType.INT: Capacity(Storage.INTEGER, -(2**15), 2**15 - 1),
     ChannelType.LONG: Capacity(Storage.INTEGER, -(2**31), 2**31 - 1),
-    ChannelType.FLOAT: Capacity(Storage.SINGLE, -_LARGEST_SINGLE, _LARGEST_SINGLE),
+    ChannelType.FLOAT: Capacity(Storage.SINGLE, -_MAX_SINGLE, _MAX_SINGLE),
     ChannelType.DOUBLE: Capacity(),
 }
 _LARGE_INTEGER = Capacity(Storage.INTEGER, -(2**53), 2**53)
@@ -45,12 +47,12 @@ class ChannelAccess:
 
     def __init__(self, _machine: Machine, options: Mapping[str, str]) -> None:
         try:
-            port = int(os.environ.get("EPICS_CA_SERVER_PORT") or _USUAL_PORT)
+            port = int(os.environ.get("EPICS_CA_SERVER_PORT") or _DEFAULT_PORT)
             self._search_at = [
                 _host_and_port(each, port)
                 for each in options.get("addresses", "").replace(",", " ").split() or ["127.0.0.1"]
             ]
-            self._put_seconds = float(options.get("put_seconds", _USUAL_PUT_SECONDS))
+            self._put_seconds = float(options.get("put_seconds", _DEFAULT_PUT_SECONDS))
         except ValueError as error:
             raise BadInputError(f"machine.options: {error}") from error
         if not self._put_seconds > 0:
@@ -61,13 +63,13 @@ class ChannelAccess:
     def read(self, address: str) -> Measurement:
         with closing(Connection(address, self._search_at)) as connection:
             if connection.length > 1:
-                raise CouldNotLookError(f"{address} {_as_array(connection)}")
+                raise CouldNotLookError(_not_one_number(connection))
             is_text = connection.native_type is ChannelType.STRING
             reply = connection.read(ChannelType.TIME_STRING if is_text else ChannelType.TIME_DOUBLE)
         try:
             value = float(reply.data[0])
         except ValueError as error:
-            raise CouldNotLookError(f"{address} holds text, and not a number") from error
+            raise CouldNotLookError(_not_a_number(connection)) from error
         if connection.native_type is ChannelType.FLOAT:
             value = as_single(value)
         is_valid = math.isfinite(value) and reply.metadata.severity != AlarmSeverity.INVALID_ALARM
@@ -97,18 +99,22 @@ class ChannelAccess:
         return put
 
 
-def _host_and_port(address: str, usual_port: int) -> tuple[str, int]:
+def _host_and_port(address: str, default_port: int) -> tuple[str, int]:
     host, _, port = address.partition(":")
-    return host, int(port or usual_port)
+    return host, int(port or default_port)
 
 
 def _capacity(connection: Connection) -> Capacity:
     if connection.length > 1:
-        return Capacity(unwritable=_as_array(connection))
+        return Capacity(unwritable=as_sentence(_not_one_number(connection)))
     if connection.native_type is ChannelType.STRING:
-        return Capacity(unwritable="holds text, and not a number")
+        return Capacity(unwritable=as_sentence(_not_a_number(connection)))
     if not connection.may_write:
-        return Capacity(unwritable="may not be written by this user from this console")
+        return Capacity(
+            unwritable=msg(
+                "{name} may not be written by this user from this console.", name=connection.name
+            )
+        )
     if connection.native_type is ChannelType.ENUM:
         return _states(connection)
     limits = connection.read(ChannelType.CTRL_DOUBLE).metadata
@@ -144,5 +150,13 @@ def _record_type(connection: Connection) -> str:
         return ""
 
 
-def _as_array(connection: Connection) -> str:
-    return f"is an array of {connection.length} values, and not one number"
+def _not_one_number(connection: Connection) -> str:
+    return msg(
+        "{name} is an array of {length} values, and not one number",
+        name=connection.name,
+        length=connection.length,
+    )
+
+
+def _not_a_number(connection: Connection) -> str:
+    return msg("{name} holds text, and not a number", name=connection.name)

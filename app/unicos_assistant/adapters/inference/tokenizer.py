@@ -3,61 +3,62 @@
 Loading a multilingual tokenizer holds Python's lock for over a second, which would freeze a window.
 """
 
-import json
-import subprocess
-import sys
 import threading
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from unicos_assistant.adapters.child_process import ChildProcess, Fields, serve
 from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.text import msg
 
-_MOST_TOKENS = 288
+_MAX_TOKENS = 288
 Tokenize = Callable[[str], list[int]]
 
 
 def load_tokenizer(path: Path) -> Tokenize:
+    """Loads a tokenizer into this process."""
     from tokenizers import Tokenizer  # noqa: PLC0415 - an index that is up to date does without
 
     tokenizer = Tokenizer.from_buffer(path.read_bytes())
-    tokenizer.enable_truncation(_MOST_TOKENS)
+    tokenizer.enable_truncation(_MAX_TOKENS)
     tokenizer.no_padding()
     return lambda text: list(tokenizer.encode(text).ids)
 
 
 class TokenizerProcess:
-    """Any thread may call it. The process ends with this one, and is started again if it dies."""
+    """A tokenizer in a child process, which is started again if it dies. Any thread may call it."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._turn = path, threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._path, self._lock = path, threading.Lock()
+        self._child: ChildProcess | None = None
 
     def __call__(self, text: str) -> list[int]:
-        with self._turn:
-            if not self._process or self._process.poll() is not None:
-                command = [sys.executable, "-P", "-m", __name__, str(self._path)]
-                pipe = subprocess.PIPE
-                self._process = subprocess.Popen(  # noqa: S603
-                    command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-                )
-            try:
-                return _exchange(self._process, text)
-            except (OSError, ValueError) as error:
-                raise CouldNotLookError(
-                    f"{self._path}: its process died; run `models verify`"
-                ) from error
+        with self._lock:
+            if not (self._child and self._child.is_alive):
+                self._child = ChildProcess(__name__, {"path": str(self._path)})
+                weakref.finalize(self, self._child.kill)
+            self._child.send({"text": text})
+            ids: list[int] = []
+            while (event := self._child.receive()) and event.kind == "part":
+                ids += event.value
+        if not event or event.kind != "end":
+            raise CouldNotLookError(
+                msg("{path}: its process died; run `models verify`", path=self._path)
+            )
+        return ids
 
 
-def _exchange(process: subprocess.Popen[bytes], text: str) -> list[int]:
-    if not (process.stdin and process.stdout):
-        raise ValueError
-    process.stdin.write(json.dumps(text).encode() + b"\n")
-    process.stdin.flush()
-    return list(json.loads(process.stdout.readline()))
+class _TokenizerHandler:
+    def __init__(self, setup: Fields) -> None:
+        self._tokenize = load_tokenizer(Path(setup["path"]))
+
+    def stream(self, request: Fields) -> Iterator[list[int]]:
+        yield self._tokenize(request["text"])
+
+    def summary(self) -> Fields:
+        return {}
 
 
 if __name__ == "__main__":
-    tokenize = load_tokenizer(Path(sys.argv[1]))
-    for line in sys.stdin:
-        sys.stdout.write(json.dumps(tokenize(json.loads(line))) + "\n")
-        sys.stdout.flush()
+    serve(_TokenizerHandler)

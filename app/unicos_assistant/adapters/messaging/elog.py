@@ -9,10 +9,11 @@ from urllib.parse import parse_qs, quote, urlsplit
 from unicos_assistant.adapters.http import HttpClient, Response
 from unicos_assistant.adapters.messaging.delivery import check_status, one_line, signature
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.text import msg
 
-_MOST_BYTES = 250_000
-_MOST_ATTRIBUTE_BYTES = 1400
-_PLAIN = str.maketrans(
+_MAX_TEXT_BYTES = 250_000
+_MAX_ATTRIBUTE_BYTES = 1400
+_LATIN_1_SUBSTITUTES = str.maketrans(
     {"œ": "oe", "Œ": "OE", "→": "->", "…": "...", "€": "EUR", "“": '"', "”": '"'}
     | {"\u2019": "'", "\u2013": "-", "\u2014": "-", "\u203a": ">"}
 )
@@ -29,6 +30,8 @@ _RESERVED = ("cmd", "exp", "unm", "upwd", "edit_id", "reply_to", "text", "encodi
 
 @dataclass(frozen=True)
 class Elog:
+    """One logbook of an ELOG server."""
+
     server: HttpClient
     logbook: str
     user: str = ""
@@ -38,19 +41,19 @@ class Elog:
 
     @property
     def name(self) -> str:
-        return f"ELOG {self.logbook} at {self.server.host}"
+        return msg("ELOG {logbook} at {host}", logbook=self.logbook, host=self.server.host)
 
     def deliver(self, draft: Draft) -> Outcome:
         body = self._encoded(f"{draft.text}\n\n{signature(draft)}")
-        if len(body) > _MOST_BYTES:
-            return Outcome(Delivery.FAILED, f"It is longer than ELOG's {_MOST_BYTES:,} bytes.")
+        if len(body) > _MAX_TEXT_BYTES:
+            return Outcome(Delivery.FAILED, f"It is longer than ELOG's {_MAX_TEXT_BYTES:,} bytes.")
         named = {**self.attributes, "Author": draft.author, "Subject": draft.subject}
         fields = {"cmd": b"Submit", "exp": self._encoded(self.logbook)}
         if self.user:
             fields |= {"unm": self._encoded(self.user), "upwd": self.password_hash.encode()}
         for name, value in named.items():
             if (part := re.sub("[^A-Za-z0-9]", "_", name)).lower() not in _RESERVED:
-                fields[part] = self._encoded(one_line(value))[:_MOST_ATTRIBUTE_BYTES]
+                fields[part] = self._encoded(one_line(value))[:_MAX_ATTRIBUTE_BYTES]
         parts: list[tuple[str, tuple[str | None, bytes]]] = [
             (name, (None, value))
             for name, value in (fields | {"encoding": b"plain", "Text": body}).items()
@@ -63,9 +66,9 @@ class Elog:
         return _outcome(self.server.ask("POST", f"/{quote(self.logbook, safe='')}/", files=parts))
 
     def _encoded(self, text: str) -> bytes:
-        """The server takes its marker, anywhere in a text, for the start of another entry."""
+        """Encodes a text, breaking up ELOG's marker: the server takes that for the start of another entry."""
         harmless = re.sub(r"(?<=\$@MID@)(?=\$)", " ", text.replace("\0", ""), flags=re.IGNORECASE)
-        plain = harmless if self.charset == "utf-8" else harmless.translate(_PLAIN)
+        plain = harmless if self.charset == "utf-8" else harmless.translate(_LATIN_1_SUBSTITUTES)
         return plain.encode(self.charset, "namereplace")
 
 

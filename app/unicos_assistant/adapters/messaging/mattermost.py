@@ -1,4 +1,4 @@
-"""Mattermost, by incoming webhook or by REST."""
+"""Posts calls to Mattermost, by an incoming webhook or by its REST API."""
 
 import mimetypes
 import re
@@ -16,10 +16,11 @@ from unicos_assistant.adapters.messaging.delivery import (
 )
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.messages import Delivery, Draft, ExpertReply, Outcome
+from unicos_assistant.domain.text import msg
 
 _NAME = "Mattermost"
-_MOST_CHARACTERS = 16_383
-_MOST_FILES = 10
+_MAX_CHARACTERS = 16_383
+_MAX_FILES = 10
 
 
 def post_text(draft: Draft, to: str) -> str:
@@ -32,28 +33,28 @@ def post_text(draft: Draft, to: str) -> str:
     text = fenced(re.sub("([@<])", "\\1\u200b", words))
     if not to.startswith("@"):
         text = f"@channel\n{text}"
-    if len(text) > _MOST_CHARACTERS:  # The server would split it, and end the fence.
+    if len(text) > _MAX_CHARACTERS:  # The server would split it, and end the fence.
         raise UndeliveredError(
-            Outcome(
-                Delivery.FAILED, f"It is longer than {_NAME}'s {_MOST_CHARACTERS:,} characters."
-            )
+            Outcome(Delivery.FAILED, f"It is longer than {_NAME}'s {_MAX_CHARACTERS:,} characters.")
         )
     return text
 
 
 def _recipient(typed: str) -> str:
-    """Names of users and channels are lower case, and older servers look them up as they are given."""
+    """Puts a user's or channel's name in lower case, since older servers look it up as it is given."""
     return typed.strip().lstrip("~#").lower()
 
 
 @dataclass(frozen=True)
 class MattermostWebhook:
+    """Posts through an incoming webhook, which takes no files and gives no replies."""
+
     server: HttpClient
     channel: str = ""
 
     @property
     def name(self) -> str:
-        return f"{_NAME} at {self.server.host}"
+        return msg("{service} at {host}", service=_NAME, host=self.server.host)
 
     def deliver(self, draft: Draft) -> Outcome:
         to = _recipient(draft.to or self.channel)
@@ -69,19 +70,21 @@ class MattermostWebhook:
 
 @dataclass(frozen=True)
 class MattermostApi:
+    """Posts through the REST API, with attachments, and reads the replies."""
+
     server: HttpClient
     team: str
     channel: str
 
     @property
     def name(self) -> str:
-        return f"{_NAME} at {self.server.host}"
+        return msg("{service} at {host}", service=_NAME, host=self.server.host)
 
     def deliver(self, draft: Draft) -> Outcome:
         to = _recipient(draft.to or self.channel)
         text = post_text(draft, to)
-        if len(draft.attachments) > _MOST_FILES:
-            return Outcome(Delivery.FAILED, f"{_NAME} takes {_MOST_FILES} files at most.")
+        if len(draft.attachments) > _MAX_FILES:
+            return Outcome(Delivery.FAILED, f"{_NAME} takes {_MAX_FILES} files at most.")
         try:
             channel = self._channel(to)
             files = [self._upload(channel, *each) for each in draft.attachments]
@@ -101,6 +104,7 @@ class MattermostApi:
         )
 
     def replies(self, reference: str) -> list[ExpertReply]:
+        """Returns the replies in the thread of a post."""
         thread = self._ask("GET", f"/posts/{quote(reference, safe='')}/thread")
         try:
             posts = [each for each in thread["posts"].values() if each["id"] != reference]
@@ -141,7 +145,7 @@ class MattermostApi:
         )
         return _id(next(iter(reply.get("file_infos") or ()), {}))
 
-    def _ask(self, method: str, path: str, **options: object) -> dict[str, Any]:
+    def _ask(self, method: str, path: str, **options: Any) -> dict[str, Any]:  # noqa: ANN401
         document = check_status(
             self.server.ask(method, f"/api/v4{path}", **options), _NAME, is_final=False
         ).json()

@@ -1,4 +1,4 @@
-"""Phoebus Olog."""
+"""Reads and writes the entries of a Phoebus Olog server."""
 
 import json
 import mimetypes
@@ -14,16 +14,18 @@ from unicos_assistant.adapters.http import HttpClient
 from unicos_assistant.adapters.messaging.delivery import check_status, fenced, one_line, signature
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.wording import counted
 
-_PAGE = 1000
-_DEEPEST = 10_000
+_PAGE_SIZE = 1000
+_MAX_OFFSET = 10_000
 """Elasticsearch pages no further."""
 _ZONE_MARGIN_MS = 12 * 3_600_000
 """Up to release 5.1.1 Olog ignores `tz` and reads times in its own zone, at most this far behind UTC."""
 
 
 def olog_address(url: str) -> str:
+    """Returns the base of the service's routes, from any address that a site is likely to give."""
     base = url.rstrip("/").removesuffix("/search").removesuffix("/logs")
     return base if base.count("/") > 2 else f"{base}/Olog"
 
@@ -42,17 +44,22 @@ def logs_since(server: HttpClient, start_ms: int) -> Iterator[dict[str, Any]]:
                 seen.add(log["id"])
                 yield log
         offset += len(logs)
-        if offset + _PAGE > _DEEPEST:
+        if offset + _PAGE_SIZE > _MAX_OFFSET:
             next_start = logs[-1]["createdDate"] - _ZONE_MARGIN_MS
             if next_start <= search_start:
-                raise CouldNotLookError(f"Olog at {server.host} does not page through its entries")
+                raise CouldNotLookError(
+                    msg("Olog at {host} does not page through its entries", host=server.host)
+                )
             search_start, offset = next_start, 0
 
 
 def attachment(server: HttpClient, log: Mapping[str, Any], name: str) -> bytes:
+    """Downloads one file of an entry."""
     reply = server.ask("GET", f"/logs/attachments/{log['id']}/{quote(name, safe='')}")
     if reply.status != 200:
-        raise CouldNotLookError(f"{name}: Olog answered HTTP {reply.status}")
+        raise CouldNotLookError(
+            msg("{name}: Olog answered HTTP {status}", name=name, status=reply.status)
+        )
     return reply.content
 
 
@@ -60,14 +67,23 @@ def _page(server: HttpClient, start_ms: int, offset: int) -> list[dict[str, Any]
     start = (
         f"{datetime.fromtimestamp(start_ms // 1000, UTC):%Y-%m-%d %H:%M:%S}.{start_ms % 1000:03}"
     )
-    query = {"start": start, "end": "now", "tz": "UTC", "sort": "up", "size": _PAGE, "from": offset}
+    query = {
+        "start": start,
+        "end": "now",
+        "tz": "UTC",
+        "sort": "up",
+        "size": _PAGE_SIZE,
+        "from": offset,
+    }
     reply = server.ask("GET", "/logs/search", params=query)
     if reply.status != 200:
-        raise CouldNotLookError(f"Olog at {server.host} answered HTTP {reply.status}")
+        raise CouldNotLookError(
+            msg("Olog at {host} answered HTTP {status}", host=server.host, status=reply.status)
+        )
     document = reply.json()
     logs = document.get("logs") if isinstance(document, dict) else None
     if not isinstance(logs, list) or not all(map(_is_log, logs)):
-        raise CouldNotLookError(f"the reply of {server.host} is not Olog's")
+        raise CouldNotLookError(msg("the reply of {host} is not Olog's", host=server.host))
     return logs
 
 
@@ -79,6 +95,8 @@ def _is_log(log: object) -> bool:
 
 @dataclass(frozen=True)
 class Olog:
+    """One logbook of an Olog server."""
+
     server: HttpClient
     logbook: str
     user: str
@@ -87,10 +105,13 @@ class Olog:
 
     @property
     def name(self) -> str:
-        return f"Olog {self.logbook} at {self.server.host}"
+        return msg("Olog {logbook} at {host}", logbook=self.logbook, host=self.server.host)
 
     def deliver(self, draft: Draft) -> Outcome:
-        """The server sets the owner to the login, so the operator's name goes into the text."""
+        """Saves an entry.
+
+        The server sets the owner to the login, so the operator's name goes into the text.
+        """
         # A file whose name differs from the one announced is dropped without a word.
         files = {
             f"{number}-{re.sub('[^A-Za-z0-9.-]', '_', name)}": content
@@ -123,7 +144,7 @@ class Olog:
         return Outcome(Delivery.SENT, f"Saved as entry {number}. {remark}".strip(), number)
 
     def _about_attachments(self, number: str, sent: set[str]) -> str:
-        """Olog replies with the entry as it was before its files were stored, so it is read again."""
+        """Reads the entry again to check its files, because Olog's reply predates their storing."""
         try:
             stored = self.server.ask("GET", f"/logs/{quote(number, safe='')}").json()
             lost = sent - {each["filename"] for each in stored["attachments"] or ()}

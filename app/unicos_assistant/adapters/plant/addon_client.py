@@ -1,21 +1,28 @@
-"""HTTP to the add-on: bounded in time, in size and in the load that it puts on the data server."""
+"""Asks the add-on, with limits on the time taken and on the load put on the data server."""
 
 import threading
-import weakref
 from concurrent.futures import Future
+from functools import cached_property
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-import requests
-import urllib3
-
+from unicos_assistant.adapters.http import (
+    MAX_REPLY_BYTES,
+    HttpClient,
+    HttpError,
+    HttpFailure,
+    Response,
+)
 from unicos_assistant.adapters.plant.plant_format import PREFIX, PROTOCOL, parse_json
 from unicos_assistant.adapters.plant.reader import Deadline
 from unicos_assistant.domain.addresses import check_may_carry_credential
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
+from unicos_assistant.domain.punctuation import without_full_stop
+from unicos_assistant.domain.text import msg
 
-_MOST_BYTES = 64 * 10**6
-_AT_ONCE = 2
+_MAX_CONCURRENT_REQUESTS = 2
+_GRACE_SECONDS = 0.05
 
 
 class AddonClient:
@@ -28,22 +35,19 @@ class AddonClient:
     def __init__(self, url: str, token: str, certificate: Path | None) -> None:
         if token:
             check_may_carry_credential(url)
-        self._url = url.rstrip("/").removesuffix(PREFIX.rstrip("/")) + PREFIX
+        self._url = url.rstrip("/").removesuffix(PREFIX.rstrip("/"))
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._certificate = certificate
-        self._turns = threading.BoundedSemaphore(_AT_ONCE)
-        self._session = requests.Session()
-        self._session.trust_env = False  # A proxy variable would send the token to the proxy.
+        self._slots = threading.BoundedSemaphore(_MAX_CONCURRENT_REQUESTS)
         self._has_answered = False
-        weakref.finalize(self, self._session.close)
 
     def ask(
         self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None = None
     ) -> dict[str, Any]:
-        too_slow = CouldNotLookError(f"it did not answer within {deadline.seconds:g} s")
-        if not deadline.left or not self._turns.acquire(timeout=deadline.left):
-            raise too_slow
-        # The timeouts of requests start anew with each byte, and leave out the look-up of the name.
+        """Returns the add-on's reply by the deadline, or raises `CouldNotLookError`."""
+        if not deadline.left or not self._slots.acquire(timeout=deadline.left):
+            raise _too_slow(deadline)
+        # A socket's timeout starts anew with each byte, and leaves out the look-up of the name.
         # Only waiting from another thread bounds the whole.
         reply: Future[dict[str, Any]] = Future()
         threading.Thread(
@@ -52,7 +56,12 @@ class AddonClient:
         try:
             return reply.result(deadline.left)
         except TimeoutError:
-            raise too_slow from None
+            raise _too_slow(deadline) from None
+
+    @cached_property
+    def _http(self) -> HttpClient:
+        """Is made on first use, so that a bad address or certificate costs only this plant."""
+        return HttpClient(self._url, self._certificate, headers=self._headers, keep_alive=True)
 
     def _fetch_into(
         self,
@@ -62,88 +71,83 @@ class AddonClient:
         body: dict[str, Any] | None,
     ) -> None:
         try:
-            status, content = self._fetch(endpoint, deadline, body)
-            if status == 401 and not self._headers:
-                raise CouldNotLookError(
-                    "it asks for a token (HTTP 401), and none is configured for this address"
-                )
-            reply.set_result(_understood(status, content))
-        except (requests.Timeout, urllib3.exceptions.ReadTimeoutError, TimeoutError):
-            reply.set_exception(TimeoutError())
-        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            reply.set_exception(CouldNotLookError(_reason(error)))
-        except CouldNotLookError as error:
-            reply.set_exception(error)
+            response = self._fetch(endpoint, deadline, body)
+            reply.set_result(_document_of(response, has_token=bool(self._headers)))
+        except HttpError as error:
+            reply.set_exception(_reworded(error, deadline))
+        except (BadInputError, CouldNotLookError) as error:
+            reply.set_exception(CouldNotLookError(without_full_stop(error)))
         finally:
-            self._turns.release()
+            self._slots.release()
 
-    def _fetch(
-        self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None
-    ) -> tuple[int, bytes]:
+    def _fetch(self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None) -> Response:
+        def send() -> Response:
+            method = "GET" if body is None else "POST"
+            seconds = deadline.left + _GRACE_SECONDS
+            return self._http.ask(method, PREFIX + endpoint, timeout=seconds, json=body)
+
         try:
-            response = self._send(endpoint, deadline, body)
-        except requests.ConnectionError as error:
+            response = send()
+        except HttpError as error:
             # The server may close an idle connection just as it is used again. Every request only
             # reads, so it is safe to send it a second time.
-            was_dropped = any(
-                isinstance(each, urllib3.exceptions.ProtocolError) for each in error.args
-            )
-            if not (was_dropped and self._has_answered and deadline.left):
+            if not (error.failure is HttpFailure.DROPPED and self._has_answered and deadline.left):
                 raise
-            response = self._send(endpoint, deadline, body)
+            response = send()
         self._has_answered = True
-        with response:
-            content = bytearray()
-            while piece := response.raw.read1(1 << 18, decode_content=True):
-                content += piece
-                if not deadline.left:
-                    raise TimeoutError
-                if len(content) > _MOST_BYTES:
-                    raise CouldNotLookError(f"its reply is larger than {_MOST_BYTES // 10**6} MB")
-            return response.status_code, bytes(content)
+        return response
 
-    def _send(
-        self, endpoint: str, deadline: Deadline, body: dict[str, Any] | None
-    ) -> requests.Response:
-        return self._session.request(
-            "GET" if body is None else "POST",
-            self._url + endpoint,
-            json=body,
-            headers=self._headers,
-            timeout=deadline.left + 0.05,
-            allow_redirects=False,
-            stream=True,
-            verify=str(self._certificate) if self._certificate else True,
+
+def _document_of(response: Response, *, has_token: bool) -> dict[str, Any]:
+    """Returns the JSON of a reply, if it is a success in the protocol that this release speaks."""
+    status = response.status
+    if status == HTTPStatus.UNAUTHORIZED and not has_token:
+        raise CouldNotLookError(
+            msg("it asks for a token (HTTP 401), and none is configured for this address")
         )
-
-
-def _understood(status: int, content: bytes) -> dict[str, Any]:
-    if status in (401, 403):
-        raise CouldNotLookError(f"it refused the token (HTTP {status})")
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        raise CouldNotLookError(msg("it refused the token (HTTP {status})", status=status))
     try:
-        document = parse_json(content)
+        document = parse_json(response.content)
     except BadInputError as error:
+        if status != HTTPStatus.OK:
+            raise CouldNotLookError(msg("it answered HTTP {status}", status=status)) from error
+        raise CouldNotLookError(msg("its reply is {error}", error=error)) from error
+    if status != HTTPStatus.OK:
+        reason = str(document["error"])[:200] if "error" in document else msg("no reason given")
         raise CouldNotLookError(
-            f"it answered HTTP {status}" if status != 200 else f"its reply is {error}"
-        ) from error
-    if status != 200:
-        raise CouldNotLookError(
-            f"it answered HTTP {status}: {document.get('error', 'no reason given')!s:.200}"
+            msg("it answered HTTP {status}: {reason}", status=status, reason=reason)
         )
     if "protocol" not in document:
-        raise CouldNotLookError("its reply is not the add-on's")
+        raise CouldNotLookError(msg("its reply is not the add-on's"))
     if document["protocol"] != PROTOCOL:
         raise CouldNotLookError(
-            f"it speaks protocol {document['protocol']!r:.20}, and this release speaks {PROTOCOL}"
+            msg(
+                "it speaks protocol {theirs!r:.20}, and this release speaks {ours}",
+                theirs=document["protocol"],
+                ours=PROTOCOL,
+            )
         )
     return document
 
 
-def _reason(error: BaseException) -> str:
-    if isinstance(error, requests.exceptions.SSLError):
-        return "its TLS certificate or handshake was not accepted"
-    if isinstance(error, urllib3.exceptions.HTTPError):
-        return "its reply was cut off"
-    while deeper := error.__cause__ or error.__context__:
-        error = deeper
-    return f"the connection failed ({getattr(error, 'strerror', None) or error!s:.120})"
+def _too_slow(deadline: Deadline) -> CouldNotLookError:
+    return CouldNotLookError(
+        msg("it did not answer within {seconds:g} s", seconds=deadline.seconds)
+    )
+
+
+def _reworded(error: HttpError, deadline: Deadline) -> CouldNotLookError:
+    """Words a failure without the host, which the caller has named already."""
+    match error.failure:
+        case HttpFailure.TIMEOUT:
+            return _too_slow(deadline)
+        case HttpFailure.TLS:
+            return CouldNotLookError(msg("its TLS certificate or handshake was not accepted"))
+        case HttpFailure.CUT_OFF:
+            return CouldNotLookError(msg("its reply was cut off"))
+        case HttpFailure.TOO_LARGE:
+            return CouldNotLookError(
+                msg("its reply is larger than {megabytes} MB", megabytes=MAX_REPLY_BYTES // 10**6)
+            )
+    return CouldNotLookError(msg("the connection failed ({reason})", reason=error.reason))

@@ -1,4 +1,4 @@
-"""A site's own table of links: a hierarchy where the add-on has none, and extra inputs."""
+"""Reads a site's own table of links, which adds inputs, or a hierarchy where the add-on has none."""
 
 import re
 from collections import defaultdict
@@ -15,6 +15,7 @@ from unicos_assistant.adapters.tables.remarks import RemarkKind
 from unicos_assistant.adapters.tables.table import Table, is_commented_out
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import LINKS, Device, Interlock, Snapshot
+from unicos_assistant.domain.text import msg
 
 MAX_BYTES = 50 * 10**6
 _MAX_NOTES = 10
@@ -43,14 +44,16 @@ _LAYOUT = Layout(
         ),
     ),
     is_complete=lambda fields: "alias" in fields and len(fields) > 1,
-    needs="alias and one of master, parents, children, alarms, inputs, interlock",
+    needs=msg("alias and one of master, parents, children, alarms, inputs, interlock"),
 )
-_FOR_PEOPLE = re.compile("notes?|comments?|commentaires?|description|remarks?|remarques?")
-_NOTHING = frozenset({"-", "N/A", "NONE", "NULL", "NAN"})
+_COMMENT_HEADING = re.compile("notes?|comments?|commentaires?|description|remarks?|remarques?")
+_BLANK_VALUES = frozenset({"-", "N/A", "NONE", "NULL", "NAN"})
 
 
 @dataclass(frozen=True)
 class Link:
+    """One value of one cell: `alias` has `value` as its master, parent, input or the like."""
+
     line: int
     alias: str
     column: str
@@ -59,6 +62,8 @@ class Link:
 
 @dataclass(frozen=True)
 class LinkFile:
+    """The links that a file gives."""
+
     links: list[Link] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """Sentences on the columns, rows and sheets that were not used."""
@@ -73,18 +78,28 @@ def read_link_file(path: Path) -> LinkFile:
                 raise BadInputError(remark.text)
         links = list(_links(read.tables))
     except BadInputError as error:
-        raise BadInputError(f"{path}: {error}") from error
+        raise BadInputError(msg("{subject}: {reason}", subject=path, reason=error)) from error
     on_columns = [
         remark
         for table in read.tables
         for remark in table.column_remarks()
-        if not _FOR_PEOPLE.fullmatch(normal_heading(remark.subject))
+        if not _COMMENT_HEADING.fullmatch(normal_heading(remark.subject))
     ]
-    notes = [f"{path.name}: {each.text}." for each in (*on_columns, *read.remarks) if each.is_loss]
+    notes = [
+        msg("{subject}: {reason}.", subject=path.name, reason=each.text)
+        for each in (*on_columns, *read.remarks)
+        if each.is_loss
+    ]
     if not links:
-        notes.append(f"{path.name} holds no links.")
+        notes.append(msg("{file} holds no links.", file=path.name))
     if len(notes) > _MAX_NOTES:
-        notes[_MAX_NOTES:] = [f"{path.name}: {len(notes) - _MAX_NOTES:,} more parts were not used."]
+        notes[_MAX_NOTES:] = [
+            msg(
+                "{file}: {count:,} more parts were not used.",
+                file=path.name,
+                count=len(notes) - _MAX_NOTES,
+            )
+        ]
     return LinkFile(links, notes)
 
 
@@ -101,34 +116,49 @@ def _links(tables: list[Table]) -> Iterator[Link]:
                         link.column not in LINKS
                         and only_values.setdefault(key, link.value) != link.value
                     ):
-                        raise ValueError(
-                            f"{link.column}: {link.alias} already has {only_values[key]}"
+                        raise BadInputError(
+                            msg(
+                                "{column}: {alias} already has {value}",
+                                column=link.column,
+                                alias=link.alias,
+                                value=only_values[key],
+                            )
                         )
                     yield link
-            except ValueError as error:
-                place = table.sheet.place(row) if table.sheet.name else f"line {row.number}"
-                raise BadInputError(f"{place}: {error}") from error
+            except BadInputError as error:
+                place = (
+                    table.sheet.place(row)
+                    if table.sheet.name
+                    else msg("line {number}", number=row.number)
+                )
+                raise BadInputError(
+                    msg("{subject}: {reason}", subject=place, reason=error)
+                ) from error
 
 
 def _row_links(table: Table, row: Row) -> Iterator[Link]:
     if table.surplus(row):
-        raise ValueError("more cells than headings; put spaces between the names of a list")
+        raise BadInputError(msg("more cells than headings; put spaces between the names of a list"))
     if not (alias := table.value(row, "alias")):
-        raise ValueError("alias: missing")
+        raise BadInputError(msg("alias: missing"))
     for column in (*_SPELLINGS, "interlock"):
         for cell in table.values(row, column):
             if STRUCK in alias + cell:
-                raise ValueError("part of it is struck out; delete that part, or restore it")
+                raise BadInputError(
+                    msg("part of it is struck out; delete that part, or restore it")
+                )
             for value in re.findall(r"[^\s,;|]+", cell.upper() if column == "interlock" else cell):
-                if value.upper() in _NOTHING:
+                if value.upper() in _BLANK_VALUES:
                     continue
                 if column == "interlock" and value not in get_args(Interlock):
-                    raise ValueError(f"interlock: should be FS, TS, SI or AL (found {cell!r})")
+                    raise BadInputError(
+                        msg("interlock: should be FS, TS, SI or AL (found {cell!r})", cell=cell)
+                    )
                 yield Link(row.number, alias, column, value)
 
 
 class LinkTable:
-    """The links under the plant's own spelling of each name, and at both of their ends."""
+    """Adds links to snapshots, at both of their ends and under the plant's own spelling of each name."""
 
     def __init__(self, links: list[Link], resolve: Callable[[str], str | None]) -> None:
         self._additions: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(
@@ -150,14 +180,14 @@ class LinkTable:
 
     def applied_to(self, snapshot: Snapshot) -> Snapshot:
         changed = {
-            alias: _with(device, self._additions[alias])
+            alias: _with_links(device, self._additions[alias])
             for alias, device in snapshot.devices.items()
             if alias in self._additions
         }
         return replace(snapshot, devices={**snapshot.devices, **changed}, has_hierarchy=True)
 
 
-def _with(device: Device, additions: Mapping[str, list[str]]) -> Device:
+def _with_links(device: Device, additions: Mapping[str, list[str]]) -> Device:
     changes: dict[str, Any] = {
         column: tuple(dict.fromkeys([*getattr(device, column), *values]))
         if column in LINKS

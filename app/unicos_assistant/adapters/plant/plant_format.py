@@ -1,4 +1,4 @@
-"""The plant format, shared by files, saved incidents and the add-on's replies."""
+"""Reads and writes the plant format, which files, saved incidents and the add-on's replies share."""
 
 import gc
 import itertools
@@ -14,6 +14,7 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 from unicos_assistant.adapters.plant.wincc_values import with_bit_strings_read
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot, SourceReading
+from unicos_assistant.domain.text import msg
 
 FORMAT = 1
 PROTOCOL = 1
@@ -22,9 +23,24 @@ _Record = TypeVar("_Record", Device, FrontEnd)
 _DEVICE, _FRONT_END = TypeAdapter(Device), TypeAdapter(FrontEnd)
 _SOURCES = TypeAdapter(list[SourceReading])
 _YEARS = range(1900, 3000)
+_SAMPLE_FAULTS = (
+    msg("should be a time with its zone, as in 2026-03-03T03:07:10Z"),
+    msg("should be true, false or a number"),
+)
+_TYPE_FAULTS = {
+    "tuple_type": msg("should be a list"),
+    "list_type": msg("should be a valid list"),
+    "dict_type": msg("should be a valid dictionary"),
+    "string_type": msg("should be a valid string"),
+    "int_type": msg("should be a valid integer"),
+    "float_type": msg("should be a valid number"),
+    "bool_type": msg("should be a valid boolean"),
+    "datetime_type": msg("should be a valid datetime"),
+    "timezone_aware": msg("should have timezone info"),
+}
 
 
-class _Head(BaseModel):
+class _Header(BaseModel):
     system: str = ""
     taken_at: AwareDatetime
     front_ends: list[Any] = []
@@ -37,55 +53,69 @@ class _Head(BaseModel):
 
 
 def parse_json(content: bytes) -> dict[str, Any]:
+    """Returns the JSON object in the content, or raises `BadInputError`."""
     try:
         with collection_paused():
             document = json.loads(content)
     except ValueError as error:
-        raise BadInputError(f"not valid JSON: {error}") from error
+        raise BadInputError(msg("not valid JSON: {error}", error=error)) from error
     except RecursionError as error:
-        raise BadInputError("nested too deeply") from error
+        raise BadInputError(msg("nested too deeply")) from error
     if not isinstance(document, dict):
-        raise BadInputError("not a JSON object")
+        raise BadInputError(msg("not a JSON object"))
     return document
 
 
 def parse_plant(document: Mapping[str, Any]) -> Snapshot:
-    """Empties the document's list of devices as it goes, so that a large plant is not held twice."""
-    given = _tidied(document)
+    """Validates a document and returns its snapshot.
+
+    It empties the document's list of devices as it goes, so that a large plant is not held twice.
+    """
+    given = _without_blanks(document)
     if given.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
         raise BadInputError(
-            f"format: this release reads format {FORMAT}, not {given['format']!r:.40}"
+            msg(
+                "format: this release reads format {ours}, not {theirs!r:.40}",
+                ours=FORMAT,
+                theirs=given["format"],
+            )
         )
     try:
-        head = _Head.model_validate(given)
+        header = _Header.model_validate(given)
     except ValidationError as error:
-        raise BadInputError(_complaint(error)) from error
+        raise BadInputError(_validation_reason(error)) from error
     given["devices"].clear()
     with collection_paused():
-        front_ends = _by_name(head.front_ends, _FRONT_END, "front-end", "name")
-        devices = _by_name(head.devices, _DEVICE, "device", "alias")
+        front_ends = _by_name(header.front_ends, _FRONT_END, msg("front-end"), "name")
+        devices = _by_name(header.devices, _DEVICE, msg("device"), "alias")
         for device in devices.values():
             _check_histories(device)
     for name, moment in [
-        ("taken_at", head.taken_at),
-        *((f"front-end {name}: since", each.since) for name, each in front_ends.items()),
+        ("taken_at", header.taken_at),
+        *(
+            (msg("front-end {name}: since", name=name), each.since)
+            for name, each in front_ends.items()
+        ),
     ]:
         if moment and moment.year not in _YEARS:
-            raise BadInputError(f"{name}: the year {moment.year} cannot be right")
+            raise BadInputError(
+                msg("{name}: the year {year} cannot be right", name=name, year=moment.year)
+            )
     return Snapshot(
-        head.system,
-        head.taken_at,
+        header.system,
+        header.taken_at,
         front_ends,
         devices,
-        head.unread,
-        head.simulated,
-        head.hierarchy,
-        head.covers,
-        {each.address: each for each in head.sources},
+        header.unread,
+        header.simulated,
+        header.hierarchy,
+        header.covers,
+        {each.address: each for each in header.sources},
     )
 
 
 def plant_document(snapshot: Snapshot) -> dict[str, Any]:
+    """Returns a snapshot in the plant format, without the fields that have their defaults."""
     extras = {
         "unread": dict(snapshot.unread),
         "simulated": snapshot.is_simulated,
@@ -122,7 +152,10 @@ def _given_fields(record: Device | FrontEnd) -> dict[str, Any]:
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
-    """Looking for cycles among a million new tuples would double the time for a large plant."""
+    """Pauses the garbage collector.
+
+    Looking for cycles among a million new tuples would double the time for a large plant.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -132,7 +165,8 @@ def collection_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _tidied(record: Mapping[str, Any]) -> dict[str, Any]:
+def _without_blanks(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns the fields that have a value, under lower-case keys."""
     return {
         key.lower(): value for key, value in record.items() if value is not None and value != ""
     }
@@ -145,8 +179,10 @@ def _by_name(
     for index, record in enumerate(records):
         records[index] = None
         if not isinstance(record, dict):
-            raise BadInputError(f"{noun} {index + 1}: should be an object")
-        given = _tidied(record)
+            raise BadInputError(
+                msg("{noun} {number}: should be an object", noun=noun, number=index + 1)
+            )
+        given = _without_blanks(record)
         if isinstance(given.get("interlock"), str):
             given["interlock"] = given["interlock"].strip().upper()
         if isinstance(elements := given.get("elements"), dict) and None in elements.values():
@@ -160,10 +196,22 @@ def _by_name(
             parsed = adapter.validate_python(given)
         except ValidationError as error:
             raise BadInputError(
-                f"{noun} {given.get(key, index + 1)!s:.80}: {_complaint(error)}"
+                msg(
+                    "{noun} {name}: {reason}",
+                    noun=noun,
+                    name=str(given.get(key, index + 1))[:80],
+                    reason=_validation_reason(error),
+                )
             ) from error
         if found.setdefault(getattr(parsed, key), parsed) is not parsed:
-            raise BadInputError(f"{noun} {getattr(parsed, key)}: {key}: given twice")
+            raise BadInputError(
+                msg(
+                    "{noun} {name}: {key}: given twice",
+                    noun=noun,
+                    name=getattr(parsed, key),
+                    key=key,
+                )
+            )
     return found
 
 
@@ -171,31 +219,46 @@ def _check_histories(device: Device) -> None:
     for name, history in device.elements.items():
         if "StsReg" in name and any(isinstance(value, float) and value % 1 for _, value in history):
             raise BadInputError(
-                f"device {device.alias}: elements.{name}: a register is a whole number"
+                msg(
+                    "device {alias}: elements.{name}: a register is a whole number",
+                    alias=device.alias,
+                    name=name,
+                )
             )
         if len(history) > 1 and any(
             one[0] > other[0] for one, other in itertools.pairwise(history)
         ):
             raise BadInputError(
-                f"device {device.alias}: elements.{name}: the times go backwards; give the oldest first"
+                msg(
+                    "device {alias}: elements.{name}: the times go backwards; give the oldest first",
+                    alias=device.alias,
+                    name=name,
+                )
             )
         if history and not (history[0][0].year in _YEARS and history[-1][0].year in _YEARS):
-            raise BadInputError(f"device {device.alias}: elements.{name}: a year cannot be right")
+            raise BadInputError(
+                msg(
+                    "device {alias}: elements.{name}: a year cannot be right",
+                    alias=device.alias,
+                    name=name,
+                )
+            )
 
 
-def _complaint(error: ValidationError) -> str:
+def _validation_reason(error: ValidationError) -> str:
+    """Words the first fault that pydantic found, with its place and the value that was given."""
     first = error.errors()[0]
-    place, kind = first["loc"], first["type"]
-    if place[0] == "elements" and len(place) > 1:
-        sample = f", sample {int(place[2]) + 1}" if len(place) > 2 else ""
-        wanted = {
-            0: "a time with its zone, as in 2026-03-03T03:07:10Z",
-            1: "true, false or a number",
-        }
-        is_pair = len(place) > 3 and kind != "missing"
-        expected = wanted[int(place[3])] if is_pair else "a list of [time, value] pairs"
-        return f"elements.{place[1]}{sample}: should be {expected} (found {first['input']!r:.60})"
+    location, kind, found = first["loc"], first["type"], f"{first['input']!r:.60}"
+    if location[0] == "elements" and len(location) > 1:
+        place = f"elements.{location[1]}"
+        if len(location) > 2:
+            place = msg("{place}, sample {number}", place=place, number=int(location[2]) + 1)
+        fault = msg("should be a list of [time, value] pairs")
+        if len(location) > 3 and kind != "missing":
+            fault = _SAMPLE_FAULTS[int(location[3])]
+        return msg("{place}: {fault} (found {found})", place=place, fault=fault, found=found)
     if kind == "missing":
-        return f"{place[0]}: missing"
-    message = first["msg"].replace("Input should", "should").replace("valid tuple", "list")
-    return f"{place[0]}: {message} (found {first['input']!r:.60})"
+        return msg("{field}: missing", field=location[0])
+    # A rare fault keeps pydantic's own words.
+    reason = _TYPE_FAULTS.get(kind) or first["msg"].replace("Input should", "should")
+    return msg("{place}: {fault} (found {found})", place=location[0], fault=reason, found=found)

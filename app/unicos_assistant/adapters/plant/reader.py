@@ -1,4 +1,4 @@
-"""What every source of plant data offers."""
+"""Defines what every source of plant data must offer."""
 
 import time
 from collections.abc import Collection, Sequence
@@ -24,14 +24,16 @@ class Deadline:
 
 @dataclass(frozen=True)
 class AliasList:
+    """The names of all the devices that a source has."""
+
     system: str
     aliases: Sequence[str]
     gaps: Sequence[str] = ()
-    """Why some systems' names are missing."""
+    """The reasons why some systems' names are missing."""
 
 
 class PlantReader(Protocol):
-    """There is no method to write, so there is no write to guard.
+    """Reads a plant. It has no method that writes, so UNICOS stays read-only by type.
 
     Each call blocks until its deadline at most, then raises `CouldNotLookError`.
     A reader whose devices never have alarms may set `has_alarms = False`, and is then spared the
@@ -49,9 +51,10 @@ class PlantReader(Protocol):
         """Whether one reading holds the whole plant, so that asking for more is useless."""
 
     def health(self, deadline: Deadline) -> Snapshot:
-        """The system's name and clock; it need hold no devices."""
+        """Returns the system's name and clock. The snapshot need hold no devices."""
 
-    def catalogue(self, deadline: Deadline) -> AliasList: ...
+    def catalogue(self, deadline: Deadline) -> AliasList:
+        """Returns the names of all the devices."""
 
     def read(
         self,
@@ -60,7 +63,7 @@ class PlantReader(Protocol):
         deadline: Deadline,
         seconds: int = HISTORY_SECONDS,
     ) -> Snapshot:
-        """Those of the devices that exist, and perhaps others."""
+        """Returns those of the devices that exist, and perhaps others."""
 
     def survey(self, tests: Sequence[TroubleTest], deadline: Deadline) -> Snapshot:
-        """Every front-end, and at least the devices that fail a test or cannot be read."""
+        """Returns every front-end, and at least the devices that fail a test or cannot be read."""

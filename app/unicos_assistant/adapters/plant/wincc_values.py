@@ -27,7 +27,7 @@ def with_bit_strings_read(elements: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def numeric_elements(elements: Mapping[str, Any]) -> dict[str, Any]:
-    """The elements of a device from a live plant, with only booleans, numbers and None as values.
+    """Returns the elements of a live device, with only booleans, numbers and None as values.
 
     A leaf whose present value is a text, a time or a list says nothing of the device's state, and is
     left out. If it is named like a status, it is kept with None, so that the device counts as not

@@ -1,4 +1,4 @@
-"""Dates as people and spreadsheets write them, in English or French."""
+"""Parses dates as people and spreadsheets write them, in English or French."""
 
 import re
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from dateutil import parser, tz
 
 from unicos_assistant.adapters.tables.spelling import unaccented
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 DateOrder: TypeAlias = Literal["day_first", "month_first", "year_first"]
 
@@ -33,8 +34,8 @@ _FORMATS: dict[DateOrder, str] = {
 DATE_FORMAT = re.compile(rf"(?<![a-z])(?:{'|'.join(_FORMATS.values())})(?![a-z])")
 """Finds a pattern such as `dd/mm/yyyy` in a lower-case heading."""
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
-_UNSET = datetime(1, 1, 1)  # noqa: DTZ001
-_OTHER_UNSET = datetime(1, 3, 3)  # noqa: DTZ001
+_DEFAULT_DATE = datetime(1, 1, 1)  # noqa: DTZ001
+_OTHER_DEFAULT_DATE = datetime(1, 3, 3)  # noqa: DTZ001
 
 
 class _Vocabulary(parser.parserinfo):
@@ -59,7 +60,7 @@ _SHORT_WEEKDAY = re.compile(
 def order_shown_by(
     texts: Iterable[str], known: DateOrder | None, headings: Iterable[str] = ()
 ) -> DateOrder:
-    """How to read a column's numeric dates. Raises if they can be read in more than one way.
+    """Returns the order of a column's numeric dates, or raises if they can be read in several ways.
 
     A heading such as `Date (dd/mm/yy)` decides first. Then one 25/03/2026 settles the whole
     column. Where nothing does, `known`, which is the site's setting, has to say.
@@ -94,7 +95,7 @@ def parse_time(
     *,
     needs_day: bool = False,
 ) -> datetime | None:
-    """None unless it holds a date. With no zone of its own it is in `zone`, or else the console's.
+    """Returns the date in a text, or None. With no zone of its own it is in `zone`, or the console's.
 
     `March 2026` is the first of that month, unless `needs_day` is set.
     """
@@ -134,12 +135,15 @@ _Readings: TypeAlias = dict[str, dict[DateOrder, date]]
 
 
 def _are_dotted(readings: _Readings) -> bool:
-    """Nobody writes the month first with dots."""
+    """Tells whether all the dates have dots, with which nobody writes the month first."""
     return all("." in text for text in readings)
 
 
 def _may_be_year_first(readings: _Readings, usual: DateOrder) -> bool:
-    """With hyphens it may. With slashes or dots the year comes last, unless that looks wrong."""
+    """Tells whether the year may come first.
+
+    With hyphens it may. With slashes or dots the year comes last, unless that looks wrong.
+    """
     if any("-" in text for text in readings):
         return True
     last = [each[usual] for each in readings.values()]
@@ -155,11 +159,17 @@ def _refuse_if_different(readings: _Readings, orders: list[DateOrder], other: st
         if len({each[order] for order in orders}) > 1:
             if other == "year":
                 raise BadInputError(
-                    f"the date {text} is ambiguous: it could have the year first or last; write "
-                    "the year in full, or give the format in the heading, as in Date (yy-mm-dd)"
+                    msg(
+                        "the date {text} is ambiguous: it could have the year first or last; write the "
+                        "year in full, or give the format in the heading, as in Date (yy-mm-dd)",
+                        text=text,
+                    )
                 )
             raise BadInputError(
-                f"the date {text} could have the day or the month first; set knowledge.date_order"
+                msg(
+                    "the date {text} could have the day or the month first; set knowledge.date_order",
+                    text=text,
+                )
             )
 
 
@@ -168,8 +178,11 @@ def _refuse_if_mixed(readings: _Readings) -> None:
     doubtful = (text for text, each in readings.items() if len(set(each.values())) > 1)
     if text := next(doubtful, ""):
         raise BadInputError(
-            f"the dates are not all in the same order, so {text} is ambiguous; "
-            "write them as 2026-03-25"
+            msg(
+                "the dates are not all in the same order, so {text} is ambiguous; write them as "
+                "2026-03-25",
+                text=text,
+            )
         )
 
 
@@ -202,11 +215,11 @@ def _parsed_loosely(text: str, order: DateOrder, *, needs_day: bool) -> datetime
     plain = re.sub(r"(\d) ?h ?(\d\d)\b", r"\1:\2", plain).upper()
     # dateutil takes UTC+1 as POSIX does, for an hour behind.
     plain = re.sub(r"(?:UTC|GMT) ?(?=[+-])", " ", plain).replace(" A ", " ")
-    moment = _PARSER.parse(plain, default=_UNSET, tzinfos=_zone)
+    moment = _PARSER.parse(plain, default=_DEFAULT_DATE, tzinfos=_zone)
     if (
         needs_day
-        and moment.day == _UNSET.day
-        and _PARSER.parse(plain, default=_OTHER_UNSET, tzinfos=_zone) != moment
+        and moment.day == _DEFAULT_DATE.day
+        and _PARSER.parse(plain, default=_OTHER_DEFAULT_DATE, tzinfos=_zone) != moment
     ):
         raise ValueError(text)
     return moment

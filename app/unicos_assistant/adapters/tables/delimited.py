@@ -9,6 +9,7 @@ from itertools import islice
 from unicos_assistant.adapters.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row, Sheet
 from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 _SEPARATORS = ",;\t|"
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
@@ -41,19 +42,22 @@ def _sheet(lines: Sequence[str], separator: str, max_rows: int | None = None) ->
 
 
 def _trimmed(cell: str) -> str:
-    """Without the spaces and the invisible characters that exports and pasting leave around it."""
+    """Removes the spaces and the invisible characters that exports and pasting leave around a cell."""
     return cell.strip().strip(_INVISIBLE).strip()
 
 
 def _regularity(lines: Sequence[str], separator: str) -> tuple[int, int]:
-    """How many rows have the commonest number of cells, and that number."""
+    """Returns how many rows have the commonest number of cells, and that number."""
     rows = islice(_rows(lines, separator, []), _SAMPLE_ROWS)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
 def _rows(lines: Sequence[str], separator: str, remarks: list[Remark]) -> Iterator[list[str]]:
-    """A line whose quote is never properly closed is read alone, so the next rows survive."""
+    """Yields the rows.
+
+    A line whose quote is never properly closed is read alone, so the next rows survive.
+    """
     start = 0
     while start < len(lines):
         rest = (lines[index] + "\n" for index in range(start, len(lines)))
@@ -63,9 +67,11 @@ def _rows(lines: Sequence[str], separator: str, remarks: list[Remark]) -> Iterat
         except csv.Error:
             row, length = _lenient_row(lines, start, separator, remarks)
         if length > 1 and _holds_rows(lines[start : start + length], separator):
-            text = (
-                f"line {start + 1}: a quote is opened here and closed on line {start + length}, "
-                "and the lines between look like rows; they were read as one cell"
+            text = msg(
+                "line {first}: a quote is opened here and closed on line {last}, and the lines "
+                "between look like rows; they were read as one cell",
+                first=start + 1,
+                last=start + length,
             )
             remarks.append(Remark(RemarkKind.STRAY_QUOTE, text))
         yield row
@@ -75,10 +81,14 @@ def _rows(lines: Sequence[str], separator: str, remarks: list[Remark]) -> Iterat
 def _lenient_row(
     lines: Sequence[str], start: int, separator: str, remarks: list[Remark]
 ) -> tuple[list[str], int]:
-    """A row that strict CSV refuses, and how many lines it takes."""
+    """Reads a row that strict CSV refuses, and returns it with the number of lines that it takes."""
     if len(lines[start]) > _MAX_CELL_CHARACTERS:
         raise BadInputError(
-            f"line {start + 1}: longer than the limit of {_MAX_CELL_CHARACTERS:,} characters"
+            msg(
+                "line {line}: longer than the limit of {limit:,} characters",
+                line=start + 1,
+                limit=_MAX_CELL_CHARACTERS,
+            )
         )
     *row, last = next(csv.reader([lines[start] + "\n"], delimiter=separator, skipinitialspace=True))
     if not last.endswith("\n"):
@@ -90,7 +100,7 @@ def _lenient_row(
     try:
         return next(reader), reader.line_num
     except csv.Error:
-        text = f"line {start + 1}: a quote is opened and not closed"
+        text = msg("line {line}: a quote is opened and not closed", line=start + 1)
         remarks.append(Remark(RemarkKind.STRAY_QUOTE, text))
         return [*row, *last.split(separator)], 1
 

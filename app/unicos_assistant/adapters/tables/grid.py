@@ -1,19 +1,23 @@
-"""The cells of a sheet, before anything is known about its headings."""
+"""Holds the cells of a sheet, before anything is known about its headings."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from unicos_assistant.adapters.tables.remarks import Remark
+from unicos_assistant.domain.text import msg
 
 MAX_CELLS = 5_000_000
-TOO_MANY_CELLS = f"more than the limit of {MAX_CELLS:,} cells"
+TOO_MANY_CELLS = msg("more than the limit of {limit:,} cells", limit=MAX_CELLS)
 STRUCK = "[struck out: "
 """Begins the mark around text that is struck through in a workbook."""
 
 
 @dataclass(slots=True)
 class Row:
-    """Only filled cells are stored, so memory does not depend on how far apart they lie."""
+    """One row of a sheet.
+
+    Only filled cells are stored, so memory does not depend on how far apart they lie.
+    """
 
     number: int
     """From 1, as a spreadsheet shows it."""
@@ -38,6 +42,8 @@ class Row:
 
 @dataclass
 class Sheet:
+    """One sheet of a workbook, or a whole CSV file."""
+
     name: str
     """Empty for a CSV file."""
     rows: list[Row]
@@ -45,10 +51,15 @@ class Sheet:
     remarks: list[Remark] = field(default_factory=list)
 
     def place(self, row: Row) -> str:
-        return f"sheet {self.name}, row {row.number}" if self.name else f"row {row.number}"
+        """Names a row for use in a message."""
+        return (
+            msg("sheet {sheet}, row {number}", sheet=self.name, number=row.number)
+            if self.name
+            else msg("row {number}", number=row.number)
+        )
 
     def dense_rows(self) -> Iterator[list[str]]:
-        """Each row as a list, without the columns that are empty throughout."""
+        """Yields each row as a list, without the columns that are empty throughout."""
         columns = sorted({column for row in self.rows for column in row.cells})
         positions = {column: position for position, column in enumerate(columns)}
         for row in self.rows:
@@ -57,6 +68,6 @@ class Sheet:
 
 
 def column_letters(column: int) -> str:
-    """The name that a spreadsheet gives to a column: A for 0, AA for 26."""
+    """Returns the name that a spreadsheet gives to a column: A for 0, AA for 26."""
     rest, last = divmod(column, 26)
     return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)

@@ -44,6 +44,8 @@ class Layout:
 
 
 class Match(NamedTuple):
+    """The field that a column's heading was matched to."""
+
     field: str
     is_loose: bool = False
     has_rival: bool = False
@@ -52,7 +54,10 @@ class Match(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def normal_heading(heading: str) -> str:
-    """The heading's words without case, accents, time zone or date format. `UTC` alone is ``."""
+    """Returns a heading's words without case, accents, time zone or date format.
+
+    `UTC` alone gives no words.
+    """
     text = without_zone(heading)
     if DATE_FORMAT.search(text.lower()) or _ABOUT_FORMAT.search(text.lower()):
         text = _ABOUT_FORMAT.sub(" ", DATE_FORMAT.sub(" ", text.lower()))
@@ -63,7 +68,10 @@ def normal_heading(heading: str) -> str:
 def match_headings(
     headings: Mapping[int, str], fields: Sequence[Field], values: Callable[[int], Sequence[str]]
 ) -> dict[int, Match]:
-    """By column. `values` gives the first few values of a column, and is called only if needed."""
+    """Returns the match of each column that has one.
+
+    `values` gives the first few values of a column, and is called only if needed.
+    """
     normal = {
         column: normal_heading(heading)
         for column, heading in headings.items()

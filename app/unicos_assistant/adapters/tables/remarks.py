@@ -1,4 +1,4 @@
-"""What the table reader did not use, or had to assume, for its caller to show."""
+"""Describes what the table reader did not use, or had to assume, for its caller to show."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,6 +20,8 @@ class RemarkKind(Enum):
 
 @dataclass(frozen=True)
 class Remark:
+    """One thing that was left out or assumed."""
+
     kind: RemarkKind
     text: str
     """A clause that names the place and the cause, without a full stop."""
@@ -33,6 +35,6 @@ class Remark:
 
 
 def quoted(text: str, limit: int = 60) -> str:
-    """A cell or a heading for use in a message: on one line, shortened and in quotes."""
+    """Prepares a cell or a heading for use in a message: on one line, shortened and in quotes."""
     line = " ".join(text.split())
     return f'"{line}"' if len(line) <= limit else f'"{line[:limit]}…"'

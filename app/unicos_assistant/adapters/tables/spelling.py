@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
 
 def unaccented(text: str) -> str:
-    """In lower case, and with ordinary spaces and hyphens."""
+    """Returns the text in lower case, without accents, and with ordinary spaces and hyphens."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", re.sub("[\u2010-\u2015\u2212]", "-", text).casefold())
@@ -15,5 +15,7 @@ def unaccented(text: str) -> str:
 
 
 def plain_words(text: str) -> str:
-    """`Date_de_début` is `date de debut`, and `startDate` is `start date`."""
-    return " ".join(re.findall(r"[^\W_]+", unaccented(_HUMP.sub(" ", text))))
+    """Splits a heading into plain words: `Date_de_début` gives `date de debut`, and `startDate` gives `start
+    date`.
+    """
+    return " ".join(re.findall(r"[^\W_]+", unaccented(_CAMEL_CASE_JOINT.sub(" ", text))))

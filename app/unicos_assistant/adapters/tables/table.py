@@ -11,6 +11,7 @@ from unicos_assistant.adapters.tables.grid import STRUCK, Row, Sheet, column_let
 from unicos_assistant.adapters.tables.headings import Layout, Match, match_headings
 from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind, quoted
 from unicos_assistant.adapters.tables.zones import without_zone, zone_in, zone_of_titles
+from unicos_assistant.domain.text import msg
 
 HEADING_WITHIN_ROWS = 50
 _SAMPLE_VALUES = 20
@@ -22,6 +23,8 @@ _COMMENT = re.compile(r"#(?!\d|[A-Z/0]+[!?]|N/A|#)|##+ ")
 
 @dataclass(frozen=True)
 class Column:
+    """A column, with the field that its heading matched, if any."""
+
     index: int
     heading: str
     """As written. It is empty for a column that has values and no heading."""
@@ -31,18 +34,22 @@ class Column:
     def label(self) -> str:
         """Names the column in a message."""
         return (
-            quoted(self.heading) if self.heading else f"{column_letters(self.index)} (no heading)"
+            quoted(self.heading)
+            if self.heading
+            else msg("{letters} (no heading)", letters=column_letters(self.index))
         )
 
 
 @dataclass
 class Table:
+    """A heading row and the records under it."""
+
     sheet: Sheet
     columns: list[Column]
     rows: list[Row]
     titles: list[str] = field(default_factory=list)
     width: int = 0
-    """That of the heading row."""
+    """The number of cells in the heading row."""
 
     def __post_init__(self) -> None:
         self._by_field: dict[str, list[Column]] = {}
@@ -53,7 +60,7 @@ class Table:
 
     @property
     def unused_columns(self) -> list[Column]:
-        """Those that match no field, and hold values in rows whose cells are in place."""
+        """The columns that match no field, and hold values in rows whose cells are in place."""
         filled = {column for row in self.rows if not self.surplus(row) for column in row.cells}
         return [each for each in self.columns if not each.match and each.index in filled]
 
@@ -61,14 +68,14 @@ class Table:
         return self._by_field.get(name, [])
 
     def values(self, row: Row, name: str) -> list[str]:
-        """The filled cells of a field, which may have several columns."""
+        """Returns the filled cells of a field, which may have several columns."""
         return [text for column in self.columns_of(name) if (text := row.at(column.index))]
 
     def value(self, row: Row, name: str) -> str:
         return next(iter(self.values(row, name)), "")
 
     def surplus(self, row: Row) -> list[str]:
-        """The cells of a CSV row beyond the last heading. An unquoted separator leaves these."""
+        """Returns the cells of a CSV row beyond the last heading. An unquoted separator leaves these."""
         if row.width <= self.width:
             return []
         return [text for column, text in row.cells.items() if column > self._last_heading]
@@ -77,34 +84,43 @@ class Table:
         return [column.heading for name in names for column in self.columns_of(name)]
 
     def zone(self, *names: str) -> tzinfo | None:
-        """The zone in the heading of the first of these fields that names one, or in a title."""
+        """Returns the zone in the heading of the first of these fields that names one, or in a title."""
         named = (zone for heading in self.headings(*names) if (zone := zone_in(heading)))
         return next(named, None) or zone_of_titles(self.titles)
 
     def column_remarks(self) -> list[Remark]:
-        where = f"sheet {self.sheet.name}: " if self.sheet.name else ""
+        """Says which columns were not used, and which were matched only loosely."""
         remarks = [
-            Remark(
+            self._remark(
                 RemarkKind.UNUSED_COLUMN,
-                f"{where}the column {column.label} is not understood, and was not used",
-                column.heading,
+                column,
+                msg("the column {column} is not understood, and was not used", column=column.label),
             )
             for column in self.unused_columns
         ]
         for column in self.columns:
             if column.match and column.match.is_loose:
-                text = f"{where}the column {column.label} was read as {column.match.field}"
-                remarks.append(Remark(RemarkKind.LOOSE_HEADING, text, column.heading))
+                text = msg(
+                    "the column {column} was read as {field}",
+                    column=column.label,
+                    field=column.match.field,
+                )
+                remarks.append(self._remark(RemarkKind.LOOSE_HEADING, column, text))
         return remarks
+
+    def _remark(self, kind: RemarkKind, column: Column, text: str) -> Remark:
+        if self.sheet.name:
+            text = msg("sheet {sheet}: {reason}", sheet=self.sheet.name, reason=text)
+        return Remark(kind, text, column.heading)
 
 
 def is_commented_out(row: Row) -> bool:
-    """Whether it begins with `#`, as `#12` and a spreadsheet's `#REF!` do without being comments."""
+    """Tells whether a row begins with `#`. Neither `#12` nor a spreadsheet's `#REF!` counts."""
     return bool(_COMMENT.match(row.cells.get(0, "")))
 
 
 def first_heading_row(sheet: Sheet, layout: Layout) -> int | None:
-    """Its position among the sheet's rows. A title such as `Date;March` gives way to a fuller row."""
+    """Returns the heading row's position. A title such as `Date;March` gives way to a fuller row."""
     found, best = None, 0
     for position, row in enumerate(sheet.rows[:HEADING_WITHIN_ROWS]):
         if _is_label_and_value(row):
@@ -124,13 +140,16 @@ def first_heading_row(sheet: Sheet, layout: Layout) -> int | None:
 
 
 def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]]:
-    """The sheet's tables, and the rows that are in none. Each further heading row starts another."""
+    """Returns the sheet's tables, and remarks on the rows in none.
+
+    Each further heading row starts a table.
+    """
     start = first_heading_row(sheet, layout)
     if start is None:
         return [], []
     titles = [row.text for row in sheet.rows[:start]]
     remarks = [
-        Remark(RemarkKind.TITLE, f"{sheet.place(row)} is above the headings", row.text)
+        Remark(RemarkKind.TITLE, msg("{row} is above the headings", row=sheet.place(row)), row.text)
         for row in sheet.rows[:start]
     ]
     tables = []
@@ -139,12 +158,16 @@ def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]
         for row in body:
             if _is_comment_or_rule(row):
                 remarks.append(
-                    Remark(RemarkKind.COMMENT, f"{sheet.place(row)} is a comment", row.text)
+                    Remark(
+                        RemarkKind.COMMENT,
+                        msg("{row} is a comment", row=sheet.place(row)),
+                        row.text,
+                    )
                 )
             elif all(
                 re.fullmatch(rf"{re.escape(STRUCK)}[^]]*]", each) for each in row.cells.values()
             ):
-                text = f"{sheet.place(row)} is struck out, and was not used"
+                text = msg("{row} is struck out, and was not used", row=sheet.place(row))
                 remarks.append(Remark(RemarkKind.UNUSED_ROW, text, row.text))
             else:
                 rows.append(row)
@@ -159,7 +182,7 @@ def find_tables(sheet: Sheet, layout: Layout) -> tuple[list[Table], list[Remark]
 
 
 def _joined_headings(heading: Row, below: Row, layout: Layout) -> Row | None:
-    """One heading row from two, where the second gives units or zones, or divides a heading."""
+    """Makes one heading row from two, where the second gives units or zones, or divides a heading."""
     if all(
         _UNIT.fullmatch(each) or not without_zone(each).strip() for each in below.cells.values()
     ):
@@ -180,7 +203,7 @@ def _joined_headings(heading: Row, below: Row, layout: Layout) -> Row | None:
 
 
 def _sections(rows: Sequence[Row], start: int, layout: Layout) -> Iterator[tuple[int, list[Row]]]:
-    """The position of each heading row, with the rows under it. A repeated one is passed over."""
+    """Yields the position of each heading row, with the rows under it. A repeated one is passed over."""
     body: list[Row] = []
     for position in range(start + 1, len(rows)):
         if rows[position].cells == rows[start].cells:
@@ -218,12 +241,12 @@ def _exact_count(matches: dict[int, Match]) -> int:
 
 
 def _is_comment_or_rule(row: Row) -> bool:
-    """A comment alone in its row, or a line drawn with dashes or the like."""
+    """Tells whether the row is a comment alone, or a line drawn with dashes or the like."""
     if len(row.cells) == 1 and is_commented_out(row):
         return True
     return all(_RULE.fullmatch(each) for each in row.cells.values())
 
 
 def _is_label_and_value(row: Row) -> bool:
-    """A title alone, or a line such as `Export date;2026-03-03`."""
+    """Tells whether the row is a title alone, or a line such as `Export date;2026-03-03`."""
     return sum(not each[0].isdigit() for each in row.cells.values()) < 2

@@ -28,11 +28,12 @@ from unicos_assistant.adapters.tables.grid import (
 from unicos_assistant.adapters.tables.packages import office_package
 from unicos_assistant.adapters.tables.remarks import Remark, RemarkKind
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.wording import listed
 
 
 def workbook_sheets(content: bytes) -> list[Sheet]:
-    """A hidden sheet comes back with no rows, and a remark that says so."""
+    """Returns the sheets. A hidden one comes back with no rows, and a remark that says so."""
     # openpyxl warns of every feature that it would lose on saving, and nothing is saved here.
     with warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(
@@ -65,7 +66,7 @@ class _Reader:
     def sheet(self, worksheet: Any) -> Sheet:  # noqa: ANN401 - openpyxl has no types
         sheet = Sheet(worksheet.title, [])
         if worksheet.sheet_state != "visible":
-            text = f"sheet {sheet.name} is hidden, and was not read"
+            text = msg("sheet {sheet} is hidden, and was not read", sheet=sheet.name)
             sheet.remarks.append(Remark(RemarkKind.UNUSED_SHEET, text, sheet.name))
             return sheet
         uncomputed: list[str] = []
@@ -92,9 +93,11 @@ class _Reader:
         if parser.merged_cells:
             self._spread(sheet.rows, parser.merged_cells.mergeCell)
         if uncomputed:
-            text = (
-                f"sheet {sheet.name}: the formula in {listed(uncomputed)} has no saved result; "
-                "save the file again in a spreadsheet program"
+            text = msg(
+                "sheet {sheet}: the formula in {cells} has no saved result; save the file again "
+                "in a spreadsheet program",
+                sheet=sheet.name,
+                cells=listed(uncomputed),
             )
             sheet.remarks.append(Remark(RemarkKind.UNREADABLE_CELL, text))
         return sheet
@@ -138,7 +141,7 @@ class _Reader:
 
 
 def _run_text(run: Any, *, is_struck: bool) -> str:  # noqa: ANN401
-    """One run of a cell with mixed fonts. A run without a font of its own has the cell's."""
+    """Returns one run of a cell with mixed fonts. A run without a font of its own has the cell's."""
     text = str(run)
     if font := getattr(run, "font", None):
         is_struck = bool(font.strike)
@@ -148,7 +151,10 @@ def _run_text(run: Any, *, is_struck: bool) -> str:  # noqa: ANN401
 
 
 def _shown(value: object, number_format: str) -> str:
-    """Dates become ISO 8601. A number keeps its percent sign, and a phone number its zeros."""
+    """Writes a value as text.
+
+    Dates become ISO 8601, a number keeps its percent sign, and a phone number its zeros.
+    """
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(" ")
     if isinstance(value, timedelta):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 # One heading covers summer and winter, so "CET" there means the civil time of that region.
 _REGIONS = {
@@ -44,7 +45,10 @@ def without_zone(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def zone_in(text: str) -> tzinfo | None:
-    """None if it names no zone. A zone that is unknown or ambiguous, such as CST, is an error."""
+    """Returns the zone that a text names, or None.
+
+    One that is unknown or ambiguous, such as CST, is an error.
+    """
     if not (match := _ZONE.search(text)):
         return None
     if match["universal"] or match["joined"]:
@@ -56,12 +60,15 @@ def zone_in(text: str) -> tzinfo | None:
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
             return ZoneInfo(match["region"] or _REGIONS[match["civil"].upper()])
     raise BadInputError(
-        f"the time zone {match[0]} is unknown or ambiguous; write it as UTC+1 or Europe/Zurich"
+        msg(
+            "the time zone {zone} is unknown or ambiguous; write it as UTC+1 or Europe/Zurich",
+            zone=match[0],
+        )
     )
 
 
 def zone_of_titles(titles: list[str]) -> tzinfo | None:
-    """The zone in a line such as `All times UTC`, but not that in `Exported at 10:00 UTC`."""
+    """Returns the zone in a line such as `All times UTC`, but not that in `Exported at 10:00 UTC`."""
     for title in titles:
         if not re.search(r"\d:\d\d", without_zone(title)):
             is_about_times = re.search(r"(?i)time|heure|horaire|zone|fuseau|date|\btz\b", title)

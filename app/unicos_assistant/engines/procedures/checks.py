@@ -1,4 +1,4 @@
-"""What is wrong with a procedure, before anything is done."""
+"""Finds what is wrong with a procedure, before anything is done."""
 
 import hashlib
 import json
@@ -25,13 +25,19 @@ from unicos_assistant.domain.procedures import (
     channels_of,
     walk,
 )
+from unicos_assistant.domain.text import msg
 
-WRITING_IS_OFF = "Writing is off: the site has set no allow-list."
-_TOO_LARGE = f"A procedure may have {MAX_STEPS} steps, nested {MAX_DEPTH} deep."
+WRITING_IS_OFF = msg("Writing is off: the site has set no allow-list.")
+_TOO_LARGE = msg(
+    "A procedure may have {steps} steps, nested {depth} deep.", steps=MAX_STEPS, depth=MAX_DEPTH
+)
 
 
 def code_of(procedure: Procedure, machine: Machine, connection: str) -> str:
-    """It changes with any step, with any channel that a step uses, and with where the channels are."""
+    """Returns the code by which the operator confirms a procedure.
+
+    It changes with any step, with any channel that a step uses, and with where the channels are.
+    """
     used = sorted({name for _, step in procedure.walk() for name in channels_of(step)})
     channels = [
         channel.model_dump() if (channel := machine.channel(name)) else name for name in used
@@ -50,9 +56,9 @@ def expanded(procedure: Procedure, library: Sequence[Procedure]) -> Procedure:
     budget = iter(range(MAX_STEPS))
 
     def inlined(steps: tuple[Step, ...], trail: tuple[str, ...]) -> tuple[Step, ...]:
-        return tuple(one(step, trail) for step in steps)
+        return tuple(inlined_step(step, trail) for step in steps)
 
-    def one(step: Step, trail: tuple[str, ...]) -> Step:
+    def inlined_step(step: Step, trail: tuple[str, ...]) -> Step:
         if next(budget, None) is None or len(trail) > MAX_DEPTH:
             raise BadInputError(_TOO_LARGE)
         if isinstance(step, Series | Parallel):
@@ -60,7 +66,7 @@ def expanded(procedure: Procedure, library: Sequence[Procedure]) -> Procedure:
         if not isinstance(step, Use):
             return step
         if (key := step.name.lower()) in trail:
-            raise BadInputError(f"{step.name}: it uses itself")
+            raise BadInputError(msg("{name}: it uses itself", name=step.name))
         used = _named(step.name, library)
         if used.description:
             descriptions.append(f"{used.name}: {used.description}")
@@ -82,9 +88,15 @@ def expanded(procedure: Procedure, library: Sequence[Procedure]) -> Procedure:
 def _named(name: str, library: Sequence[Procedure]) -> Procedure:
     found = [each for each in library if each.name.lower() == name.lower()]
     if not found:
-        raise BadInputError(f"{name}: no such procedure in the library")
+        raise BadInputError(msg("{name}: no such procedure in the library", name=name))
     if len(found) > 1:
-        raise BadInputError(f"{name}: {len(found)} procedures of the library have this name")
+        raise BadInputError(
+            msg(
+                "{name}: {count} procedures of the library have this name",
+                name=name,
+                count=len(found),
+            )
+        )
     return found[0]
 
 
@@ -94,47 +106,65 @@ def obstacles(
     allowed: AllowList | None,
     is_device: Callable[[str], bool],
 ) -> list[str]:
-    """`is_device` says whether a name is a UNICOS device, which only the operator moves."""
+    """Says what would keep a procedure from running, without reading any channel.
+
+    `is_device` says whether a name is a UNICOS device, which only the operator moves.
+    """
     found: list[str] = []
     for _, step in procedure.walk():
         for name in channels_of(step):
             if not (machine.channel(name) or is_device(name)):
-                found.append(f"{name} is neither in the machine description nor in the plant.")
+                found.append(
+                    msg("{name} is neither in the machine description nor in the plant.", name=name)
+                )
         if isinstance(step, Move) and (channel := machine.channel(step.channel)):
             found += filter(
                 None, (refusal(channel, value, allowed) for value in extremes(step, channel))
             )
         elif isinstance(step, Cycle | Scan) and is_device(step.channel):
             found.append(
-                f"{step.channel} is a UNICOS device, which cannot be cycled or scanned from here."
+                msg(
+                    "{channel} is a UNICOS device, which cannot be cycled or scanned from here.",
+                    channel=step.channel,
+                )
             )
         if isinstance(step, Parallel):
-            found += (f"{name} is moved by two branches at once." for name in _contested(step))
+            found += (
+                msg("{name} is moved by two branches at once.", name=name)
+                for name in _contested(step)
+            )
     return list(dict.fromkeys(found))
 
 
 def refusal(channel: Channel, value: float, allowed: AllowList | None) -> str:
-    """Why this value may not be written; empty if it may."""
+    """Says why this value may not be written. It is empty if it may."""
     if not channel.limits:
-        return f"{channel.name} can only be read."
+        return msg("{name} can only be read.", name=channel.name)
     if not channel.limits[0] <= value <= channel.limits[1]:
-        return (
-            f"{exact(value)} is outside the limits of {channel.name}, {exact(channel.limits[0])} to "
-            f"{exact(channel.limits[1])}."
+        return msg(
+            "{value} is outside the limits of {name}, {low} to {high}.",
+            value=exact(value),
+            name=channel.name,
+            low=exact(channel.limits[0]),
+            high=exact(channel.limits[1]),
         )
     if allowed is None:
         return WRITING_IS_OFF
     if not (permitted := allowed.channels.get(channel.name)):
-        return f"{channel.name} is not on the allow-list."
+        return msg("{name} is not on the allow-list.", name=channel.name)
     if not permitted[0] <= value <= permitted[1]:
-        return (
-            f"{exact(value)} is outside what is allowed for {channel.name}, {exact(permitted[0])} to "
-            f"{exact(permitted[1])}."
+        return msg(
+            "{value} is outside what is allowed for {name}, {low} to {high}.",
+            value=exact(value),
+            name=channel.name,
+            low=exact(permitted[0]),
+            high=exact(permitted[1]),
         )
     return ""
 
 
 def extremes(step: Move, channel: Channel) -> tuple[float, ...]:
+    """Returns the values between which a move stays."""
     if isinstance(step, Cycle):
         return channel.limits or (0,)
     return (step.start, step.to) if isinstance(step, Scan) else (step.to,)

@@ -1,15 +1,19 @@
-"""Pausing and stopping a run."""
+"""Pauses and stops a run."""
 
 import threading
 import time
 
 from unicos_assistant.domain.errors import StoppedError
 
-_GLANCE_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 
 
 class RunControl:
-    """A branch has one of its own, within its parent's: stopping it leaves the parent running."""
+    """Lets any thread pause or stop a run.
+
+    A parallel branch has one of its own, within its parent's: stopping it leaves the parent
+    running.
+    """
 
     def __init__(self, parent: "RunControl | None" = None) -> None:
         self._parent = parent
@@ -20,19 +24,19 @@ class RunControl:
         self.reason = self.reason or reason
 
     def check(self) -> None:
-        """Returns when the run may go on."""
+        """Returns when the run may go on, or raises `StoppedError`."""
         while not (reason := self._why_stopped()):
             if not self.paused.is_set():
                 return
-            time.sleep(_GLANCE_SECONDS)
+            time.sleep(_POLL_SECONDS)
         raise StoppedError(reason)
 
     def sleep(self, seconds: float) -> None:
-        """Time spent paused does not count."""
+        """Sleeps unless the run is stopped. Time spent paused does not count."""
         self.check()
         while seconds > 0:
             start = time.monotonic()
-            time.sleep(min(seconds, _GLANCE_SECONDS))
+            time.sleep(min(seconds, _POLL_SECONDS))
             seconds -= time.monotonic() - start
             self.check()
 

@@ -1,10 +1,11 @@
-"""What a procedure needs to know of a UNICOS device: what it reads, and what would keep it from moving."""
+"""Tells a procedure what a UNICOS device reads, and what would keep it from moving."""
 
 from collections.abc import Iterator, Sequence
 
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.plant import Family
+from unicos_assistant.domain.text import joined, msg, msg_context
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.hold_wording import release_of
 from unicos_assistant.engines.diagnosis.holds import Hold, order_of
@@ -12,12 +13,25 @@ from unicos_assistant.engines.diagnosis.running import superiors
 from unicos_assistant.engines.diagnosis.state import State
 
 _HOLDS = {
-    Kind.FULL_STOP: "held by a full stop",
-    Kind.TEMPORARY_STOP: "held by a temporary stop",
-    Kind.START_INTERLOCK: "held by a start interlock",
-    Kind.WAITING_FOR_RESTART: "waiting for allow restart",
+    Kind.FULL_STOP: msg("held by a full stop"),
+    Kind.TEMPORARY_STOP: msg("held by a temporary stop"),
+    Kind.START_INTERLOCK: msg("held by a start interlock"),
+    Kind.WAITING_FOR_RESTART: msg("waiting for allow restart"),
 }
-_INTERLOCKS = {"FS": "a full stop", "TS": "a temporary stop", "SI": "a start interlock"}
+_HELD = msg_context("hold", "held")
+_INTERLOCKS = {
+    "FS": msg("a full stop"),
+    "TS": msg("a temporary stop"),
+    "SI": msg("a start interlock"),
+}
+_OVERRIDES = {
+    Kind.FORCED: msg_context("override", "forced"),
+    Kind.LOCAL: msg_context("override", "local"),
+    Kind.MANUAL: msg_context("override", "manual"),
+    Kind.SIMULATED: msg_context("override", "simulated"),
+    Kind.BLOCKED: msg_context("override", "blocked"),
+    Kind.MASKED: msg_context("override", "masked"),
+}
 
 
 def value_of(judge: Judge, alias: str, *, as_state: bool) -> tuple[float, str]:
@@ -28,15 +42,19 @@ def value_of(judge: Judge, alias: str, *, as_state: bool) -> tuple[float, str]:
     health, state = judge.health(alias), _trusted_state(judge, alias)
     if health.is_running is not None and (as_state or health.value is None):
         if not health.is_running:
-            return 0, "(off)"
-        return (0.5, "(between on and off)") if state.flag("OnSt") is False else (1, "(on)")
+            return 0, msg("(off)")
+        return (
+            (0.5, msg("(between on and off)")) if state.flag("OnSt") is False else (1, msg("(on)"))
+        )
     if health.value is not None:
         return float(health.value), state.device.unit
     if state.family is Family.ALARM and (is_active := state.flag("ISt")) is not None:
-        return (1, "(active)") if is_active else (0, "(not active)")
+        return (1, msg("(active)")) if is_active else (0, msg("(not active)"))
     if health.doubtful_value is not None:
-        raise CouldNotLookError(f"{alias} is faulty, forced or simulated, so it measures nothing.")
-    raise CouldNotLookError(f"{alias} gives neither a value nor a state.")
+        raise CouldNotLookError(
+            msg("{alias} is faulty, forced or simulated, so it measures nothing.", alias=alias)
+        )
+    raise CouldNotLookError(msg("{alias} gives neither a value nor a state.", alias=alias))
 
 
 def condition_of(judge: Judge, alias: str) -> str:
@@ -44,11 +62,11 @@ def condition_of(judge: Judge, alias: str) -> str:
     health, state = judge.health(alias), judge.inquiry.state(alias)
     words = [_held(each) for each in state.holds[:1]] if state else []
     if health.alarms:
-        words.append("in alarm")
+        words.append(msg("in alarm"))
     elif health.warnings:
-        words.append("with a warning")
-    words += [each.kind.value.replace("_", " ") for each in health.overrides]
-    return ", ".join(words)
+        words.append(msg("with a warning"))
+    words += [_OVERRIDES[each.kind] for each in health.overrides]
+    return joined(", ", words)
 
 
 def blocks_on(judge: Judge, alias: str, targets: Sequence[float]) -> Iterator[str]:
@@ -58,43 +76,78 @@ def blocks_on(judge: Judge, alias: str, targets: Sequence[float]) -> Iterator[st
     """
     health, state = judge.health(alias), _trusted_state(judge, alias)
     if state.family in (Family.SENSOR, Family.ALARM):
-        yield f"{alias} can only be read."
+        yield msg("{name} can only be read.", name=alias)
         return
     if any(target != _held_position(state) for target in targets):
         for hold in state.holds[:1]:
-            yield f"{alias} is {_held(hold)}. {release_of(state, hold)}"
+            yield msg(
+                "{alias} is {hold}. {advice}",
+                alias=alias,
+                hold=_held(hold),
+                advice=release_of(state, hold),
+            )
     is_off, starts = state.is_off is not False, False
     for target in targets:
         starts, is_off = starts or (is_off and target != 0), target == 0
     if starts and not state.holds:
         yield from _blocks_on_starting(judge, state)
     for each in health.unread if any(targets) else ():
-        yield f"{each.alias} could not be read, so it is not known whether it holds {alias}."
+        yield msg(
+            "{unread} could not be read, so it is not known whether it holds {alias}.",
+            unread=each.alias,
+            alias=alias,
+        )
 
 
 def _blocks_on_starting(judge: Judge, state: State) -> Iterator[str]:
     """Says what keeps a device from starting although it shows no hold of its own."""
     alias, health, inquiry = state.alias, judge.health(state.alias), judge.inquiry
     if Kind.START_INTERLOCK in state.troubles:
-        yield f"{alias} has a start interlock, so it will not start again once it is stopped."
+        yield msg(
+            "{alias} has a start interlock, so it will not start again once it is stopped.",
+            alias=alias,
+        )
     if state.may_be_held:
-        yield f"{alias} may be held by a full stop that has cleared and is not acknowledged."
+        yield msg(
+            "{alias} may be held by a full stop that has cleared and is not acknowledged.",
+            alias=alias,
+        )
     for above in health.holds_above[:1]:
-        yield f"{alias} is under {above.alias}, which is {_HOLDS.get(above.kind, 'held')}."
+        yield msg(
+            "{alias} is under {unit}, which is {hold}.",
+            alias=alias,
+            unit=above.alias,
+            hold=_HOLDS.get(above.kind, _HELD),
+        )
     for master in superiors(inquiry, state):
         if master.blindness:
-            yield f"{master.alias} could not be read, so it is not known whether it holds {alias}."
+            yield msg(
+                "{unread} could not be read, so it is not known whether it holds {alias}.",
+                unread=master.alias,
+                alias=alias,
+            )
     for condition in health.alarms:
         alarm = inquiry.snapshot.devices[condition.alias]
         guards_it = alarm.master == alias or alarm.alias in state.device.alarms
         if guards_it and (interlock := _INTERLOCKS.get(alarm.interlock or "")):
-            yield f"{alarm.alias} is active, and is {interlock} of {alias}."
+            yield msg(
+                "{alarm} is active, and is {interlock} of {alias}.",
+                alarm=alarm.alias,
+                interlock=interlock,
+                alias=alias,
+            )
 
 
 def _trusted_state(judge: Judge, alias: str) -> State:
     state = judge.inquiry.state(alias)
     if state is None or state.doubt:
-        raise CouldNotLookError(f"{alias} could not be read: {judge.inquiry.unread[alias]}.")
+        raise CouldNotLookError(
+            msg(
+                "{alias} could not be read: {reason}.",
+                alias=alias,
+                reason=judge.inquiry.unread[alias],
+            )
+        )
     return state
 
 
@@ -109,5 +162,5 @@ def _held_position(state: State) -> float | None:
 def _held(hold: Hold) -> str:
     words = _HOLDS[hold.kind]
     if hold.has_cleared:
-        words += " that has cleared and is not acknowledged"
-    return words if hold.is_certain else f"probably {words}"
+        words = msg("{hold} that has cleared and is not acknowledged", hold=words)
+    return words if hold.is_certain else msg("probably {hold}", hold=words)

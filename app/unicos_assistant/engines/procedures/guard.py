@@ -1,4 +1,4 @@
-"""The only code that writes to a machine."""
+"""Holds the only code that writes to a machine."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -18,9 +18,11 @@ from unicos_assistant.domain.errors import (
 )
 from unicos_assistant.domain.machine import AllowList, Channel, Machine
 from unicos_assistant.domain.procedures import Move, Procedure
+from unicos_assistant.domain.punctuation import without_full_stop
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.procedures.checks import code_of, refusal
 
-CHANGED = "The procedure or its channels are not what was confirmed."
+CHANGED = msg("The procedure or its channels are not what was confirmed.")
 _POLL_SECONDS = 0.1
 
 
@@ -30,7 +32,10 @@ class UnansweredWriteError(CouldNotLookError):
 
 @dataclass(frozen=True)
 class WriteGuard:
-    """The site's files are read anew for each write, so that withdrawing a permission stops a run."""
+    """Lets through only the writes that were confirmed and are allowed, and records each.
+
+    The site's files are read anew for each write, so that withdrawing a permission stops a run.
+    """
 
     procedure: Procedure
     confirmed: str
@@ -57,15 +62,30 @@ class WriteGuard:
         except NotWrittenError as error:
             self.record(what, f"not written: {error}")
             raise NotWrittenError(
-                f"{str(error).rstrip('.')}. The value {exact(value)} was not written."
+                msg(
+                    "{reason}. The value {value} was not written.",
+                    reason=without_full_stop(error),
+                    value=exact(value),
+                )
             ) from error
         except StoppedError as error:
             self.record(what, f"not waited for: {error}")
-            raise StoppedError(f"{error} {channel.name} may still go to {exact(value)}.") from error
+            raise StoppedError(
+                msg(
+                    "{reason} {name} may still go to {value}.",
+                    reason=error,
+                    name=channel.name,
+                    value=exact(value),
+                )
+            ) from error
         except AssistantError as error:
             self.record(what, f"not confirmed: {error}")
             raise UnansweredWriteError(
-                f"{error}, so whether it took {exact(value)} is not known."
+                msg(
+                    "{reason}, so whether it took {value} is not known.",
+                    reason=error,
+                    value=exact(value),
+                )
             ) from error
 
     def _send(self, address: str, value: float, waiting: Callable[[], None]) -> None:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from unicos_assistant.domain.capacity import Capacity, Storage, as_single, exact
 from unicos_assistant.domain.machine import Channel
 from unicos_assistant.domain.procedures import Cycle, Move, Ramp, Scan, Set
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.procedures.checks import extremes
 
 _DIGITS = 12
@@ -43,22 +44,28 @@ def scan_points(scan: Scan, capacity: Capacity) -> list[float]:
 def inexactness(step: Move, channel: Channel, capacity: Capacity) -> str:
     """Says why the channel would not hold what the step asks for. It is empty if it would."""
     if capacity.storage is Storage.STATE and isinstance(step, Ramp | Cycle):
-        return f"{channel.name} has states and no magnitude, so it can be set but not ramped or cycled."
+        return msg(
+            "{name} has states and no magnitude, so it can be set but not ramped or cycled.",
+            name=channel.name,
+        )
     for value in extremes(step, channel):
         if reason := capacity.refusal(channel.name, value):
             return reason
     for value in scan_points(step, capacity) if isinstance(step, Scan) else ():
         if reason := capacity.refusal(channel.name, value):
-            return f"{reason} That is a point of the scan: choose another number of points."
+            return msg(
+                "{reason} That is a point of the scan: choose another number of points.",
+                reason=reason,
+            )
     return ""
 
 
 def how_written(step: Move, capacity: Capacity) -> str:
     """Gives a note for the dry run where the set point's type shapes what will be written."""
     if isinstance(step, Set) and (state := capacity.state_name(step.to)):
-        return f"{exact(step.to)} is “{state}”"
+        return msg("{value} is “{state}”", value=exact(step.to), state=state)
     if capacity.storage is Storage.INTEGER:
-        return "it moves in whole numbers"
+        return msg("it moves in whole numbers")
     return ""
 
 

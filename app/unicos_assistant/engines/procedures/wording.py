@@ -1,133 +1,139 @@
-"""A procedure in words, and as a Python script."""
-
-from collections.abc import Iterator
+"""Words a procedure's steps and readings for the operator."""
 
 from unicos_assistant.domain.capacity import exact
-from unicos_assistant.domain.machine import Machine
+from unicos_assistant.domain.machine import Channel, Machine
 from unicos_assistant.domain.procedures import (
     Ask,
     Cycle,
     Log,
+    Move,
     Parallel,
     Procedure,
     Ramp,
     Read,
     Scan,
-    Series,
     Set,
     Step,
     Wait,
     WaitUntil,
 )
 from unicos_assistant.domain.runs import Outline
-from unicos_assistant.domain.wording import counted
+from unicos_assistant.domain.text import joined, msg, msg_plural
 
 
 def outline(procedure: Procedure, machine: Machine) -> tuple[Outline, ...]:
-    return tuple(
-        Outline(
-            place,
-            _words(step, machine),
-            isinstance(step, Set | Ramp) and not machine.channel(step.channel),
-        )
-        for place, step in procedure.walk()
-    )
+    """Returns one line for each step. A move of a UNICOS device is marked as the operator's."""
+    lines = []
+    for path, step in procedure.walk():
+        channel = machine.channel(getattr(step, "channel", ""))
+        is_manual = isinstance(step, Set | Ramp) and not channel
+        lines.append(Outline(path, _step_words(step, channel), is_manual))
+    return tuple(lines)
 
 
 def reading(value: float, unit: str) -> str:
     """Words a measured value. A whole number keeps all its digits, and any other keeps six."""
     number = exact(value) if float(value).is_integer() else f"{value:g}"
-    return f"{number} {unit}".strip()
+    return joined(" ", [number, unit])
 
 
-def _time(seconds: float) -> str:
-    """Words a length of time without rounding it."""
-    for unit, length in (("hour", 3600), ("minute", 60)):
-        if seconds % length == 0:
-            return counted(int(seconds // length), unit)
-    return f"{seconds:g} s"
+def amount(value: float, channel: Channel | None) -> str:
+    """Writes a value with all its digits, and with the channel's unit if there is one."""
+    return f"{exact(value)} {channel.unit if channel else ''}".strip()
 
 
-def _words(step: Step, machine: Machine) -> str:  # noqa: C901 - a line for each kind of step
-    channel = machine.channel(getattr(step, "channel", ""))
-
-    def amount(value: float) -> str:
-        return f"{exact(value)} {channel.unit if channel else ''}".strip()
-
+def _step_words(step: Step, channel: Channel | None) -> str:
+    if isinstance(step, Move):
+        return _move_words(step, channel)
     match step:
         case Read():
-            return f"Read {step.channel}"
-        case Set() if not channel and step.to in (0, 1):
-            return f"{'Start or open' if step.to else 'Stop or close'} {step.channel}"
-        case Set():
-            return f"Set {step.channel} to {amount(step.to)}"
-        case Ramp():
-            return f"Ramp {step.channel} to {amount(step.to)}" + (
-                f" over {_time(step.seconds)}" if step.seconds else ""
-            )
-        case Cycle():
-            ends = (
-                f": to {amount(channel.limits[1])}, to {amount(channel.limits[0])}, and back"
-                if channel and channel.limits
-                else ""
-            )
-            times = f" {step.times} times" if step.times > 1 else ""
-            return f"Cycle {step.channel}{times}{ends}"
-        case Scan():
-            reads = f", reading {', '.join(step.reads)}" if step.reads else ""
-            return (
-                f"Scan {step.channel} from {exact(step.start)} to {amount(step.to)} at "
-                f"{counted(step.points, 'point')}{reads}, and back"
-            )
+            return msg("Read {channel}", channel=step.channel)
         case Wait():
-            return f"Wait {_time(step.seconds)}"
+            return msg("Wait {time}", time=_exact_duration(step.seconds))
         case WaitUntil():
-            return (
-                f"Wait until {step.channel} is {step.goes} {amount(step.value)}, for "
-                f"{_time(step.seconds)} at most"
+            return _wait_until_words(step, channel)
+        case Log():
+            return msg("Post to the logbook, with the results: “{text}”", text=step.text)
+        case Ask():
+            return msg("Ask the expert, with the results: “{text}”", text=step.text)
+    return msg("In parallel") if isinstance(step, Parallel) else msg("In order")
+
+
+def _move_words(step: Move, channel: Channel | None) -> str:
+    if isinstance(step, Cycle):
+        return _cycle_words(step, channel)
+    name, target = step.channel, amount(step.to, channel)
+    if isinstance(step, Scan):
+        start = exact(step.start)
+        if step.reads:
+            return msg(
+                "Scan {name} from {start} to {target} at {points} points, reading {channels}, and back",
+                name=name,
+                start=start,
+                target=target,
+                points=step.points,
+                channels=", ".join(step.reads),
             )
-        case Log() | Ask():
-            return (
-                f"{'Post to the logbook' if isinstance(step, Log) else 'Ask the expert'}, with "
-                f"the results: “{step.text}”"
+        return msg(
+            "Scan {name} from {start} to {target} at {points} points, and back",
+            name=name,
+            start=start,
+            target=target,
+            points=step.points,
+        )
+    if isinstance(step, Ramp):
+        if step.seconds:
+            return msg(
+                "Ramp {name} to {target} over {time}",
+                name=name,
+                target=target,
+                time=_exact_duration(step.seconds),
             )
-    return "In parallel" if isinstance(step, Parallel) else "In order"
+        return msg("Ramp {name} to {target}", name=name, target=target)
+    if not channel and step.to in (0, 1):
+        return (
+            msg("Start or open {name}", name=name)
+            if step.to
+            else msg("Stop or close {name}", name=name)
+        )
+    return msg("Set {name} to {target}", name=name, target=target)
 
 
-def as_script(procedure: Procedure) -> str:
-    """Every value is written by `repr`, so that no text in a draft can become code."""
-    kinds = sorted({"Procedure", "run", *(type(step).__name__ for _, step in procedure.walk())})
-    lines = [
-        '"""Drafted by UNICOS Assistant. It shows a dry run, and asks before it does anything."""',
-        "",
-        f"from unicos_assistant.script import {', '.join(kinds)}",
-        "",
-        "procedure = Procedure(",
-        *(
-            f"    {name}={value!r},"
-            for name in ("name", "description", "goals")
-            if (value := getattr(procedure, name))
-        ),
-        *_listed("steps", procedure.steps, "    "),
-        *(_listed("clean_up", procedure.clean_up, "    ") if procedure.clean_up else ()),
-        ")",
-        "",
-        'if __name__ == "__main__":',
-        "    raise SystemExit(run(procedure))",
-    ]
-    return "\n".join(lines) + "\n"
+def _cycle_words(step: Cycle, channel: Channel | None) -> str:
+    action = msg("Cycle {channel}", channel=step.channel)
+    if step.times > 1:
+        action = msg("Cycle {channel} {times} times", channel=step.channel, times=step.times)
+    if not (channel and channel.limits):
+        return action
+    low, high = (amount(each, channel) for each in channel.limits)
+    return msg("{action}: to {high}, to {low}, and back", action=action, high=high, low=low)
 
 
-def _listed(name: str, steps: tuple[Step, ...], indent: str) -> Iterator[str]:
-    yield f"{indent}{name}=["
-    for step in steps:
-        if isinstance(step, Series | Parallel):
-            yield f"{indent}    {type(step).__name__}("
-            yield from _listed("steps", step.steps, indent + " " * 8)
-            yield f"{indent}    ),"
-        else:
-            arguments = (
-                f"{key}={value!r}" for key, value in step.model_dump(exclude_defaults=True).items()
-            )
-            yield f"{indent}    {type(step).__name__}({', '.join(arguments)}),"
-    yield f"{indent}],"
+def _wait_until_words(step: WaitUntil, channel: Channel | None) -> str:
+    name, value, time = step.channel, amount(step.value, channel), _exact_duration(step.seconds)
+    if step.goes == "above":
+        return msg(
+            "Wait until {name} is above {value}, for {time} at most",
+            name=name,
+            value=value,
+            time=time,
+        )
+    if step.goes == "below":
+        return msg(
+            "Wait until {name} is below {value}, for {time} at most",
+            name=name,
+            value=value,
+            time=time,
+        )
+    return msg(
+        "Wait until {name} is near {value}, for {time} at most", name=name, value=value, time=time
+    )
+
+
+def _exact_duration(seconds: float) -> str:
+    """Words a length of time without rounding it."""
+    if seconds % 3600 == 0:
+        return msg_plural("{count:,} hour", "{count:,} hours", int(seconds // 3600))
+    if seconds % 60 == 0:
+        return msg_plural("{count:,} minute", "{count:,} minutes", int(seconds // 60))
+    return f"{seconds:g} s"

@@ -1,4 +1,4 @@
-"""The chat and the logbook that the settings name."""
+"""Opens the chat and the logbook that the settings name."""
 
 import json
 import re
@@ -28,16 +28,17 @@ from unicos_assistant.adapters.messaging.olog import Olog, olog_address
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import Delivery, Draft, Outcome
 from unicos_assistant.domain.passwords import REMOVED, without_passwords
+from unicos_assistant.domain.text import msg
 
 ENTRY_FORMAT = 1
 
 
 @dataclass(frozen=True)
 class BuiltInLogbook:
-    """A JSON file for each entry, so that consoles can share the folder and the library can read it."""
+    """Saves each entry as a JSON file, so that consoles can share the folder and the library can read it."""
 
     folder: Path
-    name = "the built-in logbook"
+    name = msg("the built-in logbook")
 
     def deliver(self, draft: Draft) -> Outcome:
         now = datetime.now().astimezone()
@@ -67,6 +68,7 @@ class BuiltInLogbook:
 
 
 def chat_of(settings: Settings) -> MattermostApi | MattermostWebhook | None:
+    """Returns the site's chat, or None if none is set up."""
     chosen = settings.mattermost
     if not chosen.enabled:
         return None
@@ -87,11 +89,14 @@ def chat_of(settings: Settings) -> MattermostApi | MattermostWebhook | None:
 
 
 def logbook_of(settings: Settings) -> Backend:
+    """Returns the site's logbook, or else the built-in one."""
     chosen = settings.logbook
     if chosen.kind == "built_in":
         return BuiltInLogbook(chosen.folder or home() / "logbook")
     if not (chosen.url and chosen.name):
-        raise BadInputError(f"logbook.url and logbook.name are needed for {chosen.kind}")
+        raise BadInputError(
+            msg("logbook.url and logbook.name are needed for {kind}", kind=chosen.kind)
+        )
     password = logbook_password(chosen)
     address = olog_address(chosen.url) if chosen.kind == "olog" else chosen.url
     server = HttpClient(address, settings.certificate, chosen.timeout_seconds)

@@ -15,9 +15,12 @@ from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.errors import AssistantError, UnclearNameError
 from unicos_assistant.domain.messages import Attachment, Delivery, Draft, Proposed, Purpose
+from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.passwords import REMOVED
+from unicos_assistant.domain.punctuation import as_sentence
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.subjects import subjects_of
+from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.engines.diagnosis.subsystems import Subsystems
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.messages.backends import chat_of, logbook_of, scrubbed
@@ -26,15 +29,15 @@ from unicos_assistant.services.messages.on_call import OnCall, who_to_call
 from unicos_assistant.services.plant_reading import PlantReading
 from unicos_assistant.views.as_text import as_text
 
-_EVIDENCE = {Purpose.CALL: 3_000, Purpose.ENTRY: 100_000}
-_RECENTLY = timedelta(hours=1)
+_MAX_EVIDENCE_CHARACTERS = {Purpose.CALL: 3_000, Purpose.ENTRY: 100_000}
+_RECENT_CALLS = timedelta(hours=1)
 _LOCK_SECONDS, _PLANT_SECONDS = 0.1, 1.0
 """How long a phone number waits for a locked outbox, and for the plant."""
-_MOST_LOOKED_UP = 4
+_MAX_DEVICES_LOOKED_UP = 4
 
 
 class Drafter:
-    """It asks no chat or logbook server, so a phone number is shown whatever is down.
+    """Prepares drafts without asking a chat or logbook server, so no outage hides a phone number.
 
     Where life may be at risk, `call` and `entry` never raise, and they lead with the emergency
     number. They then do not even build the `diagnoser`.
@@ -66,7 +69,7 @@ class Drafter:
         is_emergency = is_emergency or is_life_at_risk(text)
         moment = now or datetime.now().astimezone()
         drafted = partial(
-            self._call, text, about, attachments, aliases, moment, asks_the_plant=not is_emergency
+            self._call, text, about, attachments, aliases, moment, is_emergency=is_emergency
         )
         return self._with_emergency_number(drafted) if is_emergency else drafted()
 
@@ -81,7 +84,7 @@ class Drafter:
     def number_and_contacts(self, text: str, problem: str) -> Proposed:
         """Answers an emergency for which no message can be drafted. `problem` says why not."""
         proposed = self.call(text, is_emergency=True)
-        advice = " ".join([number_alone("", problem).advice, *proposed.notes])
+        advice = sentences(number_alone("", problem).advice, *proposed.notes)
         return replace(proposed, advice=advice, draft=None)
 
     def _with_emergency_number(self, drafted: Callable[[], Proposed]) -> Proposed:
@@ -89,14 +92,13 @@ class Drafter:
 
         def led_by_the_number() -> Proposed:
             proposed = drafted()
-            rest, draft = proposed.conclusion, proposed.draft
-            if rest.startswith("Call "):
-                rest = f"Then call {rest.removeprefix('Call ')}"
+            draft = proposed.draft
             if draft and draft.purpose is Purpose.CALL:
                 draft = replace(draft, subject=f"EMERGENCY: {draft.subject}".rstrip(": "))
             return replace(
                 proposed,
-                conclusion=f"{call_now(number)} {rest}",
+                conclusion=sentences(call_now(number), proposed.conclusion),
+                outcome=Outcome.ANSWERED,
                 severity=Severity.ALARM,
                 emergency=number,
                 draft=draft and replace(draft, is_emergency=True),
@@ -112,25 +114,29 @@ class Drafter:
         aliases: Sequence[str],
         now: datetime,
         *,
-        asks_the_plant: bool,
+        is_emergency: bool,
     ) -> Proposed:
-        found = self._on_call(aliases, about, text, now, asks_the_plant=asks_the_plant)
+        found = self._on_call(aliases, about, text, now, asks_the_plant=not is_emergency)
+        conclusion = msg("Call {whom}", whom=found.whom)
+        if is_emergency:
+            conclusion = msg("Then call {whom}", whom=found.whom)
         draft, destination, remarks = None, "", []
         try:
             if chat := chat_of(self._settings):
                 to = found.contacts[0].chat if found.is_settled else ""
                 draft = self._draft(Purpose.CALL, text, about, attachments, to)
                 destination = chat.name
-                remarks += [*_removals(draft), *self._earlier_calls(to, now)]
+                remarks += [*_removal_notes(draft), *self._earlier_calls(to, now)]
             else:
-                remarks.append("No chat is set up, so use the phone.")
+                remarks.append(msg("No chat is set up, so use the phone."))
         except AssistantError as error:
-            remarks.append(f"{str(error).rstrip('.')}.")
+            remarks.append(as_sentence(error))
         return Proposed(
-            conclusion=f"Call {found.whom}",
+            conclusion=conclusion,
+            outcome=Outcome.ANSWERED if found.contacts else Outcome.UNKNOWN,
             severity=Severity.NOTICE if found.is_settled else Severity.UNKNOWN,
-            origin=Origin("On-call list", now, is_time_known=True, is_simulated=self._is_demo),
-            advice=" ".join(["Nothing has been sent.", *found.notes, *remarks]),
+            origin=Origin(msg("On-call list"), now, is_time_known=True, is_simulated=self._is_demo),
+            advice=sentences(msg("Nothing has been sent."), *found.notes, *remarks),
             draft=draft,
             destination=destination,
             contacts=found.contacts,
@@ -144,12 +150,15 @@ class Drafter:
         destination = logbook_of(self._settings).name
         draft = self._draft(Purpose.ENTRY, text, about, attachments, "")
         return Proposed(
-            conclusion=f"A draft for {destination}.",
+            conclusion=msg("A draft for {destination}.", destination=destination),
             severity=Severity.NOTICE,
             origin=Origin(
-                "Draft", datetime.now().astimezone(), is_time_known=True, is_simulated=self._is_demo
+                msg("Draft"),
+                datetime.now().astimezone(),
+                is_time_known=True,
+                is_simulated=self._is_demo,
             ),
-            advice=" ".join(["Nothing has been written yet.", *_removals(draft)]),
+            advice=sentences(msg("Nothing has been written yet."), *_removal_notes(draft)),
             draft=draft,
             destination=destination,
         )
@@ -164,7 +173,7 @@ class Drafter:
         asks_the_plant: bool,
     ) -> OnCall:
         if not (path := self._settings.escalation.on_call):
-            return OnCall(notes=("Set escalation.on_call to the site's list.",))
+            return OnCall(notes=(msg("Set escalation.on_call to the site's list."),))
         devices = list(dict.fromkeys([*aliases, *subjects_of(about)]))
         names, doubts = devices, list[str]()
         if devices and asks_the_plant:
@@ -185,28 +194,28 @@ class Drafter:
             try:
                 if known and name in known.devices:
                     names += Subsystems(diagnoser.inquiry(known)).owners(name)
-                elif diagnoser.has_plant and place < _MOST_LOOKED_UP:
+                elif diagnoser.has_plant and place < _MAX_DEVICES_LOOKED_UP:
                     alias, snapshot = diagnoser.reading(name)
                     snapshot = PlantReading(diagnoser).with_superiors(snapshot)
                     names += Subsystems(diagnoser.inquiry(snapshot)).owners(alias)
             except UnclearNameError:
                 continue  # It may be a subsystem or a front-end, which the list names directly.
             except AssistantError:
-                doubt = (
-                    f"The plant did not say what {name} belongs to, so its expert may be missing."
+                doubt = msg(
+                    "The plant did not say what {name} belongs to, so its expert may be missing.",
+                    name=name,
                 )
                 return [*names, *devices], [doubt]
         return names, []
 
     def _earlier_calls(self, to: str, now: datetime) -> list[str]:
+        """Returns a note if the same person has been written to within the last hour."""
         with suppress(AssistantError):
-            for each in self._outbox.since(now - _RECENTLY, wait_seconds=_LOCK_SECONDS):
-                if (each.draft.purpose, each.draft.to) == (
-                    Purpose.CALL,
-                    to,
-                ) and each.state is not Delivery.FAILED:
+            for each in self._outbox.since(now - _RECENT_CALLS, wait_seconds=_LOCK_SECONDS):
+                is_same_call = each.draft.purpose is Purpose.CALL and each.draft.to == to
+                if is_same_call and each.state is not Delivery.FAILED:
                     return [
-                        f"A message to them is {each.state}, of {each.confirmed_at.astimezone():%H:%M}."
+                        _earlier_call_note(each.state, f"{each.confirmed_at.astimezone():%H:%M}")
                     ]
         return []
 
@@ -218,7 +227,10 @@ class Drafter:
         attachments: Sequence[Attachment],
         to: str,
     ) -> Draft:
-        """Secrets are removed before anything is shortened, or half of one could be left."""
+        """Builds the text to send, which is not translated.
+
+        Secrets are removed before anything is shortened, or half of one could be left.
+        """
         text, evidence, conclusion = (
             scrubbed(each, self._settings)
             for each in (
@@ -227,9 +239,10 @@ class Drafter:
                 about.conclusion if about else "",
             )
         )
-        if len(evidence) > _EVIDENCE[purpose]:
+        if len(evidence) > _MAX_EVIDENCE_CHARACTERS[purpose]:
             evidence = (
-                evidence[: _EVIDENCE[purpose]].rpartition("\n")[0] + "\n[The rest is left out.]"
+                evidence[: _MAX_EVIDENCE_CHARACTERS[purpose]].rpartition("\n")[0]
+                + "\n[The rest is left out.]"
             )
         subject = textwrap.shorten(text.split("\n")[0] or conclusion, 120, placeholder="…")
         if about and about.origin.is_simulated:
@@ -238,5 +251,13 @@ class Drafter:
         return Draft(purpose, subject, body, getpass.getuser(), to, tuple(attachments))
 
 
-def _removals(draft: Draft) -> list[str]:
-    return ["A password or token was removed from the draft."] if REMOVED in draft.text else []
+def _removal_notes(draft: Draft) -> list[str]:
+    return [msg("A password or token was removed from the draft.")] if REMOVED in draft.text else []
+
+
+def _earlier_call_note(state: Delivery, time: str) -> str:
+    if state is Delivery.SENT:
+        return msg("A message to them is sent, of {time}.", time=time)
+    if state is Delivery.QUEUED:
+        return msg("A message to them is queued, of {time}.", time=time)
+    return msg("A message to them is unconfirmed, of {time}.", time=time)

@@ -12,42 +12,45 @@ from typing import TypeVar
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.messages import Proposed
+from unicos_assistant.domain.punctuation import without_full_stop
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.text import Language
+from unicos_assistant.domain.text import Message, msg, sentences
 
 _Result = TypeVar("_Result")
 
-UNSET = "the site's emergency number"
+UNSET = msg("the site's emergency number")
 """Stands for the number at a site that has not set `escalation.emergency`."""
 DEADLINE_SECONDS = 5.0
 """How long the number waits for the on-call list and the records, which may be on a dead share."""
 
 
-def call_now(number: str, language: Language = "en") -> str:
+def call_now(number: str) -> Message:
     """Returns the sentence that leads every answer where life may be at risk."""
-    is_known = number not in ("", UNSET)
-    if language == "fr":
-        whom = f"le {number}" if is_known else "les secours, au numéro d'urgence du site"
-        return f"Une vie est peut-être en danger : appelez tout de suite {whom}."
-    if is_known:
-        return f"Life may be at risk: call {number} now."
-    return f"Life may be at risk: call the emergency services now, on {UNSET}."
+    if number in ("", UNSET):
+        return msg(
+            "Life may be at risk: call the emergency services now, on the site's emergency number."
+        )
+    return msg("Life may be at risk: call {number} now.", number=number)
 
 
-def reminder(number: str) -> str:
+def reminder(number: str) -> Message:
     """Returns a sentence for the places that must refuse before they have read any question."""
-    return f"In an emergency, call {number or 'the emergency services'}."
+    if number:
+        return msg("In an emergency, call {number}.", number=number)
+    return msg("In an emergency, call the emergency services.")
 
 
 def number_alone(number: str, problem: str = "") -> Proposed:
     """Returns the answer for when nothing else could be prepared. `problem` says why not."""
-    advice = "Nothing has been sent."
+    advice = msg("Nothing has been sent.")
     if problem:
-        advice += f" No message could be drafted: {problem.rstrip('.')}."
+        advice = sentences(
+            advice, msg("No message could be drafted: {reason}.", reason=without_full_stop(problem))
+        )
     return Proposed(
         conclusion=call_now(number),
         severity=Severity.ALARM,
-        origin=Origin("Settings", datetime.now().astimezone(), is_time_known=True),
+        origin=Origin(msg("Settings"), datetime.now().astimezone(), is_time_known=True),
         advice=advice,
         draft=None,
         emergency=number or UNSET,
@@ -74,7 +77,9 @@ def without_fail(work: Callable[[], _Result], fallback: Callable[[str], _Result]
     try:
         outcome = finished.get(timeout=DEADLINE_SECONDS)
     except queue.Empty:
-        return fallback(f"a file or server did not answer within {DEADLINE_SECONDS:g} s")
+        return fallback(
+            msg("a file or server did not answer within {seconds:g} s", seconds=DEADLINE_SECONDS)
+        )
     return outcome()
 
 
@@ -82,4 +87,4 @@ def reason_of(error: Exception) -> str:
     """Words any failure for the operator, the unexpected ones too."""
     if isinstance(error, AssistantError):
         return str(error)
-    return f"the assistant failed with {type(error).__name__}"
+    return msg("the assistant failed with {error}", error=type(error).__name__)

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import reduce
 from pathlib import Path
 
 from unicos_assistant.adapters.tables.dates import DateOrder
 from unicos_assistant.domain.messages import Contact
+from unicos_assistant.domain.punctuation import as_sentence
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.search.words import folded, words
 from unicos_assistant.services.messages.roster.cells import is_any
 from unicos_assistant.services.messages.roster.duties import Duty
@@ -16,14 +19,17 @@ from unicos_assistant.services.messages.roster.reader import read_roster
 
 _MAX_NAMED = 3
 _MAX_NOTES = 4
+_NOBODY = msg("the expert; nobody is on the on-call list now.")
 
 
 @dataclass(frozen=True)
 class OnCall:
+    """Whom to call, as far as the on-call list says."""
+
     contacts: tuple[Contact, ...] = ()
-    """Best first."""
-    whom: str = "the expert; nobody is on the on-call list now."
-    """Completes a sentence that begins with `Call`."""
+    """The contacts to show, best first."""
+    whom: str = _NOBODY
+    """Names the contact to call and any doubt about that, as the object of "Call"."""
     is_settled: bool = False
     """Whether the list says for certain that the first contact is the one to call."""
     notes: tuple[str, ...] = ()
@@ -33,49 +39,52 @@ class OnCall:
 def who_to_call(
     path: Path, order: DateOrder | None, names: Iterable[str], request: str, now: datetime
 ) -> OnCall:
-    """`names` are the devices and subsystems concerned, nearest first. A bad file gives a note."""
+    """Chooses the contacts for a request. A bad file gives a note, and no error.
+
+    `names` are the devices and subsystems concerned, nearest first.
+    """
     roster = read_roster(path, order)
     doubts = {
         duty: verdict.doubt for duty in roster.duties if (verdict := duty.verdict(now)).is_possible
     }
-    present = _in_order(doubts)
+    present = _in_calling_order(doubts)
     duties = _responsible(present, names, request)
-    rivals, notes = _rivals(duties, doubts), []
-    if any(rivals[0].is_overlapped_by(each) and not doubts[each] for each in rivals[1:]):
-        notes.append("Their periods overlap. If one replaces the other, put its row first.")
+    candidates, notes = _candidates(duties, doubts), []
+    if any(candidates[0].is_overlapped_by(each) and not doubts[each] for each in candidates[1:]):
+        notes.append(msg("Their periods overlap. If one replaces the other, put its row first."))
     if present and not duties:
         duties = present
-        rivals = list({duty.contact: duty for duty in present}.values())
-        notes.append("The list names nobody for this, so all who are on call are shown.")
-    shown = [*rivals, *duties]
+        candidates = list({duty.contact: duty for duty in present}.values())
+        notes.append(msg("The list names nobody for this, so all who are on call are shown."))
+    shown = [*candidates, *duties]
     on_contacts = [each for duty in shown for each in (doubts[duty], *duty.notes) if each]
     faults = [each for each in roster.faults if each not in on_contacts]
-    for sentences in (roster.warnings, on_contacts, faults):
-        notes += _capped(sentences)
+    for group in (roster.warnings, on_contacts, faults):
+        notes += _capped(group)
     if not duties:
         is_unread = not roster.duties and notes
-        whom = "the expert; the on-call list could not be read." if is_unread else OnCall.whom
+        whom = msg("the expert; the on-call list could not be read.") if is_unread else _NOBODY
         return OnCall(whom=whom, notes=tuple(notes))
-    is_settled = len(rivals) == 1 and not doubts[rivals[0]]
+    is_settled = len(candidates) == 1 and not doubts[candidates[0]]
     contacts = tuple(dict.fromkeys(duty.contact for duty in shown))
-    return OnCall(contacts, _whom(rivals, is_settled=is_settled), is_settled, tuple(notes))
+    return OnCall(contacts, _whom(candidates, is_settled=is_settled), is_settled, tuple(notes))
 
 
 def read_duties(path: Path, order: DateOrder | None) -> tuple[list[Duty], list[str]]:
-    """Every duty, and a sentence on each part of the list that could not be used."""
+    """Returns every duty, and a sentence on each part of the list that could not be used."""
     roster = read_roster(path, order)
     return roster.duties, list(dict.fromkeys([*roster.warnings, *roster.faults]))
 
 
-def _in_order(doubts: dict[Duty, str]) -> list[Duty]:
-    """In the order of the list, with backups last. A contact's certain row hides its doubtful ones."""
+def _in_calling_order(doubts: dict[Duty, str]) -> list[Duty]:
+    """Keeps the order of the list, with backups last. A contact's certain row hides its doubtful ones."""
     certain = {duty.contact for duty, doubt in doubts.items() if not doubt}
     kept = [duty for duty, doubt in doubts.items() if not doubt or duty.contact not in certain]
     return sorted(kept, key=lambda duty: duty.rank)
 
 
 def _responsible(duties: Sequence[Duty], names: Iterable[str], request: str) -> list[Duty]:
-    """Those asked for by name, then those for these devices, then those for everything."""
+    """Returns the duties asked for by name, then those for these devices, then those for everything."""
     said, known = set(words(request)), [folded(each.rpartition(":")[2]) for each in names]
 
     def is_said(name: str) -> bool:
@@ -103,7 +112,7 @@ def _responsible(duties: Sequence[Duty], names: Iterable[str], request: str) -> 
 
 
 def _patterns(contact: Contact) -> list[str]:
-    """The subsystems and devices of a contact. There are none for one who covers everything."""
+    """Returns the subsystems and devices of a contact. There are none for one who covers everything."""
     listed = re.split("[,;|\n]", folded(contact.subsystem))
     # "Gas and cooling systems" is also each of its two parts. "I/O" is not.
     split = (
@@ -116,14 +125,14 @@ def _patterns(contact: Contact) -> list[str]:
     return [each for each in parts if each and not is_any(each)]
 
 
-def _rivals(duties: Sequence[Duty], doubts: dict[Duty, str]) -> list[Duty]:
-    """All who may be the right one: down to the first who is certainly on duty."""
-    rivals: list[Duty] = []
+def _candidates(duties: Sequence[Duty], doubts: dict[Duty, str]) -> list[Duty]:
+    """Returns all who may be the right one, down to the first who is certainly on duty."""
+    candidates: list[Duty] = []
     for duty in duties:
-        rivals.append(duty)
+        candidates.append(duty)
         if not doubts[duty]:
             # A column that was not understood may be what chooses among rows that are otherwise alike.
-            rivals += (
+            candidates += (
                 other
                 for other in duties
                 if duty.is_overlapped_by(other)
@@ -134,24 +143,42 @@ def _rivals(duties: Sequence[Duty], doubts: dict[Duty, str]) -> list[Duty]:
             )
             break
     # Within the nearest subsystem, whoever is certainly on duty is named first.
-    nearest = rivals[0].contact.subsystem if rivals else ""
-    rivals.sort(key=lambda duty: bool(doubts[duty]) or duty.contact.subsystem != nearest)
-    return list({(duty.contact.name, duty.contact.phone): duty for duty in rivals}.values())
+    nearest = candidates[0].contact.subsystem if candidates else ""
+    candidates.sort(key=lambda duty: bool(doubts[duty]) or duty.contact.subsystem != nearest)
+    return list({(duty.contact.name, duty.contact.phone): duty for duty in candidates}.values())
 
 
-def _whom(rivals: Sequence[Duty], *, is_settled: bool) -> str:
-    named = [f"{duty.contact.name}: {duty.contact.phone}" for duty in rivals]
+def _whom(candidates: Sequence[Duty], *, is_settled: bool) -> str:
+    named: list[str] = [
+        msg("{name}: {phone}", name=duty.contact.name, phone=duty.contact.phone)
+        for duty in candidates
+    ]
     if is_settled:
-        return f"{named[0]}."
+        return as_sentence(named[0])
     if len(named) == 1:
-        return f"{named[0]}; the on-call list does not settle whether they are on duty."
+        return msg(
+            "{contact}; the on-call list does not settle whether they are on duty.",
+            contact=named[0],
+        )
     if len(named) > _MAX_NAMED:
-        return f"one of the {len(named):,} contacts below; the on-call list does not settle which."
-    return f"{' or '.join(named)}; the on-call list does not settle which."
+        return msg(
+            "one of the {count:,} contacts below; the on-call list does not settle which.",
+            count=len(named),
+        )
+    return msg(
+        "{contacts}; the on-call list does not settle which.", contacts=reduce(_either, named)
+    )
 
 
-def _capped(sentences: Iterable[str]) -> list[str]:
-    distinct = list(dict.fromkeys(sentences))
+def _capped(notes: Iterable[str]) -> list[str]:
+    distinct = list(dict.fromkeys(notes))
     if len(distinct) <= _MAX_NOTES + 1:
         return distinct
-    return [*distinct[:_MAX_NOTES], f"There are {len(distinct) - _MAX_NOTES:,} more such notes."]
+    return [
+        *distinct[:_MAX_NOTES],
+        msg("There are {count:,} more such notes.", count=len(distinct) - _MAX_NOTES),
+    ]
+
+
+def _either(first: str, second: str) -> str:
+    return msg("{first} or {second}", first=first, second=second)

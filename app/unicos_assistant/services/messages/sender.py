@@ -1,4 +1,4 @@
-"""Sends what the operator has confirmed, and says truly what became of it."""
+"""Sends what the operator has confirmed, and reports what became of it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Outcome, Purpose
 from unicos_assistant.domain.passwords import REMOVED
 from unicos_assistant.domain.severity import Severity, worst
-from unicos_assistant.domain.wording import counted
+from unicos_assistant.domain.text import msg, msg_plural, sentences
 from unicos_assistant.services.auditing import Audit
 from unicos_assistant.services.messages.backends import (
     BuiltInLogbook,
@@ -27,19 +27,29 @@ from unicos_assistant.services.messages.backends import (
 from unicos_assistant.services.messages.emergency import UNSET, call_now
 
 MAX_ATTACHED_BYTES = 50 * 10**6
-_CALL_KEEPS = timedelta(minutes=30)
+_MAX_CALL_AGE = timedelta(minutes=30)
 """After this a call that could not go is dropped: it would wake somebody for what is long over."""
 _REPLIES_WITHIN = timedelta(hours=24)
-_WORDS = {
-    Delivery.SENT: "was sent",
-    Delivery.QUEUED: "is queued and has NOT been sent",
-    Delivery.FAILED: "was NOT sent",
-    Delivery.UNCONFIRMED: "is unconfirmed: it may or may not have arrived",
+_CONCLUSIONS = {
+    Purpose.CALL: {
+        Delivery.SENT: msg("The call was sent."),
+        Delivery.QUEUED: msg("The call is queued and has NOT been sent."),
+        Delivery.FAILED: msg("The call was NOT sent."),
+        Delivery.UNCONFIRMED: msg("The call is unconfirmed: it may or may not have arrived."),
+    },
+    Purpose.ENTRY: {
+        Delivery.SENT: msg("The entry was sent."),
+        Delivery.QUEUED: msg("The entry is queued and has NOT been sent."),
+        Delivery.FAILED: msg("The entry was NOT sent."),
+        Delivery.UNCONFIRMED: msg("The entry is unconfirmed: it may or may not have arrived."),
+    },
 }
 
 
 class MessageSender:
-    """Every method blocks. `written` is told the built-in logbook's folder when it gains an entry.
+    """Sends messages through the outbox, and reports on them. Every method blocks.
+
+    `written` is called with the built-in logbook's folder whenever that gains an entry.
 
     The audit log gets an event when a message is confirmed or withdrawn, and one for its outcome.
     """
@@ -57,56 +67,70 @@ class MessageSender:
     def send(self, draft: Draft) -> Dispatch:
         """Sends a draft that the operator has read and confirmed, without any password in it."""
         if not (draft.subject.strip() or draft.text.strip()):
-            raise BadInputError("The message is empty.")
+            raise BadInputError(msg("The message is empty."))
         if sum(len(each.content) for each in draft.attachments) > MAX_ATTACHED_BYTES:
             raise BadInputError(
-                f"The attachments are larger than the limit of {MAX_ATTACHED_BYTES // 10**6} MB."
+                msg(
+                    "The attachments are larger than the limit of {megabytes} MB.",
+                    megabytes=MAX_ATTACHED_BYTES // 10**6,
+                )
             )
         cleaned = self._without_secrets(draft)
         dispatch = self._confirmed(self._outbox.add(cleaned))
         if cleaned.text.count(REMOVED) > draft.text.count(REMOVED):
-            dispatch = _with_advice(dispatch, "A password or token was removed from it.")
+            dispatch = _with_advice(dispatch, msg("A password or token was removed from it."))
         if draft.is_emergency or is_life_at_risk(f"{draft.subject}\n{draft.text}"):
             number = self._settings.escalation.emergency or UNSET
-            conclusion = f"{call_now(number)} {dispatch.conclusion}"
+            conclusion = sentences(call_now(number), dispatch.conclusion)
             return replace(
                 dispatch, conclusion=conclusion, severity=Severity.ALARM, emergency=number
             )
         return dispatch
 
     def send_again(self, number: int) -> Dispatch:
-        """Only when the operator asks: an unconfirmed message may then arrive twice."""
+        """Sends a message again at the operator's request. An unconfirmed one may then arrive twice."""
         self._outbox.message(number)
         if not self._outbox.requeue(number):
-            raise BadInputError(f"Message {number} has been sent already.")
+            raise BadInputError(msg("Message {number} has been sent already.", number=number))
         return self._confirmed(number)
 
     def withdraw(self, number: int) -> Dispatch:
+        """Takes a queued message back, so that it is never sent."""
         message = self._outbox.message(number)
         if not self._outbox.withdraw(number):
-            raise BadInputError(f"Message {number} is not queued, so it cannot be withdrawn.")
+            raise BadInputError(
+                msg("Message {number} is not queued, so it cannot be withdrawn.", number=number)
+            )
         failure = self._record(message, "withdrawn by the operator")
         return _with_advice(self.dispatch(number), failure)
 
     def dispatch(self, number: int) -> Dispatch:
+        """Says what became of the message with this number."""
         return self.told(self._outbox.message(number))
 
     @staticmethod
     def told(message: Message) -> Dispatch:
-        noun = "call" if message.draft.purpose is Purpose.CALL else "entry"
-        is_unheard = message.draft.purpose is Purpose.CALL and message.state is not Delivery.SENT
-        replied = f" {message.replies[-1].author} has replied." if message.replies else ""
-        return _dispatch(
-            f"The {noun} {_WORDS[message.state]}.{replied}",
-            [message],
-            "Use the phone." if is_unheard else "",
-        )
+        """Says what became of a message, without reading the outbox."""
+        purpose = message.draft.purpose
+        conclusion = _CONCLUSIONS[purpose][message.state]
+        if message.replies:
+            conclusion = sentences(
+                conclusion, msg("{author} has replied.", author=message.replies[-1].author)
+            )
+        is_unheard = purpose is Purpose.CALL and message.state is not Delivery.SENT
+        return _dispatch(conclusion, [message], msg("Use the phone.") if is_unheard else "")
 
     def history(self, start: datetime | None = None) -> Dispatch:
+        """Lists the messages that were confirmed since `start`."""
         messages = self._outbox.since(start)
         unsent = sum(each.state is not Delivery.SENT for each in messages)
         return _dispatch(
-            f"{counted(len(messages), 'message')} in the outbox; {unsent:,} not known to be sent.",
+            msg_plural(
+                "{count:,} message in the outbox; {unsent:,} not known to be sent.",
+                "{count:,} messages in the outbox; {unsent:,} not known to be sent.",
+                len(messages),
+                unsent=unsent,
+            ),
             messages,
         )
 
@@ -115,7 +139,7 @@ class MessageSender:
         if not self._outbox.path.exists():
             return ""
         for number in self._outbox.due():
-            self._try(number, is_retry=True)
+            self._attempt(number, is_retry=True)
         return scrubbed(" ".join(self._fetch_replies()), self._settings)
 
     def _fetch_replies(self) -> list[str]:
@@ -143,18 +167,18 @@ class MessageSender:
         return replace(draft, subject=subject, text=text, author=author, to=to)
 
     def _confirmed(self, number: int) -> Dispatch:
-        """The confirmation is recorded before anything leaves, in case the program is killed."""
+        """Records the confirmation before anything leaves, in case the program is killed, and then sends."""
         self._record(self._outbox.message(number), "confirmed by the operator")
-        return self._try(number)
+        return self._attempt(number)
 
     def _record(self, message: Message, result: str) -> str:
-        """Returns the reason if the audit log could not be written yet."""
+        """Writes an event to the audit log, and returns the reason if that could not be done yet."""
         draft = message.draft
         to = f" to {draft.to}" if draft.to else ""
         what = f"{draft.purpose} {message.number}{to}, from {draft.author}: {draft.subject}"
         return self._audit.record(draft.key[:12], [("message", what, result, 0)])
 
-    def _try(self, number: int, *, is_retry: bool = False) -> Dispatch:
+    def _attempt(self, number: int, *, is_retry: bool = False) -> Dispatch:
         message = self._outbox.claim(number)
         if message is None:
             return self.dispatch(number)
@@ -173,11 +197,12 @@ class MessageSender:
         return _with_advice(self.dispatch(number), failure)
 
     def _deliver(self, message: Message) -> Outcome:
+        """Tries one delivery. The outcome's detail is stored in the outbox, so it is plain English."""
         is_call = message.draft.purpose is Purpose.CALL
         age = datetime.now().astimezone() - message.confirmed_at
-        if is_call and age > _CALL_KEEPS:
+        if is_call and age > _MAX_CALL_AGE:
             return Outcome(Delivery.FAILED, "It could not be sent within half an hour.")
-        if is_call and age < -_CALL_KEEPS:
+        if is_call and age < -_MAX_CALL_AGE:
             return Outcome(Delivery.FAILED, "The clock has been set back, so its age is not known.")
         try:
             carrier = chat_of(self._settings) if is_call else logbook_of(self._settings)
@@ -196,14 +221,14 @@ class MessageSender:
 
 
 def _with_advice(dispatch: Dispatch, advice: str) -> Dispatch:
-    return replace(dispatch, advice=f"{dispatch.advice} {advice}".strip())
+    return replace(dispatch, advice=sentences(dispatch.advice, advice))
 
 
 def _dispatch(conclusion: str, messages: Sequence[Message], advice: str = "") -> Dispatch:
     return Dispatch(
         conclusion=conclusion,
         severity=worst([Severity.NORMAL, *(each.state.severity for each in messages)]),
-        origin=Origin("Outbox", datetime.now().astimezone(), is_time_known=True),
+        origin=Origin(msg("Outbox"), datetime.now().astimezone(), is_time_known=True),
         advice=advice,
         messages=tuple(messages),
     )

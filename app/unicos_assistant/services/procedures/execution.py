@@ -1,4 +1,4 @@
-"""One confirmed run: its guard, its messages and its audit."""
+"""Carries out one confirmed run, with its guard, its messages and its audit."""
 
 import secrets
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from unicos_assistant.domain.procedures import (
 )
 from unicos_assistant.domain.runs import Mark, Progress, Stage
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.wording import counted
+from unicos_assistant.domain.text import msg, msg_plural, sentences
 from unicos_assistant.engines.procedures.guard import CHANGED, WriteGuard
 from unicos_assistant.engines.procedures.runner import Runner
 from unicos_assistant.services.procedures.locks import exclusive_run
@@ -32,8 +32,11 @@ if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
 
 
+_SEVERITY_OF_OUTCOME = {None: Severity.NOTICE, True: Severity.NORMAL, False: Severity.WARNING}
+
+
 class Execution:
-    """`code` is the one that the operator was shown with the dry run, and confirmed."""
+    """One run of a procedure. `code` is the one that the operator saw with the dry run, and confirmed."""
 
     def __init__(self, services: "Services", procedure: Procedure, code: str) -> None:
         self._services, self._planner = services, services.planner
@@ -43,47 +46,53 @@ class Execution:
         self._outcome: bool | None = None
         if refusal := self._refusal():
             self._record("procedure", procedure.name, f"refused: {refusal}")
-            raise BadInputError(f"Nothing was done. {refusal}")
-        self.runner = Runner(self._plan.procedure, self, self._ended)
+            raise BadInputError(msg("Nothing was done. {reason}", reason=refusal))
+        self.runner = Runner(self._plan.procedure, self, self._record_step)
 
     def run(self) -> Progress:
-        """Blocks until it is over. A confirmation is good for one run."""
+        """Runs the procedure, and blocks until it is over. A confirmation is good for one run."""
         with exclusive_run(self._planner.connection, self._written_addresses()):
             if self._outcome is not None:
-                raise BadInputError("Nothing was done: this procedure has run already.")
+                raise BadInputError(msg("Nothing was done: this procedure has run already."))
             steps = "; ".join(each.words for each in self._plan.outline)
             self._record("procedure", self._plan.procedure.name, f"confirmed {self._code}: {steps}")
             if self._failure:
-                raise CouldNotLookError(f"Nothing was done. {self._failure}")
+                raise CouldNotLookError(msg("Nothing was done. {reason}", reason=self._failure))
             self._outcome = self.runner.run()
         self._record("procedure", self._plan.procedure.name, self.progress().conclusion)
         return self.progress()
 
     def progress(self) -> Progress:
+        """Says how far the run has come. Any thread may call it."""
         outcome, marks = self._outcome, self.runner.marks
         actions = [
             marks.get(place, Mark(Stage.NOT_DONE)).stage
             for place, step in self._plan.procedure.walk()
             if not isinstance(step, Series | Parallel) and place[:1] != CLEAN_UP
         ]
-        ending = "was aborted" if self.runner.was_aborted else "failed"
-        state = {
-            None: "is paused" if self.runner.is_paused else "is running",
-            True: "is complete",
-            False: ending,
-        }[outcome]
-        tidying = [each.stage for place, each in marks.items() if place[:-1] == CLEAN_UP]
-        is_tidy = tidying.count(Stage.DONE) == len(self._plan.procedure.clean_up)
-        cleaned = ""
+        summary = msg(
+            "{state}: {steps}, {writes}.",
+            state=self._state(),
+            steps=msg_plural(
+                "{done} of {count:,} step done",
+                "{done} of {count:,} steps done",
+                len(actions),
+                done=actions.count(Stage.DONE),
+            ),
+            writes=msg_plural("{count:,} write sent", "{count:,} writes sent", len(self._writes)),
+        )
+        clean_up = ""
         if outcome is False and self._plan.procedure.clean_up:
-            cleaned = f" The clean-up was {'done' if is_tidy else 'NOT completed'}."
+            stages = [each.stage for path, each in marks.items() if path[:-1] == CLEAN_UP]
+            is_complete = stages.count(Stage.DONE) == len(self._plan.procedure.clean_up)
+            clean_up = (
+                msg("The clean-up was done.")
+                if is_complete
+                else msg("The clean-up was NOT completed.")
+            )
         return Progress(
-            conclusion=f"The procedure {state}: {actions.count(Stage.DONE)} of "
-            f"{counted(len(actions), 'step')} done, "
-            f"{counted(len(self._writes), 'write')} sent.{cleaned}",
-            severity={None: Severity.NOTICE, True: Severity.NORMAL, False: Severity.WARNING}[
-                outcome
-            ],
+            conclusion=sentences(summary, clean_up),
+            severity=_SEVERITY_OF_OUTCOME[outcome],
             origin=Origin(
                 self._plan.procedure.name,
                 datetime.now().astimezone(),
@@ -130,6 +139,7 @@ class Execution:
         ).write(channel, value, waiting)
 
     def send(self, step: Log | Ask) -> str:
+        """Sends a step's entry or call, with the results so far. What is sent is not translated."""
         marks, drafter = self.runner.marks, self._services.drafter
         results = [
             f"{line.words}: {mark.stage}. {mark.detail}"
@@ -141,19 +151,36 @@ class Execution:
             title = f"SIMULATION: {title}"
         text = "\n".join([title, step.text, *results])
         if not (draft := (drafter.entry if isinstance(step, Log) else drafter.call)(text).draft):
-            raise CouldNotLookError("No chat is set up, so nothing was sent.")
+            raise CouldNotLookError(msg("No chat is set up, so nothing was sent."))
         dispatch = self._services.post.send(draft)
-        said = f"{dispatch.conclusion} {dispatch.messages[0].detail}"
+        said = sentences(dispatch.conclusion, dispatch.messages[0].detail)
         if dispatch.messages[0].state is not Delivery.SENT:
             raise CouldNotLookError(said)
         return said
+
+    def _state(self) -> str:
+        if self._outcome is None:
+            return (
+                msg("The procedure is paused")
+                if self.runner.is_paused
+                else msg("The procedure is running")
+            )
+        if self._outcome:
+            return msg("The procedure is complete")
+        return (
+            msg("The procedure was aborted")
+            if self.runner.was_aborted
+            else msg("The procedure failed")
+        )
 
     def _refusal(self) -> str:
         if self._code != self._plan.code:
             return CHANGED
         if self._plan.rests_on_recording and not self._plan.obstacles:
-            return "The plant is a recording, so the read-backs of its devices cannot be watched."
-        return " ".join(self._plan.obstacles)
+            return msg(
+                "The plant is a recording, so the read-backs of its devices cannot be watched."
+            )
+        return sentences(*self._plan.obstacles)
 
     def _written_addresses(self) -> set[str]:
         addresses = {
@@ -164,7 +191,7 @@ class Execution:
         # Each process has a simulated machine of its own.
         return set() if addresses and self._planner.connector.is_simulated else addresses
 
-    def _ended(self, place: StepPath, mark: Mark) -> None:
+    def _record_step(self, place: StepPath, mark: Mark) -> None:
         words = next(each.words for each in self._plan.outline if each.place == place)
         self._record("step", words, f"{mark.stage}. {mark.detail}")
 

@@ -8,7 +8,9 @@ from contextlib import ExitStack, contextmanager
 from filelock import FileLock, Timeout
 
 from unicos_assistant.adapters.config.locations import home
+from unicos_assistant.adapters.os_errors import os_reason
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 _ONE_RUN = threading.Lock()
 
@@ -21,7 +23,7 @@ def exclusive_run(connection: str, addresses: Collection[str]) -> Iterator[None]
     that shares it. The operating system releases them if the process dies.
     """
     if not _ONE_RUN.acquire(blocking=False):
-        raise BadInputError("Nothing was done: another procedure is running.")
+        raise BadInputError(msg("Nothing was done: another procedure is running."))
     with ExitStack() as held:
         held.callback(_ONE_RUN.release)
         for address in sorted(addresses):
@@ -30,10 +32,17 @@ def exclusive_run(connection: str, addresses: Collection[str]) -> Iterator[None]
                 held.enter_context(FileLock(home() / "running" / f"{name}.lock", timeout=0))
             except Timeout as error:
                 raise BadInputError(
-                    f"Nothing was done: another procedure that writes to {address} is running."
+                    msg(
+                        "Nothing was done: another procedure that writes to {address} is running.",
+                        address=address,
+                    )
                 ) from error
             except OSError as error:
                 raise BadInputError(
-                    f"Nothing was done: {error.filename}: {error.strerror}."
+                    msg(
+                        "Nothing was done: {path}: {reason}.",
+                        path=error.filename,
+                        reason=os_reason(error),
+                    )
                 ) from error
         yield

@@ -1,30 +1,34 @@
-"""A model behind a server that speaks OpenAI's protocol, such as llama-server, Ollama or vLLM.
+"""Talks to a model's server in OpenAI's protocol, as llama-server, Ollama and vLLM speak it.
 
-It uses requests, because OpenAI's own client would add a second to each start of the model's process.
+OpenAI's own client is not used, because it would add a second to each start of the model's process.
 """
 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 import requests
 
+from unicos_assistant.adapters.http import HttpClient, HttpError, HttpFailure
 from unicos_assistant.adapters.inference.chat.calls import (
     Call,
     ModelSource,
     estimated_tokens,
     fitted,
 )
+from unicos_assistant.domain.text import msg
 
 _NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 """Ollama reads the first of these. vLLM and llama-server pass the second to the model's template."""
 _THINKING_TOKENS = 1024
 _THINKING_FIELDS = ("reasoning", "reasoning_content")
 _THINKING_STARTS, _THINKING_ENDS = "<think>", "</think>"
-_LONGEST_EXPLANATION = 140
+_MAX_EXPLANATION_CHARACTERS = 140
 
 
 class _RefusalError(RuntimeError):
@@ -38,13 +42,15 @@ class _RefusalError(RuntimeError):
 
 
 class ServerEngine:
+    """An engine whose model runs on a server. It sets no timeout, since the parent process does."""
+
     def __init__(self, source: ModelSource) -> None:
-        self._source, self._session = source, requests.Session()
-        self._session.trust_env = False
-        self._session.verify = source.certificate or True
-        if source.token:
-            self._session.headers["Authorization"] = f"Bearer {source.token}"
-        self._root = source.url.rstrip("/").removesuffix("/v1") + "/v1"
+        self._source = source
+        self._http = HttpClient(
+            source.url.rstrip("/").removesuffix("/v1") + "/v1",
+            Path(source.certificate) if source.certificate else None,
+            headers={"Authorization": f"Bearer {source.token}"} if source.token else {},
+        )
         self._takes_no_thinking, self._always_thinks = True, False
         self._has_thought = self.was_cut = False
 
@@ -58,7 +64,7 @@ class ServerEngine:
             return
         if self._always_thinks:
             raise RuntimeError(
-                "it only thought, and wrote no reply; choose a model that does not think"
+                msg("it only thought, and wrote no reply; choose a model that does not think")
             )
         self._always_thinks = True
         yield from self.stream(call)
@@ -68,8 +74,8 @@ class ServerEngine:
 
     def _texts(self, call: Call) -> Iterator[str]:
         self._has_thought = self.was_cut = is_whole = False
-        with self._post(call) as reply:
-            for event in self._events(reply):
+        with ExitStack() as opened:
+            for event in self._events(self._post(call, opened)):
                 if event is None:
                     return
                 for choice in event.get("choices") or ():
@@ -79,12 +85,14 @@ class ServerEngine:
                         self._has_thought = True
                     if reason := choice.get("finish_reason"):
                         if reason in ("error", "abort"):
-                            raise RuntimeError("its server gave up before the end of the reply")
+                            raise RuntimeError(
+                                msg("its server gave up before the end of the reply")
+                            )
                         is_whole, self.was_cut = True, reason != "stop"
                     yield text
         # Ollama reports a failure in mid-reply by an empty chunk, and then closes the stream.
         if not is_whole:
-            raise RuntimeError("its server broke off before the end of the reply")
+            raise RuntimeError(msg("its server broke off before the end of the reply"))
 
     def _events(self, reply: requests.Response) -> Iterator[dict[str, Any] | None]:
         """Gives each server-sent event, and None for the mark that ends them."""
@@ -98,9 +106,9 @@ class ServerEngine:
                     raise RuntimeError(f"its server broke off: {self._explanation(event)}")
                 yield event
         except (OSError, ValueError):
-            raise RuntimeError("its server broke off before the end of the reply") from None
+            raise RuntimeError(msg("its server broke off before the end of the reply")) from None
 
-    def _post(self, call: Call) -> requests.Response:
+    def _post(self, call: Call, opened: ExitStack) -> requests.Response:
         if self._always_thinks:
             room = min(_THINKING_TOKENS, self._source.context // 4)
             call = replace(call, most_tokens=call.most_tokens + room)
@@ -116,12 +124,12 @@ class ServerEngine:
             body["response_format"] = {"type": "json_schema", "json_schema": wanted}
         if self._takes_no_thinking:
             try:
-                return self._request("POST", "/chat/completions", body | _NO_THINKING)
+                return self._request(opened, "POST", "/chat/completions", body | _NO_THINKING)
             except _RefusalError as error:
                 # Some servers, and some models, refuse the value "none".
                 if not error.is_about_thinking:
                     raise
-        reply = self._request("POST", "/chat/completions", body)
+        reply = self._request(opened, "POST", "/chat/completions", body)
         self._takes_no_thinking = False
         return reply
 
@@ -129,35 +137,38 @@ class ServerEngine:
         """Gives the name that was set or, for `auto`, that of the server's only model."""
         if self._source.name != "auto":
             return self._source.name
-        with self._request("GET", "/models") as reply:
+        with ExitStack() as opened:
+            reply = self._request(opened, "GET", "/models")
             try:
                 names = [str(each["id"]) for each in reply.json()["data"] or ()]
             except (OSError, ValueError, LookupError, TypeError):
-                raise RuntimeError("its server did not list its models; set model.chat") from None
+                raise RuntimeError(
+                    msg("its server did not list its models; set model.chat")
+                ) from None
         if len(names) > 1:
             raise RuntimeError(f"set model.chat to one of its server's models: {', '.join(names)}")
         if not names:
-            raise RuntimeError("its server has no model")
+            raise RuntimeError(msg("its server has no model"))
         return names[0]
 
     def _request(
-        self, method: str, path: str, body: dict[str, Any] | None = None
+        self, opened: ExitStack, method: str, path: str, body: dict[str, Any] | None = None
     ) -> requests.Response:
+        """Returns a successful reply, which stays open until `opened` is closed."""
         try:
-            reply = self._session.request(
-                method, self._root + path, json=body, stream=True, allow_redirects=False
-            )
-        except requests.exceptions.SSLError:
-            raise RuntimeError("its server's certificate or encryption was not accepted") from None
-        except OSError:
-            raise RuntimeError("its server could not be reached") from None
+            reply = opened.enter_context(self._http.stream(method, path, json=body))
+        except HttpError as error:
+            if error.failure is HttpFailure.TLS:
+                raise RuntimeError(
+                    msg("its server's certificate or encryption was not accepted")
+                ) from None
+            raise RuntimeError(msg("its server could not be reached")) from None
         if reply.status_code == HTTPStatus.OK:
             return reply
-        with reply:
-            try:
-                content = reply.json()
-            except (OSError, ValueError):
-                content = None
+        try:
+            content = reply.json()
+        except (OSError, ValueError):
+            content = None
         said = f"its server answered {reply.status_code} {reply.reason}"
         if explanation := self._explanation(content):
             said += f": {explanation}"
@@ -170,7 +181,7 @@ class ServerEngine:
         text = " ".join(str(content or "").split())
         if self._source.token:
             text = text.replace(self._source.token, "[the token]")
-        return text[:_LONGEST_EXPLANATION].rstrip(".")
+        return text[:_MAX_EXPLANATION_CHARACTERS].rstrip(".")
 
 
 def _without_thinking(texts: Iterable[str]) -> Iterator[str]:

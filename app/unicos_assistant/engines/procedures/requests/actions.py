@@ -22,6 +22,7 @@ from unicos_assistant.domain.procedures import (
     Wait,
     WaitUntil,
 )
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.language.plain import any_of
 from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
 from unicos_assistant.engines.procedures.requests.phrases import QUOTATION
@@ -37,7 +38,7 @@ from unicos_assistant.engines.procedures.requests.quantities import (
 from unicos_assistant.engines.procedures.requests.subjects import ChannelFinder
 from unicos_assistant.engines.procedures.requests.verbs import CONDITION, Verb
 
-_USUAL_ENTRY = "The result of the procedure."
+_DEFAULT_ENTRY = "The result of the procedure."
 _ABOUT_AN_ENTRY = any_of(
     """results? resultats? outcome summary readings? values? entry it this everything e?log(?:book)?
     electronic journal(?:_de_bord)? cahier the an? to in(?:to)? on le la les dans au"""
@@ -56,11 +57,13 @@ _BECOMES = any_of("is has goes gets drops falls rises to until till for jusqu.a_
 
 
 class ActionReader:
+    """Turns clauses into steps. It remembers the last channels, for "it" and "them"."""
+
     def __init__(
         self, machine: Machine, names: Names, earlier: Sequence[str], unit_of: Callable[[str], str]
     ) -> None:
         self._unit_of = unit_of
-        self._machine, self._subjects = machine, ChannelFinder(machine, names, earlier)
+        self._machine, self._channels = machine, ChannelFinder(machine, names, earlier)
         self._quantity = quantity_pattern(machine)
         self._target = rf"(?:(?:to|at|a|sur) |= ?){self._quantity}"
         self._readers: dict[Verb, Callable[[Clause], list[Step]]] = {
@@ -78,32 +81,38 @@ class ActionReader:
         }
 
     def steps(self, verb: Verb, clause: Clause) -> list[Step]:
+        """Returns the steps of a clause, or raises if any word of it is not understood."""
         if verb is Verb.ASK:
             return [Ask(text=clause.typed)]
         if verb is Verb.USE:
-            raise NotUnderstoodError(f"“{clause.typed}” names no procedure of the library.")
+            raise NotUnderstoodError(
+                msg("“{words}” names no procedure of the library.", words=clause.typed)
+            )
         clause.take(f"^{verb.value}")
         if verb is not Verb.LOG and (condition := clause.take(CONDITION)):
             # No model is tried: its grammar could only leave the condition out.
             raise BadInputError(
-                f"A procedure cannot hold the “{condition[0]}” of “{clause.typed}”. "
-                "Say just what is to be done."
+                msg(
+                    "A procedure cannot hold the “{condition}” of “{words}”. Say just what is to be done.",
+                    condition=condition[0],
+                    words=clause.typed,
+                )
             )
         return self._readers[verb](clause)
 
     def _read(self, clause: Clause) -> list[Step]:
-        return [Read(channel=each) for each in self._subjects.of(clause)]
+        return [Read(channel=each) for each in self._channels.of(clause)]
 
     def _zero(self, clause: Clause) -> list[Step]:
-        return [Set(channel=each, to=0) for each in self._subjects.of(clause)]
+        return [Set(channel=each, to=0) for each in self._channels.of(clause)]
 
     def _cycle(self, clause: Clause) -> list[Step]:
         said = clause.take(rf"({COUNT}) ?(?:times?|fois|x)|(once|twice)")
         times = count_of(said[1] or said[2]) if said else 1
-        return [Cycle(channel=each, times=times) for each in self._subjects.of(clause)]
+        return [Cycle(channel=each, times=times) for each in self._channels.of(clause)]
 
     def _moves(self, clause: Clause, *, is_ramp: bool) -> list[Step]:
-        """In "A to 1 and B to 2 over 5 s", the time at the end is for both."""
+        """Reads one or several moves. In "A to 1 and B to 2 over 5 s", the time at the end is for both."""
         is_ramp = bool(clause.take(_SLOWLY)) or is_ramp
         # "Set it in 5 minutes" may mean then, and not over that time.
         over = rf"(?:over|en{'|in|within' if is_ramp else ''}) ({DURATION})"
@@ -134,10 +143,12 @@ class ActionReader:
         if not target and re.match(r"(?i)set\b", clause.typed):
             target = clause.take(f"{self._quantity}$")
         if not target:
-            raise NotUnderstoodError(f"“{clause.typed}” needs a target, as in “to 2.5”.")
+            raise NotUnderstoodError(
+                msg("“{words}” needs a target, as in “to 2.5”.", words=clause.typed)
+            )
         clause.take("up|down")
         steps: list[Step] = []
-        for name in self._subjects.of(Clause("it") if is_back and not clause.left else clause):
+        for name in self._channels.of(Clause("it") if is_back and not clause.left else clause):
             to, seconds = self._value(target, name), seconds_of(time[1]) if time else None
             step: Step = (
                 Ramp(channel=name, to=to, seconds=seconds)
@@ -154,17 +165,17 @@ class ActionReader:
             return self._moves(clause, is_ramp=False)
         if is_on is None:
             if not (way := clause.take("(on)|off")):
-                raise NotUnderstoodError(f"“{clause.typed}” needs “on” or “off”.")
+                raise NotUnderstoodError(msg("“{words}” needs “on” or “off”.", words=clause.typed))
             is_on = bool(way[1])
         else:
             clause.take("up" if is_on else "down|off")
         return [Set(channel=each, to=is_on) for each in self._switches(clause)]
 
     def _switches(self, clause: Clause) -> list[str]:
-        names = self._subjects.of(clause)
+        names = self._channels.of(clause)
         for name in names:
             if (channel := self._machine.channel(name)) and channel.unit:
-                raise NotUnderstoodError(f"{name} is not a switch. Give it a value.")
+                raise NotUnderstoodError(msg("{name} is not a switch. Give it a value.", name=name))
         return names
 
     def _scan(self, clause: Clause) -> list[Step]:
@@ -176,13 +187,16 @@ class ActionReader:
             rf"(?:in|with|par) (?:a )?(?:steps?(?: size)?(?: of)?|pas de) {quantity}"
         ) or clause.take(rf"in {quantity} steps")
         watched = clause.take(rf"(?:while |and |en |et )?{Verb.READ.value} (.+)")
-        moved = self._subjects.of(clause)
+        moved = self._channels.of(clause)
         if not span or len(moved) != 1 or (count and size):
             raise NotUnderstoodError(
-                f"“{clause.typed}” needs one channel and one range, as in “from -1 to 1 in 9 points”."
+                msg(
+                    "“{words}” needs one channel and one range, as in “from -1 to 1 in 9 points”.",
+                    words=clause.typed,
+                )
             )
         start, end = self._value(span, moved[0]), self._value(span[2:], moved[0])
-        reads = self._subjects.of(Clause(watched[1])) if watched else ()
+        reads = self._channels.of(Clause(watched[1])) if watched else ()
         scan = partial(Scan, channel=moved[0], start=start, to=end, reads=tuple(reads))
         if size:
             return [scan(points=_points(abs(end - start), abs(self._value(size, moved[0]))))]
@@ -200,10 +214,12 @@ class ActionReader:
                 clause.drop(rf"{_BECOMES}(?! ?\d)")
                 return [
                     wait(channel=each, goes=goes, value=self._value(limit, each))
-                    for each in self._subjects.of(clause)
+                    for each in self._channels.of(clause)
                 ]
         if not (state := clause.take(f"(?:({_ON})|{_OFF})$")):
-            raise NotUnderstoodError(f"“{clause.typed}” needs a time, or a value to wait for.")
+            raise NotUnderstoodError(
+                msg("“{words}” needs a time, or a value to wait for.", words=clause.typed)
+            )
         clause.drop(_BECOMES)
         return [
             wait(channel=each, goes="near", value=bool(state[1])) for each in self._switches(clause)
@@ -211,17 +227,17 @@ class ActionReader:
 
     def _log(self, clause: Clause) -> list[Step]:
         if written := clause.take(rf"^{self._quantity} (?:to|into|dans|sur)"):
-            names = self._subjects.of(clause)
+            names = self._channels.of(clause)
             return [Set(channel=each, to=self._value(written, each)) for each in names]
         text = clause.take(rf"(?:{_SAYING} )?{QUOTATION}$|{_SAYING} (.+)|{QUOTATION}")
         clause.drop(_ABOUT_AN_ENTRY)
         if text:
             clause.finish()
             return [Log(text="".join(text[1:]).strip())]
-        return [*(self._read(clause) if clause.left else ()), Log(text=_USUAL_ENTRY)]
+        return [*(self._read(clause) if clause.left else ()), Log(text=_DEFAULT_ENTRY)]
 
     def _value(self, taken: list[str], name: str) -> float:
-        """Of a match whose first two groups are a quantity's."""
+        """Returns the number in a match whose first two groups are a quantity's, after checking its unit."""
         if channel := self._machine.channel(name):
             check_unit(taken[2], channel)
         elif taken[2]:
@@ -231,5 +247,7 @@ class ActionReader:
 
 def _points(span: float, step: float) -> int:
     if not step or not math.isclose(span / step, round(span / step)):
-        raise BadInputError(f"Steps of {step:g} do not divide the range of {span:g}.")
+        raise BadInputError(
+            msg("Steps of {step:g} do not divide the range of {span:g}.", step=step, span=span)
+        )
     return round(span / step) + 1

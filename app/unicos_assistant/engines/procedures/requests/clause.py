@@ -1,16 +1,19 @@
-"""The words of one step, from which each rule takes what it understands."""
+"""Holds the words of one step, from which each rule takes what it understands."""
 
 import re
 
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.search.words import folded_by_letter
 
 
 class NotUnderstoodError(BadInputError):
-    """A model may do better."""
+    """A request that the rules cannot read. A language model may still be able to draft it."""
 
 
 class Clause:
+    """The words of one step. `typed` is all of them, and `left` is those that no rule has taken yet."""
+
     def __init__(self, typed: str) -> None:
         self.typed = self.left = " ".join(typed.split()).strip(" .,!?")
 
@@ -26,15 +29,19 @@ class Clause:
         return taken
 
     def drop(self, pattern: str) -> None:
+        """Removes every match."""
         while self.take(pattern):
             pass
 
     def finish(self) -> None:
+        """Raises `NotUnderstoodError` if any word is left."""
         if left := self.left.strip(" .,!?"):
             raise self.not_understood(left)
 
     def not_understood(self, words: str) -> NotUnderstoodError:
-        return NotUnderstoodError(f"In “{self.typed}”, “{words}” was not understood.")
+        return NotUnderstoodError(
+            msg("In “{clause}”, “{words}” was not understood.", clause=self.typed, words=words)
+        )
 
     def _search(self, pattern: str) -> re.Match[str] | None:
         # Whole words only: "A" must not be taken from the name CV-A.

@@ -17,7 +17,7 @@ from unicos_assistant.engines.procedures.requests.phrases import says_not_to_run
 from unicos_assistant.engines.procedures.requests.verbs import CONDITION, Verb, verb_of
 from unicos_assistant.engines.search.words import folded, folded_by_letter, terms
 
-_LONGEST_REQUEST = 500
+_MAX_REQUEST_CHARACTERS = 500
 _TOKEN = re.compile(
     r"(?<![\w-])[-\u2212]?\d+(?:[.,]\d+)?(?![\w.,]*\d)|[^\W\d_]+(?![\w]|-\d)|\w+(?:[-.]\d\w*)*"
     r"|[^\w\s,.:;!?()\"“”«»'\u2019-]"
@@ -168,7 +168,7 @@ def asks_for_procedure(text: str, library: Sequence[Procedure]) -> bool:
 
 class _Request:
     def __init__(self, text: str) -> None:
-        self.text = without_framing(text) if len(text) <= _LONGEST_REQUEST else ""
+        self.text = without_framing(text) if len(text) <= _MAX_REQUEST_CHARACTERS else ""
         letters = folded_by_letter(self.text)
         opening, ending = _OPENING.match(letters), _ENDING.search(letters)
         self._start = opening.end() if opening else 0

@@ -1,4 +1,4 @@
-"""Arranges a request's steps in series and in parallel."""
+"""Parses a request into a procedure, with its steps in series and in parallel."""
 
 import textwrap
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.machine import Machine
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.procedures import Ask, Log, Parallel, Procedure, Series, Step, Use
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.language.plain import any_of
 from unicos_assistant.engines.procedures.requests.actions import ActionReader
 from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
@@ -33,7 +34,7 @@ _REPEATABLE = (Verb.READ, Verb.SET, Verb.RAMP, Verb.CYCLE)
 
 
 class _PhraseSteps(NamedTuple):
-    """A phrase's steps, and how it says that they go."""
+    """The steps of one phrase, and whether it says that they run at the same time."""
 
     steps: list[Step]
     is_at_once: bool = False
@@ -47,19 +48,26 @@ def parse_request(
     earlier: Sequence[str] = (),
     unit_of: Callable[[str], str] = lambda _: "",
 ) -> Procedure:
-    """`earlier` are the channels that "these" may mean. `unit_of` gives a UNICOS device's unit."""
+    """Returns the procedure that a request describes, or raises `NotUnderstoodError`.
+
+    `earlier` are the channels that "these" may mean. `unit_of` gives a UNICOS device's unit.
+    """
     if len(request) > MAX_CHARACTERS:
-        raise NotUnderstoodError(f"A request may have {MAX_CHARACTERS:,} characters.")
+        raise NotUnderstoodError(
+            msg("A request may have {limit:,} characters.", limit=MAX_CHARACTERS)
+        )
     request = without_framing(request)
     composer = _Composer(ActionReader(machine, names, earlier, unit_of), library)
     try:
-        steps = [step for stage in phrase_groups(request) for step in composer.stage(stage)]
+        steps = [step for group in phrase_groups(request) for step in composer.group(group)]
         if not steps:
-            raise NotUnderstoodError("No step was recognised in it.")
+            raise NotUnderstoodError(msg("No step was recognised in it."))
         name = textwrap.shorten(request, 120, placeholder="…").strip(" .")
         return Procedure(name=name[0].upper() + name[1:], steps=tuple(steps))
     except ValidationError as error:
-        raise BadInputError(f"A step is beyond its limits: {error.errors()[0]['msg']}.") from error
+        raise BadInputError(
+            msg("A step is beyond its limits: {reason}.", reason=error.errors()[0]["msg"])
+        ) from error
 
 
 class _Composer:
@@ -67,25 +75,25 @@ class _Composer:
         self._actions, self._library = actions, library
         self._last_verb: Verb | None = None
 
-    def stage(self, stage: PhraseGroup) -> list[Step]:
+    def group(self, group: PhraseGroup) -> list[Step]:
         runs: list[list[Step]] = []
-        for phrase in stage.phrases:
-            steps, is_at_once = self._run(phrase)
+        for phrase in group.phrases:
+            steps, is_at_once = self._phrase_steps(phrase)
             if is_at_once and len(steps) > 1 and not _all_alike(runs, steps):
                 steps, is_at_once = [_side_by_side(steps)], False
             if phrase.is_beside:
                 steps = [_side_by_side([_as_one(runs.pop()), _as_one(steps)])]
             elif is_at_once:
-                runs, steps = [], [_side_by_side([*_joined(runs), *steps])]
+                runs, steps = [], [_side_by_side([*_flattened(runs), *steps])]
             runs.append(steps)
-        steps = _joined(runs)
-        if not stage.is_at_once:
+        steps = _flattened(runs)
+        if not group.is_at_once:
             return steps
         # A report of the result comes after what it reports.
         actions = [step for step in steps if not isinstance(step, Log | Ask)]
         return [_side_by_side(actions), *(step for step in steps if isinstance(step, Log | Ask))]
 
-    def _run(self, phrase: Phrase) -> _PhraseSteps:
+    def _phrase_steps(self, phrase: Phrase) -> _PhraseSteps:
         clause, verb = Clause(phrase.typed), phrase.verb
         if verb in (Verb.LOG, Verb.ASK):
             self._last_verb = verb
@@ -99,7 +107,7 @@ class _Composer:
             verb = self._last_verb
         if not verb:
             words = textwrap.shorten(clause.typed, 80, placeholder="…")
-            raise NotUnderstoodError(f"No step was recognised in “{words}”.")
+            raise NotUnderstoodError(msg("No step was recognised in “{words}”.", words=words))
         self._last_verb = verb
         steps = self._actions.steps(verb, clause)
         return _PhraseSteps([_as_one(steps)] if is_in_turn else steps, is_at_once)
@@ -107,10 +115,10 @@ class _Composer:
 
 def _all_alike(runs: list[list[Step]], steps: list[Step]) -> bool:
     """Whether it is like "read A and read B and C in parallel", which puts all three side by side."""
-    return {type(step) for step in _joined(runs)} == {type(steps[0])}
+    return {type(step) for step in _flattened(runs)} == {type(steps[0])}
 
 
-def _joined(runs: list[list[Step]]) -> list[Step]:
+def _flattened(runs: list[list[Step]]) -> list[Step]:
     return [step for run in runs for step in run]
 
 
@@ -119,9 +127,9 @@ def _as_one(steps: list[Step]) -> Step:
 
 
 def _side_by_side(steps: Sequence[Step]) -> Parallel:
-    branches = _joined(
+    branches = _flattened(
         [list(each.steps) if isinstance(each, Parallel) else [each] for each in steps]
     )
     if len(branches) < 2:
-        raise NotUnderstoodError("It is not clear which steps are to run in parallel.")
+        raise NotUnderstoodError(msg("It is not clear which steps are to run in parallel."))
     return Parallel(steps=tuple(branches))

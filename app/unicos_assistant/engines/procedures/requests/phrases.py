@@ -1,4 +1,4 @@
-"""Cuts a request into stages, which follow each other, and each stage into phrases."""
+"""Cuts a request into groups, which follow each other, and each group into phrases."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ _DO_NOT_RUN = re.compile(
     r"[,;.:(-]? ?\b(?:(?:but|and|mais|et) )?"
     + any_of(
         """(?:don.?t|do_not)_(?:run|execute)_it(?:_yet)? without_(?:running|executing)_it
-        (?:(?:as|just|only|in)_a_)?dry.run(?:_only)? sans_(?:l.)?executer ne_l.execute_pas a_blanc"""
+        (?:(?:as|just|only|in)_a_)?dry.run(?:_only)? sans_(?:l.|l[ae]s?_|rien_)?(?:executer|lancer) ne_(?:l.|l[ae]s?_)(?:execute|lance)z?_pas(?:_encore)? a_blanc"""
     )
     + r"[\s.!)]{0,9}$"
 )
@@ -57,6 +57,8 @@ _AND = re.compile(
 
 
 class Phrase(NamedTuple):
+    """The words of one action, with its verb if it begins with one."""
+
     verb: Verb | None
     typed: str
     is_beside: bool
@@ -64,6 +66,8 @@ class Phrase(NamedTuple):
 
 
 class PhraseGroup(NamedTuple):
+    """The phrases between one "then" and the next."""
+
     phrases: list[Phrase]
     is_at_once: bool
 
@@ -84,6 +88,7 @@ def says_not_to_run(request: str) -> bool:
 
 
 def phrase_groups(request: str) -> Iterator[PhraseGroup]:
+    """Cuts a request at each "then", full stop or item of a list."""
     # Nothing inside a quotation is a joint.
     text = re.sub(QUOTATION, lambda quoted: "_" * len(quoted[0]), folded_by_letter(request))
     start = 0

@@ -1,9 +1,10 @@
-"""Numbers, counts, lengths of time and units, as people type them."""
+"""Parses numbers, counts, lengths of time and units, as people type them."""
 
 import re
 
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.machine import Channel, Machine
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.search.words import folded, folded_by_letter
 
 _COUNTS = {
@@ -39,7 +40,7 @@ DURATION = rf"{_TIME}(?: ?{_TIME})*"
 
 
 def quantity_pattern(machine: Machine) -> str:
-    """Two groups: the number, and its unit if it has one."""
+    """Returns a pattern with two groups: the number, and its unit if it has one."""
     units = {*_SPELT_OUT, *(each.unit for each in machine.channels if each.unit)}
     literal = sorted((re.escape(folded_by_letter(each)) for each in units), key=len, reverse=True)
     any_unit = "|".join([*literal, _COMMON_UNITS, *_SPELT_OUT.values()])
@@ -53,7 +54,9 @@ def count_of(typed: str) -> int:
 def number_of(typed: str) -> float:
     word = folded(typed)
     if re.fullmatch(r"\D*[1-9]\d{0,2},\d{3}", word):
-        raise BadInputError(f"{typed} can be read in two ways. Write it with no comma.")
+        raise BadInputError(
+            msg("{number} can be read in two ways. Write it with no comma.", number=typed)
+        )
     digits = re.sub(r"minus|moins|\u2212", "-", word).replace(",", ".").replace(" ", "")
     return (_COUNTS | _SHARES | {"zero": 0}).get(word, 0) if digits.isalpha() else float(digits)
 
@@ -68,10 +71,15 @@ def seconds_of(typed: str) -> float:
 
 
 def check_unit(typed: str, channel: Channel) -> None:
-    """500 mA must never become 500 A, nor mV MV. All in lower case, a unit's case says nothing."""
+    """Raises unless the typed unit is the channel's: 500 mA must never become 500 A, nor mV become MV.
+
+    The case of a unit that is typed all in lower case is not held against it.
+    """
     own = channel.unit
     is_same = folded(typed) == folded(own) and (
         typed.islower() or typed.startswith("M") == own.startswith("M")
     )
     if typed and own and not is_same and not re.fullmatch(_SPELT_OUT.get(own, ""), folded(typed)):
-        raise BadInputError(f"{channel.name} is in {own}, not in {typed}.")
+        raise BadInputError(
+            msg("{name} is in {unit}, not in {typed}.", name=channel.name, unit=own, typed=typed)
+        )

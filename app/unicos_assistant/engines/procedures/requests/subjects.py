@@ -1,16 +1,17 @@
-"""The channels that a clause is about, once all else has been taken from it."""
+"""Finds the channels that a clause is about, once all else has been taken from it."""
 
 import re
 from collections.abc import Sequence
 
 from unicos_assistant.domain.machine import Machine
 from unicos_assistant.domain.names import Names
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.language.channels import channels_in, words_beyond
 from unicos_assistant.engines.procedures.requests.clause import Clause, NotUnderstoodError
 
 
 class ChannelFinder:
-    """It remembers the last ones, for "it" and "them"."""
+    """Finds each clause's channels in turn. It remembers the last ones, for "it" and "them"."""
 
     def __init__(self, machine: Machine, names: Names, earlier: Sequence[str]) -> None:
         self._machine, self._names, self._earlier = machine, names, list(earlier)
@@ -31,7 +32,7 @@ class ChannelFinder:
         if whole:
             raise clause.not_understood(beyond)
         raise NotUnderstoodError(
-            f"It is not clear which channels “{clause.typed}” means. Name them."
+            msg("It is not clear which channels “{words}” means. Name them.", words=clause.typed)
         )
 
     def _reading(self, text: str) -> tuple[list[str], str]:

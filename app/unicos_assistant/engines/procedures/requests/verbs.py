@@ -1,4 +1,4 @@
-"""The words with which a step begins, in English and French."""
+"""Lists the words with which a step begins, in English and French."""
 
 import re
 from enum import Enum
@@ -7,6 +7,8 @@ from unicos_assistant.engines.language.plain import any_of
 
 
 class Verb(Enum):
+    """A kind of action. Its value is the pattern of the words for it."""
+
     READ = any_of(
         """reads? reading measures? measuring gets? checks? checking watching monitoring
         record(?:s|ing)?(?!_(?:the_)?(?:results?|it|that|in|to)\\b)

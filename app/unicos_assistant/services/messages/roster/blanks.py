@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import reduce
 
 from unicos_assistant.adapters.tables.grid import Row
 from unicos_assistant.adapters.tables.remarks import quoted
 from unicos_assistant.adapters.tables.table import Table
+from unicos_assistant.domain.text import msg
 from unicos_assistant.services.messages.roster.cells import is_any
 
 DATE_FIELDS = ("date", "from", "until", "week", "week start", "week end")
@@ -43,20 +45,26 @@ class _Blank(Enum):
 
 
 def readings(table: Table, records: list[Record]) -> Iterator[Record]:
-    """Each record with its merged cells filled in, and a second one where that is in doubt."""
+    """Yields each record with its merged cells filled in, and a second one where that is in doubt."""
     merged, literal = list(records), list(records)
     for group in _GROUPS:
         for position, (meaning, above) in _meanings(table, merged, group).items():
-            headings = " and ".join(map(quoted, table.headings(*above)))
+            headings = reduce(_both, map(quoted, table.headings(*above)))
             value = quoted(" ".join(above.values()))
             if meaning is _Blank.MERGED:
-                note = f"the blank cell under {headings} was read as {value}, from the row above"
+                note = msg(
+                    "the blank cell under {headings} was read as {value}, from the row above",
+                    headings=headings,
+                    value=value,
+                )
                 for each in (merged, literal):
                     each[position] = _filled(each[position], above, notes=(note,))
             elif meaning is _Blank.EITHER:
-                doubt = (
-                    f"the blank cell under {headings} may mean {value}, as above, or no limit; "
-                    "fill it in, with * for no limit"
+                doubt = msg(
+                    "the blank cell under {headings} may mean {value}, as above, or no limit; fill it"
+                    " in, with * for no limit",
+                    headings=headings,
+                    value=value,
                 )
                 # Within the times of the row above, both readings agree. For a subsystem they never do.
                 doubts = (doubt,) if group is _SUBSYSTEM else ()
@@ -82,7 +90,7 @@ def _filled(
 def _meanings(
     table: Table, records: list[Record], group: tuple[str, ...]
 ) -> dict[int, tuple[_Blank, dict[str, str]]]:
-    """For each record that is blank in this group of fields: its meaning, and the cells above it."""
+    """Returns, for each record that is blank in this group of fields, what that means and the cells above."""
     sources = _filled_rows_above(table, records, group)
     filled = [position for position, each in enumerate(records) if each.part(group)]
     uses_star = any(is_any(text) for each in records for text in each.part(group).values())
@@ -110,7 +118,7 @@ def _meanings(
 def _filled_rows_above(
     table: Table, records: list[Record], group: tuple[str, ...]
 ) -> dict[int, int]:
-    """For each blank record, the filled one whose cell could reach down to it."""
+    """Returns, for each blank record, the filled one whose cell could reach down to it."""
     is_within_subsystem = _first_column(table, _SUBSYSTEM) < _first_column(table, group)
     has_one_leader = sum(is_any(each["subsystem"]) for each in records) == 1
     sources, source = {}, None
@@ -135,3 +143,7 @@ def _scope(record: Record) -> tuple[str, ...]:
 def _first_column(table: Table, group: tuple[str, ...]) -> float:
     indexes = (column.index for name in group for column in table.columns_of(name))
     return min(indexes, default=float("inf"))
+
+
+def _both(first: str, second: str) -> str:
+    return msg("{first} and {second}", first=first, second=second)

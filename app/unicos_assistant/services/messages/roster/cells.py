@@ -1,6 +1,6 @@
 """Parses the days, hours, weeks and marks of an on-call list, in English or French.
 
-Each parser raises `ValueError` with a clause that says how to write the cell.
+Each parser raises `BadInputError` with a clause that says how to write the cell.
 """
 
 import re
@@ -11,6 +11,8 @@ from typing import NamedTuple
 from unicos_assistant.adapters.tables.dates import MONTH_NAME, is_date
 from unicos_assistant.adapters.tables.remarks import quoted
 from unicos_assistant.adapters.tables.spelling import unaccented
+from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 from unicos_assistant.services.messages.roster.duties import Hours
 
 _ANY = re.compile(
@@ -47,6 +49,8 @@ _ABOUT_TIME = re.compile(
 
 
 class Weeks(NamedTuple):
+    """Some ISO weeks, with their year if the cell gives it."""
+
     numbers: frozenset[int]
     year: int | None
 
@@ -61,14 +65,14 @@ def is_about_time(text: str) -> bool:
     return bool(_ABOUT_TIME.search(unaccented(text)))
 
 
-def mark(text: str) -> bool | None:
-    """True for a cross or a yes, False for a no, and None for anything else."""
+def yes_or_no(text: str) -> bool | None:
+    """Returns True for a cross or a yes, False for a no, and None for anything else."""
     plain = unaccented(text)
     return True if _YES.fullmatch(plain) else False if _NO.fullmatch(plain) else None
 
 
 def weekdays(text: str) -> frozenset[int]:
-    """Monday is 0."""
+    """Parses days such as `Mon-Fri` or `Sat Sun` into their numbers. Monday is 0."""
     plain = re.sub(r"\b(?:from|du|le|les|on)\b|\.(?!\.)", " ", unaccented(text)).strip()
     for pattern, days in _DAY_GROUPS.items():
         plain = re.sub(pattern, days, plain)
@@ -76,7 +80,7 @@ def weekdays(text: str) -> frozenset[int]:
     for span in re.split(r"(?:[,;/&+ ]|\band\b|\bet\b)+", re.sub(_TO, "-", plain)):
         ends = [_weekday(each) for each in span.split("-")]
         if -1 in ends:
-            raise ValueError(f"{text}: write days as Mon-Fri or Sat Sun")
+            raise BadInputError(msg("{text}: write days as Mon-Fri or Sat Sun", text=text))
         # Two days are a range. More, as in Mon-Wed-Fri, are a list.
         steps = range((ends[-1] - ends[0]) % 7 + 1)
         chosen.update(ends if len(ends) > 2 else ((ends[0] + step) % 7 for step in steps))
@@ -89,7 +93,7 @@ def clock_time(text: str) -> time | None:
 
 
 def hours(text: str) -> list[Hours]:
-    """One or more ranges. A name may stand before them, as in `Night (22:00-06:00)`."""
+    """Parses one or more ranges. A name may stand before them, as in `Night (22:00-06:00)`."""
     plain = unaccented(text)
     matches = list(_HOURS.finditer(plain))
     rest = re.sub(
@@ -98,12 +102,12 @@ def hours(text: str) -> list[Hours]:
         _HOURS.sub("", plain),
     )
     if not matches or re.search(r"\w", rest):
-        raise ValueError(f"{text}: write hours as 08:00-18:00")
+        raise BadInputError(msg("{text}: write hours as 08:00-18:00", text=text))
     return [_range(text, match) for match in matches]
 
 
 def weeks(text: str) -> Weeks:
-    """ISO weeks, such as `53`, `W51-W52`, `1, 3` or `2026-W53`."""
+    """Parses ISO weeks, such as `53`, `W51-W52`, `1, 3` or `2026-W53`."""
     plain = unaccented(text)
     years = re.findall(r"(?<!\d)20\d\d(?!\d)", plain)
     plain = re.sub(r"(?<!\d)20\d\d(?!\d)", " ", plain).strip(" -/")
@@ -112,14 +116,14 @@ def weeks(text: str) -> Weeks:
         match = re.fullmatch(rf"{_WEEK}(\d\d?)(?:(?:{_TO}){_WEEK}(\d\d?))?", part.strip())
         first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
         if not 1 <= first <= last <= 53 or len(years) > 1:
-            raise ValueError(f"{text}: write a week as 2026-W53")
+            raise BadInputError(msg("{text}: write a week as 2026-W53", text=text))
         numbers.update(range(first, last + 1))
     return Weeks(frozenset(numbers), int(years[0]) if years else None)
 
 
 @lru_cache(maxsize=8192)
 def date_range(text: str) -> tuple[str, str] | None:
-    """The two ends of `28/12/2026 - 03/01/2027`. A single date is both."""
+    """Returns the two ends of a range such as `28/12/2026 - 03/01/2027`. A single date is both."""
     plain = re.sub(r"^(?:from|du) ", "", unaccented(text))
     for gap in re.finditer(_TO, plain[:100]):
         ends = plain[: gap.start()], plain[gap.end() :]
@@ -151,7 +155,7 @@ def _range(text: str, match: re.Match[str]) -> Hours:
     first, _, first_suffix, last, _, last_suffix = match.groups()
     start, end = _time(*match.groups()[:3]), _time(*match.groups()[3:])
     if start is None or end is None:
-        raise ValueError(f"{text}: write hours as 08:00-18:00")
+        raise BadInputError(msg("{text}: write hours as 08:00-18:00", text=text))
     # 8-5 may be a day or, from 8 in the evening, a night. 08:00-05:00, 8h-5h and 8-17 are plain.
     if first_suffix is None and last_suffix in ("pm", "p.m.") and int(last) < int(first) < 12:
         return Hours(start, end)  # 9-5pm
@@ -164,7 +168,10 @@ def _range(text: str, match: re.Match[str]) -> Hours:
         is_morning = 6 <= int(first) < int(last)
         is_ambiguous = all(is_low) and not (is_padded or is_morning or "h" in match[0])
     if is_ambiguous:
-        raise ValueError(
-            f"the hours {quoted(text)} are ambiguous; write them on the 24-hour clock, as 08:00-17:00"
+        raise BadInputError(
+            msg(
+                "the hours {text} are ambiguous; write them on the 24-hour clock, as 08:00-17:00",
+                text=quoted(text),
+            )
         )
     return Hours(start, end)

@@ -1,9 +1,10 @@
-"""The headings of an on-call list, in English and French."""
+"""Lists the headings that an on-call list may have, in English and French."""
 
 import re
 
 from unicos_assistant.adapters.tables.dates import is_date
 from unicos_assistant.adapters.tables.headings import Field, Layout
+from unicos_assistant.domain.text import msg
 from unicos_assistant.services.messages.roster import cells
 
 _START = (
@@ -32,7 +33,7 @@ def _is_rank(text: str) -> bool:
 
 
 def rank_of(text: str) -> int | None:
-    """1 for whoever is called first. None if the cell says nothing about that."""
+    """Returns 1 for whoever is called first, 2 for a backup, and None if the cell does not say."""
     if match := re.fullmatch(
         r"(?i)(?:l(?:evel|ine|igne)? ?|p|#)?(\d)(?:st|nd|rd|th|er?)?(?: li\w+)?", text
     ):
@@ -106,7 +107,7 @@ LAYOUT = Layout(
         ),
     ),
     is_complete=lambda fields: {"name", "phone"} <= set(fields),
-    needs="name and phone",
+    needs=msg("name and phone"),
 )
 IRRELEVANT = re.compile(
     r"e ?mail|mail|courriel|office|bureau|room|building|batiment|add?resse?|id|#"

@@ -1,4 +1,4 @@
-"""A row of the on-call list, and whether it applies at a given moment."""
+"""Holds a row of the on-call list, and judges whether it applies at a given moment."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,6 +26,8 @@ class Hours(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    """Whether a duty may apply at some moment."""
+
     is_possible: bool
     doubt: str = ""
     """Why the list does not settle it. It is empty if it does."""
@@ -53,11 +55,13 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Duty:
+    """One row of the list: a contact, and when they are on call."""
+
     contact: Contact
     turns: tuple[Turn, ...]
     """It applies during any of them."""
     zone: tzinfo | None = None
-    """That of its hours and days. None is the console's."""
+    """The zone of its hours and days. None means the console's."""
     rank: int = 1
     """A backup has a higher number, and is called later."""
     notes: tuple[str, ...] = ()
@@ -78,6 +82,7 @@ class Duty:
         )
 
     def verdict(self, now: datetime) -> Verdict:
+        """Judges a moment. A turn that certainly applies wins over one that may."""
         best = Verdict(False)
         for turn in self.turns:
             if day := turn.hours.day_begun(now.astimezone(self.zone)):

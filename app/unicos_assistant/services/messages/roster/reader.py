@@ -17,6 +17,7 @@ from unicos_assistant.adapters.tables.spelling import unaccented
 from unicos_assistant.adapters.tables.table import Column, Table, is_commented_out
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import Contact
+from unicos_assistant.domain.text import msg, msg_plural
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.services.messages.roster import cells
 from unicos_assistant.services.messages.roster.blanks import DATE_FIELDS, Record, readings
@@ -32,7 +33,7 @@ from unicos_assistant.services.messages.roster.schedules import Schedules, scope
 
 MAX_BYTES = 10 * 10**6
 MAX_ROWS = 20_000
-NO_NUMBER = "no number listed"
+NO_NUMBER = msg("no number listed")
 _NAMES_A_PERIOD = re.compile(
     r"^(?!.*(?:export|generat|print|updat|mis a jour|version))"
     rf".*\b(?:valid|valable|until|jusqu|(?:week|semaine) \d+|{MONTH_NAME} 20\d\d)\b"
@@ -43,6 +44,8 @@ _UNNAMED_SHEET = re.compile(r"(?i)(?:sheet|feuil(?:le)?|tabelle) ?\d*")
 
 @dataclass(frozen=True)
 class Roster:
+    """The duties of an on-call list, and what could not be used in it."""
+
     duties: list[Duty] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     """Sentences on the file and its columns, which bear on every answer."""
@@ -51,20 +54,23 @@ class Roster:
 
 
 def read_roster(path: Path, order: DateOrder | None) -> Roster:
-    """It does not raise for a bad file, and one bad row does not hide the other phone numbers."""
+    """Reads the list.
+
+    A bad file gives a warning and no error, and a bad row hides no other phone number.
+    """
     try:
         read = read_tables(bytes_of(path, MAX_BYTES), LAYOUT)
         if sum(len(table.rows) for table in read.tables) > MAX_ROWS:
-            raise BadInputError(f"more than the limit of {MAX_ROWS:,} rows")
+            raise BadInputError(msg("more than the limit of {limit:,} rows", limit=MAX_ROWS))
     except BadInputError as error:
-        return Roster(warnings=[f"{path}: {error}."])
+        return Roster(warnings=[msg("{subject}: {reason}.", subject=path, reason=error)])
     roster = Roster()
     for remark in read.remarks:
         if remark.is_loss:
             kept = roster.warnings if remark.kind is RemarkKind.UNUSED_SHEET else roster.faults
-            kept.append(f"{path.name}: {remark.text}.")
+            kept.append(msg("{subject}: {reason}.", subject=path.name, reason=remark.text))
     if not any(table.rows for table in read.tables):
-        roster.warnings.append(f"{path.name} has no rows under its headings.")
+        roster.warnings.append(msg("{file} has no rows under its headings.", file=path.name))
     has_several_sheets = len({table.sheet.name for table in read.tables}) > 1
     for table in read.tables:
         _TableReader(path.name, table, roster, has_several_sheets).read(order)
@@ -109,7 +115,11 @@ class _TableReader:
         self._warn_of_columns(unknown)
         if not any(record.part(DATE_FIELDS) for record in records):
             self._roster.warnings.extend(
-                f"{self._file_name}: the title {quoted(title)} may limit when the list applies."
+                msg(
+                    "{file}: the title {title} may limit when the list applies.",
+                    file=self._file_name,
+                    title=quoted(title),
+                )
                 for title in self._table.titles
                 if _NAMES_A_PERIOD.search(unaccented(title))
             )
@@ -136,26 +146,28 @@ class _TableReader:
             record = Record(row, above)
             if fault := self._fault(record):
                 self._roster.faults.append(
-                    self._sentence(record, f"{fault}, so the row was not used")
+                    self._sentence(record, msg("{fault}, so the row was not used", fault=fault))
                 )
                 under = row.text if len(row.cells) == 1 else under
             elif under and not self._is_explained(under, record):
-                doubt = f"it stands under the line {quoted(under)}, which may limit it"
+                doubt = msg(
+                    "it stands under the line {line}, which may limit it", line=quoted(under)
+                )
                 yield replace(record, doubts=(doubt,))
             else:
                 yield record
 
     def _fault(self, record: Record) -> str:
         if self._table.surplus(record.row):
-            return "it has more cells than there are headings"
+            return msg("it has more cells than there are headings")
         if any(STRUCK in record[name] for name in ("name", "phone", "subsystem")):
-            return "part of it is struck out"
+            return msg("part of it is struck out")
         if (
             len(record.row.cells) == 1
             or not re.search(r"[^\W\d]", record["name"])
             or record["name"][0] == "#"
         ):
-            return "it needs a name and a phone number"
+            return msg("it needs a name and a phone number")
         return ""
 
     @staticmethod
@@ -164,26 +176,33 @@ class _TableReader:
         return bool(record.part(DATE_FIELDS) if cells.is_about_time(line) else record["subsystem"])
 
     def _with_sheet_name(self, record: Record) -> Record:
-        """Among several sheets, a sheet's name may be all that tells its rows from the others."""
+        """Uses the sheet's name as a subsystem or a doubt, since it may be all that tells its rows from
+        others.
+        """
         name = self._table.sheet.name
         if not self._has_several_sheets or self._is_explained(name, record):
             return record
         if _UNNAMED_SHEET.fullmatch(name) and record.part(DATE_FIELDS):
             return record
         if cells.is_about_time(name) or _UNNAMED_SHEET.fullmatch(name):
-            doubt = "the list has several sheets, and this row does not say when it applies"
+            doubt = msg("the list has several sheets, and this row does not say when it applies")
             return replace(record, doubts=(*record.doubts, doubt))
         return replace(record, cells=record.cells | {"subsystem": name})
 
     def _warn_of_columns(self, unknown: list[Column]) -> None:
         if unknown:
             names = listed([each.label for each in unknown], 8)
-            subject = f"column {names} is" if len(unknown) == 1 else f"columns {names} are"
             self._roster.warnings.append(
-                f"{self._file_name}: the {subject} not understood, and may limit who is on duty."
+                msg_plural(
+                    "{file}: the column {names} is not understood, and may limit who is on duty.",
+                    "{file}: the columns {names} are not understood, and may limit who is on duty.",
+                    len(unknown),
+                    file=self._file_name,
+                    names=names,
+                )
             )
         self._roster.warnings.extend(
-            f"{self._file_name}: {remark.text}."
+            msg("{subject}: {reason}.", subject=self._file_name, reason=remark.text)
             for remark in self._table.column_remarks()
             if remark.kind is RemarkKind.LOOSE_HEADING
         )
@@ -198,15 +217,34 @@ class _TableReader:
         notes, doubts = [self._sentence(record, each) for each in record.notes], []
         for column in others:
             text = record.row.at(column.index)
-            clause = f"{name} has {quoted(text, 200) if text else 'nothing'} under {column.label}"
-            is_mark = column in unknown and cells.mark(text) is False
+            cell = quoted(text, 200) if text else msg("nothing")
+            is_mark = column in unknown and cells.yes_or_no(text) is False
             if is_mark or (text and cells.is_about_time(f"{column.heading} {text}")):
-                doubts.append(f"{clause}, which may limit the duty")
+                doubts.append(
+                    msg(
+                        "{name} has {cell} under {column}, which may limit the duty",
+                        name=name,
+                        cell=cell,
+                        column=column.label,
+                    )
+                )
             elif text:
-                notes.append(f"{clause}.")
+                notes.append(
+                    msg(
+                        "{name} has {cell} under {column}.",
+                        name=name,
+                        cell=cell,
+                        column=column.label,
+                    )
+                )
         if record["rank"] and rank_of(record["rank"]) is None:
             notes.append(
-                f"{name} has {quoted(record['rank'])} under {quoted(self._table.headings('rank')[0])}."
+                msg(
+                    "{name} has {cell} under {column}.",
+                    name=name,
+                    cell=quoted(record["rank"]),
+                    column=quoted(self._table.headings("rank")[0]),
+                )
             )
         zone = None
         with suppress(BadInputError):  # `turns` makes a doubt of it.
@@ -227,4 +265,9 @@ class _TableReader:
         return " / ".join(dict.fromkeys(filter(None, numbers)))
 
     def _sentence(self, record: Record, clause: str) -> str:
-        return f"{self._file_name}, {self._table.sheet.place(record.row)}: {clause}."
+        return msg(
+            "{file}, {place}: {clause}.",
+            file=self._file_name,
+            place=self._table.sheet.place(record.row),
+            clause=clause,
+        )

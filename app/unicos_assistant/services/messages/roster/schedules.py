@@ -18,6 +18,7 @@ from unicos_assistant.adapters.tables.remarks import quoted
 from unicos_assistant.adapters.tables.table import Column, Table
 from unicos_assistant.adapters.tables.zones import without_zone, zone_in
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.times import Period
 from unicos_assistant.services.messages.roster import cells
 from unicos_assistant.services.messages.roster.blanks import DATE_FIELDS, Record
@@ -49,7 +50,10 @@ class _Bound(NamedTuple):
 
 
 class Schedules:
-    """`name_place` turns a fault of a record into a sentence that names the file and the row."""
+    """Works out when each row of one table applies.
+
+    `name_place` turns a fault of a record into a sentence that names the file and the row.
+    """
 
     def __init__(
         self,
@@ -80,7 +84,7 @@ class Schedules:
         self._starts: dict[tuple[str, ...], list[_Bound]] = defaultdict(list)
         self._ends: dict[tuple[str, ...], list[_Bound]] = defaultdict(list)
         for record in records:
-            with suppress(ValueError, BadInputError):
+            with suppress(BadInputError):
                 for bounds, bound in zip(
                     (self._starts, self._ends), self._period(record), strict=True
                 ):
@@ -91,34 +95,38 @@ class Schedules:
         self._weeks_recur = _weeks_recur(records)
 
     def zone(self, record: Record) -> tzinfo | None:
+        """Returns the zone of a record's times, from its cells or else the table's headings."""
         if record["zone"] and record["zone"].lower() != "local":
             if not (zone := zone_in(record["zone"])):
-                raise BadInputError(f"{record['zone']}: write a time zone as UTC or Europe/Zurich")
+                raise BadInputError(
+                    msg("{text}: write a time zone as UTC or Europe/Zurich", text=record["zone"])
+                )
             return zone
         named = zone_in(record["hours"]) if record["hours"][-1:].isalpha() else None
         return named or self._table.zone("hours", "start time", "end time", *DATE_FIELDS)
 
     def turns(self, record: Record) -> tuple[Turn, ...]:
+        """Returns the turns of duty of a record, each with all the limits on it."""
         limits = [doubtful(self._name_place(record, each)) for each in record.doubts]
         for read in (self._week_limits, self._weekday_limits, self._active_limits):
-            limits += self._guarded(record, partial(read, record))
+            limits += self._limits_or_fault(record, partial(read, record))
         turns = self._dated_turns(record)
         if self.day_columns:
             turns = list(self._marked_turns(record, turns))
         return tuple(Turn(each.hours, (*limits, *each.limits)) for each in turns)
 
     def period(self, record: Record) -> Period:
-        """Its first and last date, if it has both and they can be read."""
-        with suppress(ValueError, BadInputError):
+        """Returns a record's first and last date, if it has both and they can be read."""
+        with suppress(BadInputError):
             start, end = self._period(record)
             if start and end:
                 return Period(start.at, end.at)
         return Period()
 
-    def _guarded(self, record: Record, read: Callable[[], Iterator[Limit]]) -> list[Limit]:
+    def _limits_or_fault(self, record: Record, read: Callable[[], Iterator[Limit]]) -> list[Limit]:
         try:
             return list(read())
-        except (ValueError, BadInputError) as error:
+        except BadInputError as error:
             return [self._fault(record, error)]
 
     def _fault(self, record: Record, error: Exception) -> Limit:
@@ -129,16 +137,16 @@ class Schedules:
         return doubtful(self._name_place(record, reason))
 
     def _dated_turns(self, record: Record) -> list[Turn]:
-        dates = tuple(self._guarded(record, partial(self._date_limits, record)))
+        dates = tuple(self._limits_or_fault(record, partial(self._date_limits, record)))
         try:
             self.zone(record)
             hours = _hours(record)
-        except (ValueError, BadInputError) as error:
+        except BadInputError as error:
             # It may be a night that began yesterday.
             limits = (self._fault(record, error), *dates)
             return [Turn(_ALL_DAY, limits), Turn(_SINCE_YESTERDAY, limits)]
         if record["start time"]:
-            with suppress(ValueError):
+            with suppress(BadInputError):
                 start, end = self._period(record)
                 if start and end and start.at.date() < end.at.date():
                     return self._handover_turns(record, hours[0], start.at, end.at, dates)
@@ -152,7 +160,7 @@ class Schedules:
         last: datetime,
         dates: tuple[Limit, ...],
     ) -> list[Turn]:
-        """A start time and an end time beside two dates may be daily, or those of the two dates."""
+        """Gives both readings of two times beside two dates: daily hours, or the times of those two dates."""
         start, end = (
             _in_zone(datetime.combine(day.date(), at), self.zone(record))
             for day, at in ((first, hours.start), (last, hours.end))
@@ -165,8 +173,11 @@ class Schedules:
             return [Turn(_ALL_DAY, (unbroken,))]
         doubt = self._doubt(
             record,
-            "the start and end times may hold for each day, or for the first and the last day only; "
-            "put daily hours in one column, as 08:00-17:00, or each time in the cell of its date",
+            msg(
+                "the start and end times may hold for each day, or for the first and the last day"
+                " only; put daily hours in one column, as 08:00-17:00, or each time in the cell "
+                "of its date"
+            ),
         )
         return [
             Turn(hours, (*dates, unbroken)),
@@ -181,13 +192,19 @@ class Schedules:
                 yield from turns
             return
         for column, text in marks.items():
-            if not text or cells.mark(text) is False:
+            if not text or cells.yes_or_no(text) is False:
                 continue
             limits, hours = (self.day_columns[column],), None
             try:
-                hours = None if cells.mark(text) or cells.is_any(text) else cells.hours(text)
-            except ValueError as error:
-                fault = ValueError(f"under {column.label}, {error}, or x for all day")
+                hours = None if cells.yes_or_no(text) or cells.is_any(text) else cells.hours(text)
+            except BadInputError as error:
+                fault = BadInputError(
+                    msg(
+                        "under {column}, {reason}, or x for all day",
+                        column=column.label,
+                        reason=error,
+                    )
+                )
                 both = (self._fault(record, fault), *limits)
                 for turn in turns:
                     yield from (
@@ -200,10 +217,10 @@ class Schedules:
     def _heading_limit(self, column: Column) -> Limit | None:
         if column.match or not column.heading:
             return None
-        with suppress(ValueError):
+        with suppress(BadInputError):
             days = cells.weekdays(column.heading)
             return on_days(lambda day: day.weekday() in days)
-        with suppress(ValueError):
+        with suppress(BadInputError):
             if re.search("[A-Za-z]", column.heading):
                 return _in_weeks(cells.weeks(column.heading))
         if not self._order_fault and (
@@ -228,7 +245,7 @@ class Schedules:
         if not text or cells.is_any(text):
             return None, None
         if not (ends := cells.date_range(text)):
-            raise ValueError(f"{text} is not a date")
+            raise BadInputError(msg("{text} is not a date", text=text))
         start, end = (self._bound(record, each) for each in ends)
         if not (start and end) or ends[0] != ends[1]:
             return start, end
@@ -245,9 +262,9 @@ class Schedules:
             return None
         at = parse_time(text, self._order, self.zone(record), needs_day=True)
         if at is None:
-            raise ValueError(f"{text} is not a date")
+            raise BadInputError(msg("{text} is not a date", text=text))
         if self._order_fault and not re.search(r"(?i)^\d{4}|[a-z]{3}\.? \d{4}", text):
-            raise ValueError(self._order_fault)
+            raise BadInputError(self._order_fault)
         # Programs write whole days as from 00:00 until 23:59, so those are not taken for times.
         if at.time() == time() or at.time() >= time(23, 59):
             return _Bound(at.replace(hour=0, minute=0, second=0, microsecond=0), has_time=False)
@@ -256,7 +273,7 @@ class Schedules:
     def _date_limits(self, record: Record) -> Iterator[Limit]:
         start, end = self._period(record)
         if start and end and end.at < start.at:
-            raise ValueError("the period ends before it starts")
+            raise BadInputError(msg("the period ends before it starts"))
         if start:
             yield lambda now, day: Verdict(start.is_reached(now, day))
         if end:
@@ -271,12 +288,14 @@ class Schedules:
             yield from self._shared_day_limits(record, start, end)
 
     def _until_successor(self, record: Record, start: _Bound) -> Limit:
-        """With no end, a row lasts until the next one for the same duty starts."""
+        """Limits a row that has no end: it lasts until the next one for the same duty starts."""
         starts = self._starts[scope_of(record)]
         position = bisect_right(starts, start)
         has_end_column = bool(self._table.columns_of("until"))
         if position < len(starts):
-            later = self._name_place(record, "it has no last day, and another row starts later")
+            later = self._name_place(
+                record, msg("it has no last day, and another row starts later")
+            )
             after = Verdict(True, later) if has_end_column else Verdict(False)
             return lambda now, day: (
                 after if starts[position].is_reached(now, day) else Verdict(True)
@@ -290,12 +309,12 @@ class Schedules:
             )  # A change of the clocks is no matter.
         expected = start._replace(at=start.at + longest)
         doubt = self._name_place(
-            record, "it is the last row and has no end, so the list may have run out"
+            record, msg("it is the last row and has no end, so the list may have run out")
         )
         return lambda now, day: Verdict(True, doubt if expected.is_reached(now, day) else "")
 
     def _shared_day_limits(self, record: Record, start: _Bound, end: _Bound) -> Iterator[Limit]:
-        """Where one row ends on the day that the next starts, the hour of the handover is unknown."""
+        """Adds a doubt where one row ends on the day that the next starts, at an unknown hour."""
         shared = {
             bound.at.date()
             for bound, others in ((start, self._ends), (end, self._starts))
@@ -304,13 +323,15 @@ class Schedules:
         if shared:
             doubt = self._name_place(
                 record,
-                "one period ends on the day that the next starts; give the time of the handover",
+                msg(
+                    "one period ends on the day that the next starts; give the time of the handover"
+                ),
             )
             yield lambda _now, day: Verdict(True, doubt if day in shared else "")
 
     def _week_limits(self, record: Record) -> Iterator[Limit]:
         if record["year"] and not _YEAR.fullmatch(record["year"]):
-            raise ValueError(f"{record['year']} is not a year")
+            raise BadInputError(msg("{text} is not a year", text=record["year"]))
         year = int(record["year"]) if record["year"] else None
         # Dates say more than the number of their week or year does.
         if any(_date_texts(record)):
@@ -324,7 +345,7 @@ class Schedules:
             titles = " ".join([self._table.sheet.name, *self._table.titles])
             named = {int(each) for each in _YEAR.findall(titles)}
             doubt = self._name_place(
-                record, "the year of its week is unclear; write it as 2026-W53"
+                record, msg("the year of its week is unclear; write it as 2026-W53")
             )
 
             def in_named_year(_now: datetime, day: date) -> Verdict:
@@ -337,15 +358,21 @@ class Schedules:
         if record["days"] and not cells.is_any(record["days"]):
             days, (first, last) = cells.weekdays(record["days"]), self.period(record)
             if first and first == last and len(days) == 1 and first.weekday() not in days:
-                raise ValueError(f"{first:%Y-%m-%d} is not a {record['days']}")
+                raise BadInputError(
+                    msg("{date:%Y-%m-%d} is not a {weekday}", date=first, weekday=record["days"])
+                )
             yield on_days(lambda day: day.weekday() in days)
 
     def _active_limits(self, record: Record) -> Iterator[Limit]:
         for column in self._table.columns_of("active"):
-            if cells.mark(record["active"]) is not None:
-                yield on_days(lambda _: bool(cells.mark(record["active"])))
+            if cells.yes_or_no(record["active"]) is not None:
+                yield on_days(lambda _: bool(cells.yes_or_no(record["active"])))
             elif any(row.at(column.index) for row in self._table.rows):
-                text = f"{quoted(record['active'])} under {column.label} is neither yes nor no"
+                text = msg(
+                    "{cell} under {column} is neither yes nor no",
+                    cell=quoted(record["active"]),
+                    column=column.label,
+                )
                 yield self._doubt(record, text)
 
 
@@ -356,7 +383,7 @@ def _date_texts(record: Record) -> Iterator[str]:
 
 
 def scope_of(record: Record) -> tuple[str, ...]:
-    """Rows with the same scope take turns at one duty."""
+    """Returns what a record is on duty for. Rows with the same scope take turns at one duty."""
     return tuple(
         record[name].lower() for name in ("subsystem", "days", "hours", "start time", "rank")
     )
@@ -367,7 +394,7 @@ def _hours(record: Record) -> list[Hours]:
     if start and end:
         return cells.hours(f"{start}-{end}")
     if start or end:
-        raise ValueError("it needs both a start time and an end time")
+        raise BadInputError(msg("it needs both a start time and an end time"))
     if not record["hours"] or cells.is_any(record["hours"]):
         return [_ALL_DAY]
     text = record["hours"]
