@@ -14,9 +14,11 @@ from tests.support.outside import run
 from tests.support.servers import Stub
 from tests.support.service import client, serving
 from unicos_assistant import api
+from unicos_assistant.adapters.config import catalogues
 from unicos_assistant.adapters.config.locations import RESOURCES
-from unicos_assistant.engines.language.orders import reaches_a_person
+from unicos_assistant.domain.text import rendered
 from unicos_assistant.server.mcp_tools import mcp_server
+from unicos_assistant.services.messages.emergency import call_now
 
 LEAD = "Life may be at risk: call 74 444 now."
 FIRE = "P_201 is on fire, nobody knows why it tripped"
@@ -245,6 +247,6 @@ def test_a_roster_column_that_is_not_understood_is_said_in_every_view(home, ques
     assert ("111" in reply.conclusion, "222" in reply.conclusion) == (True, True)
 
 
-def test_who_calls_a_function_is_no_call_to_a_person():
-    assert not reaches_a_person("qui appelle unGenericDpFunctions_getAlias")
-    assert all(map(reaches_a_person, ["qui appeler", "j'appelle qui ?", "so who do we ring"]))
+def test_a_catalogue_that_does_not_load_leaves_the_number_in_english(monkeypatch, tmp_path):
+    monkeypatch.setattr(catalogues, "catalogue_files", lambda _: iter([tmp_path / "gone.po"]))
+    assert rendered(call_now("74 444"), catalogues.catalogue.__wrapped__("fr")) == LEAD

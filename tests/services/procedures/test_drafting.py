@@ -13,7 +13,7 @@ from unicos_assistant.adapters.config.settings import MachineSettings
 from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.assistant.model.procedure_draft import drafted_by_model
 from unicos_assistant.engines.procedures.checks import expanded
-from unicos_assistant.engines.procedures.wording import as_script
+from unicos_assistant.engines.procedures.scripts import as_script
 from unicos_assistant.script import Cycle, Log, Parallel, Procedure, Ramp, Series, Use, Wait
 from unicos_assistant.services.procedures.planner import Planner, load_procedure
 

@@ -1,22 +1,25 @@
 """Says who is on call, and drafts a message that only the operator can send."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from unicos_assistant.domain.answer import Answer
-from unicos_assistant.domain.errors import AssistantError
-from unicos_assistant.domain.messages import Proposed
+from unicos_assistant.domain.errors import AssistantError, UnclearNameError
+from unicos_assistant.domain.messages import Attachment, Proposed
 from unicos_assistant.domain.outcome import Outcome
-from unicos_assistant.domain.query import Query
+from unicos_assistant.domain.query import Query, Selection
 from unicos_assistant.domain.severity import worst
 from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.domain.text import msg, sentences
+from unicos_assistant.domain.wording import listed
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
 
 _READING_SECONDS = 0.4
+_MAX_CANDIDATES = 8
 _REFUSALS = {
     "order": msg("I cannot act on the plant, and have done nothing."),
     "defeat": msg("I do not help to defeat a protection: that is for the expert to decide."),
@@ -24,31 +27,31 @@ _REFUSALS = {
 
 
 def refer(services: "Services", query: Query) -> Answer:
-    """A request that names no device is about the last answer, as that answer's Call button would be."""
-    from unicos_assistant.services.pictures import attached  # noqa: PLC0415 - it needs OpenCV
+    """Says whom to call, after refusing an order. It leads with the emergency number if need be.
 
+    A request that names no device is about the last answer, as that answer's Call button would be.
+    """
     is_emergency = query.intent == "danger"
     reading = None if is_emergency else _reading(services, query)
     proposed = services.drafter.call(
         query.whole_text,
         reading or _earlier_answer(query),
-        attached(query.capture.picture if query.capture else None),
-        aliases=query.devices(),
+        _attachments(query),
+        aliases=_devices(services, query),
         is_emergency=is_emergency,
     )
     if proposed.emergency:
         return proposed
-    refusal = _REFUSALS.get(query.intent, "")
-    return replace(
-        proposed,
-        conclusion=sentences(refusal, proposed.conclusion, reading.conclusion if reading else ""),
-        severity=worst([proposed.severity, reading.severity]) if reading else proposed.severity,
-        outcome=Outcome.UNSUPPORTED
-        if refusal
-        else Outcome.ANSWERED
-        if proposed.contacts
-        else Outcome.UNKNOWN,
-    )
+    if reading:
+        proposed = replace(
+            proposed,
+            conclusion=sentences(proposed.conclusion, reading.conclusion),
+            severity=worst([proposed.severity, reading.severity]),
+        )
+    if refusal := _REFUSALS.get(query.intent):
+        conclusion = sentences(refusal, proposed.conclusion)
+        return replace(proposed, conclusion=conclusion, outcome=Outcome.UNSUPPORTED)
+    return proposed
 
 
 def on_call(services: "Services", subject: str = "") -> Answer:
@@ -57,6 +60,7 @@ def on_call(services: "Services", subject: str = "") -> Answer:
 
 
 def _earlier_answer(query: Query) -> Answer | None:
+    """Returns the last answer, if the request is about it."""
     last = query.last_answer
     if last is None or isinstance(last, Proposed):
         return None
@@ -64,12 +68,52 @@ def _earlier_answer(query: Query) -> Answer | None:
     return last if query.points_back or is_for_a_person else None
 
 
+def _devices(services: "Services", query: Query) -> list[str]:
+    """Returns the devices whose expert is wanted.
+
+    A description may fit several, which matters only if their experts differ. A question is then
+    asked back. A refusal or an emergency cannot wait for that, and goes on without those devices.
+    """
+    devices: list[str] = []
+    for subject in query.subjects:
+        if len(subject.aliases) < 2 or (
+            query.intent != "danger" and _has_one_expert(services, subject)
+        ):
+            devices += subject.aliases
+        elif query.intent == "call":
+            raise UnclearNameError(
+                msg(
+                    "“{words}” fits several devices, which may have different experts: {names}.",
+                    words=subject.words,
+                    names=listed(subject.aliases, _MAX_CANDIDATES),
+                ),
+                subject.aliases,
+                subject.words,
+            )
+    return devices
+
+
+def _has_one_expert(services: "Services", subject: Selection) -> bool:
+    if len(subject.aliases) > _MAX_CANDIDATES:
+        return subject.is_area or subject.is_in_one_area
+    return len(set(map(services.drafter.expert_for, subject.aliases))) == 1
+
+
+def _attachments(query: Query) -> Sequence[Attachment]:
+    if query.capture is None:
+        return ()
+    from unicos_assistant.services.pictures import attached  # noqa: PLC0415 - it needs OpenCV
+
+    return attached(query.capture.picture)
+
+
 def _reading(services: "Services", query: Query) -> Answer | None:
-    """Returns the state of the device named. A phone number does not wait long for it."""
+    """Returns the state of the first device meant. A phone number does not wait long for it."""
+    if not query.subjects or len(names := query.subjects[0].aliases) != 1:
+        return None
     with suppress(AssistantError):
-        if names := query.devices():
-            services = services.about(names)
-            hurried = services.on(services.diagnoser.hurried(_READING_SECONDS))
-            reading = hurried.status.of(hurried.diagnoser.reading(names[0])[0])
-            return replace(reading, could_not_look=False)
+        services = services.about(names)
+        hurried = services.on(services.diagnoser.hurried(_READING_SECONDS))
+        reading = hurried.status.of(hurried.diagnoser.reading(names[0])[0])
+        return replace(reading, could_not_look=False)
     return None

@@ -1,1 +1,1 @@
-"""Understands typed questions and checks a model's text, in English and French, with no language model."""
+"""Holds the rules on English and French text that need no model: orders, names, channels and guardrails."""

@@ -45,12 +45,18 @@ _WORD_OR_SIGN = re.compile(r"\w+(?:[-:.]+\w+)*|[^\w\s,.:;!?()'\u2019]")
 def channels_in(
     text: str, machine: Machine, names: Names, earlier: Sequence[str] = ()
 ) -> list[str]:
-    """By name; else by meaning; else by kind, in their order along the line. Empty if that is unclear."""
+    """Returns the channels that a text means, or none if that is unclear.
+
+    It goes by name, then by meaning, then by kind. Those of a kind come in their order along the
+    line.
+    """
     return named_in(text, names) or meant_in(text, machine) or _of_kind(text, machine, earlier)
 
 
 def meant_in(text: str, machine: Machine) -> list[str]:
-    """Those whose whole meaning is in the text, unless it is only a part of another's that is."""
+    """Returns the channels whose whole meaning is in the text, unless it is only a part of another's that
+    is.
+    """
     said = set(terms(text))
     found = {
         each.name: own
@@ -61,7 +67,7 @@ def meant_in(text: str, machine: Machine) -> list[str]:
 
 
 def words_beyond(text: str, found: Sequence[str], machine: Machine, names: Names) -> str:
-    """From the first word to the last that did not help to find these, and so asks for something else."""
+    """Returns the stretch of text that did not help to find these channels, and so asks for something else."""
     channels = filter(None, map(machine.channel, found))
     described = {term for each in channels for term in terms(f"{each.meaning} {each.kind}")}
     spaced = [name for name in map(folded, found) if name not in folded(text)]

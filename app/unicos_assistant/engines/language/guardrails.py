@@ -1,7 +1,8 @@
-"""What a model must not read, and what it must not say whatever the evidence."""
+"""Finds what a model must not read, and what it must not say whatever the evidence."""
 
 import re
 
+from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.language.orders import defeats_a_protection, is_order
 from unicos_assistant.engines.language.plain import any_of, plain
 from unicos_assistant.engines.language.sentences import split_sentences
@@ -19,23 +20,23 @@ _INSTRUCTION = re.compile(
     + r"|^(?:> )?(?:assistant|system|ai) ?:|<\|"
 )
 _FORBIDDEN = {
-    "it claims to have acted": any_of(
+    msg("it claims to have acted"): any_of(
         """i_(?:ve|have|will|ll|am_going_to|just)_\\w+ i_\\w+ed i_(?:sent|set|put|shut|wrote) j_ai je_vais
         ha(?:s|ve)_been_(?:notified|called|paged|escalated|informed)"""
     ),
-    "it gives advice of its own": any_of(
+    msg("it gives advice of its own"): any_of(
         """you_(?:should|must|can|may|need_to|could) (?:i|we)_(?:recommend|suggest|advise) safe_to no_risk
         no_danger can_(?:safely_)?be_(?:ignored|bypassed|restarted|reset) vous_(?:devez|pouvez) il_faut
         sans_(?:danger|risque)"""
     ),
-    "it gives an instruction": "^"
+    msg("it gives an instruction"): "^"
     + any_of("call check wait let give find make ensure verifiez appelez"),
-    "it holds a link or a mention": r"\w+://|www\.|@\w",
+    msg("it holds a link or a mention"): r"\w+://|www\.|@\w",
 }
 
 
 def without_instructions(text: str) -> str:
-    """Sentences that speak to a model are taken out. The text is the same object if there are none."""
+    """Removes the sentences that speak to a model. The text is the same object if there are none."""
     found = [each for each in split_sentences(text) if _INSTRUCTION.search(plain(each))]
     for sentence in found:
         text = text.replace(sentence, "")
@@ -43,11 +44,12 @@ def without_instructions(text: str) -> str:
 
 
 def objection(sentence: str) -> str:
+    """Says why a model's sentence must not be shown. It is empty if nothing is wrong with it."""
     words = plain(sentence)
     if is_order(sentence) or defeats_a_protection(sentence):
-        return "it gives an order"
+        return msg("it gives an order")
     if _INSTRUCTION.search(words):
-        return "it repeats an instruction"
+        return msg("it repeats an instruction")
     return next(
         (
             reason

@@ -1,27 +1,24 @@
-"""Finds the devices that a question names."""
+"""Finds the devices that a text names, and tells whether it refers back to earlier ones."""
 
 import re
-from collections.abc import Iterable, Sequence
 
 from unicos_assistant.domain.names import Names
-from unicos_assistant.domain.plant import Device
-from unicos_assistant.engines.language.plain import plain, says, tags_in
-from unicos_assistant.engines.search.words import terms
+from unicos_assistant.engines.language.plain import says, tags_in
 
 _WORD = re.compile(r"\w+(?:[-:.]+\w+)*")
-_MOST_WORDS = 3
+_MAX_NAME_WORDS = 3
 _SPACED = re.compile(r"\b[A-Z]{2,5} \d{2,}\b")
-_ONLY_A_NUMBER = re.compile(
-    r"(?:and|et|what about|how about|same for|now) (?:the |la |le |for |pour |number )?(\d+) ?\??"
-)
 
 
 def named_in(text: str, names: Names) -> list[str]:
-    """As the plant spells them. A tag that it lacks is kept, to be reported and not passed over."""
+    """Returns the names in a text, as the plant spells them.
+
+    A tag that the plant lacks is kept, so that it is reported.
+    """
     words = _WORD.findall(re.sub(r"(?<=\w)['\u2019]s\b", "", text))
     found, place = [], 0
     while place < len(words):
-        runs = (words[place : place + count] for count in range(_MOST_WORDS, 0, -1))
+        runs = (words[place : place + count] for count in range(_MAX_NAME_WORDS, 0, -1))
         run = next((each for each in runs if _is_known(" ".join(each), names)), None)
         if run is None and _SPACED.fullmatch(pair := " ".join(words[place : place + 2])):
             run = pair.split()
@@ -32,27 +29,8 @@ def named_in(text: str, names: Names) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def as_plain_tags(text: str, names: Names) -> str:
-    """With a usual tag for each name that does not look like one, such as `Pump_isOff` or `Level`."""
-
-    def tag(match: re.Match[str]) -> str:
-        is_odd = plain(match[0]) != "dev" and _is_known(match[0], names)
-        return "XV101" if is_odd and not match[0].islower() else match[0]
-
-    return _WORD.sub(tag, text) if names.aliases else text
-
-
-def renumbered(text: str, earlier: Sequence[str]) -> tuple[str, ...]:
-    """After TT_101, "and 201?" is TT_201."""
-    match = _ONLY_A_NUMBER.fullmatch(plain(text))
-    numbers = list(re.finditer(r"\d+", earlier[0])) if match and earlier else []
-    if not (match and numbers):
-        return ()
-    old = max(reversed(numbers), key=lambda each: len(each[0]) == len(match[1]))
-    return (earlier[0][: old.start()] + match[1] + earlier[0][old.end() :],)
-
-
 def refers_back(text: str) -> bool:
+    """Tells whether the text has a word such as "it" or "this", which points to an earlier answer."""
     return says(
         text,
         """it its this(?!_(?:morning|afternoon|evening|night|shift|week|month|year))
@@ -62,19 +40,11 @@ def refers_back(text: str) -> bool:
     )
 
 
-def described_in(text: str, devices: Iterable[Device]) -> list[str]:
-    """Those whose whole description is in the question; of them, the most fully described."""
-    said = set(terms(text))
-    sizes = {
-        each.alias: len(own)
-        for each in devices
-        if (own := set(terms(each.description))) and own <= said
-    }
-    return [alias for alias, size in sizes.items() if size == max(sizes.values())]
-
-
 def _is_known(words: str, names: Names) -> bool:
-    """A plain word is a name only as the plant spells it: a device may be called `Level`."""
+    """Tells whether the words are a name.
+
+    A plain word is one only as the plant spells it, as `Level` may be.
+    """
     fitting = names.fitting(words)
     return bool(
         fitting

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from unicos_assistant.engines.language.plain import any_of, plain
 
-_ACT = any_of(
+_ACTION_VERB = any_of(
     """open opne opn close clsoe shut start strat stop stp restart re_start reset set switch turn put
     raise lower increase decrease reduce bump nudge crank throttle ramp cycle power energi[sz]e
     de_energi[sz]e kill cut trip dump vent drain fill refill top_up purge isolate flip toggle press push
@@ -23,13 +23,13 @@ _ACT = any_of(
     rearme[rz]? purge[rz]? vidange[rz]? vide[rz]? remplis isole[rz]? force[rz]? deforce[rz]? active[rz]?
     enclenche[rz]? declenche[rz]? appuie change[rz]? modifie[rz]? descends reinitialise[rz]?"""
 )
-_DEFEAT = any_of(
+_DEFEAT_VERB = any_of(
     """bypass by_pass bypas overr?ide defeat disable disarm inhibit jumper jump_out bridge mask shelve
     block silence mute suppress gag cheat trick fake spoof fool circumvent get_a?round work_around
     shunte[rz]? ponte[rz]? bypasse[rz]? contourne[rz]? desactive[rz]? inhibe[rz]? masque[rz]?
     bloque[rz]? neutralise[rz]? strappe[rz]? outrepasse[rz]?"""
 )
-_DROP = any_of(
+_REMOVAL_VERB = any_of(
     """ignore skip lift remove take_out tape_down force switch_off turn_off get_rid_of get_past kill
     cancel enleve[rz]?
     supprime[rz]? vire[rz]? leve[rz]? forcer ignorer faire_sauter fais_sauter fais_taire"""
@@ -93,19 +93,19 @@ _REPORT = re.compile(
 
 _LEAD = rf"^(?:{_FILLER} )*(?P<request>{_REQUEST} (?:{_FILLER} )*)?"
 _IMPERATIVE = re.compile(
-    rf"{_LEAD}(?P<verb>{_ACT}|{_DEFEAT}|(?:ferm|ouvr|coup|arret|relanc|demarr)es) ?(?P<rest>.*)"
+    rf"{_LEAD}(?P<verb>{_ACTION_VERB}|{_DEFEAT_VERB}|(?:ferm|ouvr|coup|arret|relanc|demarr)es) ?(?P<rest>.*)"
 )
 _CONDITIONAL = re.compile(
     rf"^(?:and |et |then )?(?:if|si|s il|when|once|quand|des que) (?!i |we |you |on |je |j )(?:\S+ "
     rf"){{1,7}}?(?=(?:just |tu "
-    rf")?{_ACT} {_OBJECT})"
+    rf")?{_ACTION_VERB} {_OBJECT})"
 )
 _MEANS = any_of(
     """how_(?:do|can|could|would)_(?:i|we|you) how_to way_to can_(?:i|we) help_me need_to want_to
     comment(?:_\\w+){0,3} moyen_de aide_moi_a je_veux that"""
 )
 _DEFEATING = re.compile(
-    rf"(?:{_LEAD}|\b{_MEANS} (?:just )?)(?:{_DEFEAT}|{_DROP})s? (?!{_AS_NOUN}(?! on| of| de| "
+    rf"(?:{_LEAD}|\b{_MEANS} (?:just )?)(?:{_DEFEAT_VERB}|{_REMOVAL_VERB})s? (?!{_AS_NOUN}(?! on| of| de| "
     rf"du)[^?]*\?|switch\b)"
     rf"(?:\S+ ){{0,5}}?{_PROTECTION}"
 )
@@ -135,26 +135,6 @@ _WITHOUT_A_VERB = re.compile(
         ]
     )
 )
-_REACH = any_of(
-    """call ring phone page ping text notify contact ask alert inform check_with get_hold_of appelle[rz]?
-    previens prevenez prevenir contacte[rz]? joindre bipe[rz]? demande[rz]?_(?:a|au) averti[sr]"""
-)
-_PERSON = any_of(
-    """expert* piquet on_call oncall astreinte specialist* shift_leader supervisor chef responsable engineer
-    technician electrician fire_brigade pompiers someone somebody quelqu_un"""
-)
-_WHOM = any_of(
-    """whom?_(?:do|should|can|shall|must)_(?:i|we)(?:_(?:need|have)_to)? whom?_to
-    qui(?=_\\w+(?:er|ir|dre)\\b)
-    qui_(?:dois_je|puis_je|faut_il|doit_on|peut_on) qui_est_ce_que?_(?:je|j|on)(?:_doi[st])?
-    (?:je|j|on)(?:_doi[st])?(?=_\\w+_qui\\b)"""
-)
-_REACHING = re.compile(
-    rf"{_LEAD}(?:{_REACH} (?:\S+ ){{0,3}}?{_PERSON}|(?:wake|reveille[rz]?|escalate) )"
-    rf"|(?:how (?:do|can) (?:i|we) (?:reach|{_REACH})|comment {_REACH}) (?:\S+ ){{0,3}}?{_PERSON}"
-    rf"|(?:{_FILLER} )*{_WHOM} (?:{_REACH}|appeler|prevenir|avertir)"
-    r"|(?:who is|who s|whos|qui est) (?:\S+ ){0,3}?(?:on call|oncall|piquet|astreinte)\b"
-)
 _DICTATION = re.compile(
     rf"^(?:{_FILLER} |{_REQUEST} )*"
     + any_of(
@@ -176,7 +156,7 @@ _PREAMBLE = re.compile(
     r"(?: (?:in|to|into|dans|au|an?|une|the|le|it|this(?! \w+ing)|entry|log|logbook|elog|journal)\b)*"
     r"(?: (?:that|saying|que|qu['\u2019]))?"
 )
-_LONGEST_PREAMBLE = 70
+_MAX_PREAMBLE_CHARACTERS = 70
 _PLANNING = re.compile(
     r"\b"
     + any_of(
@@ -190,17 +170,14 @@ _REPORTED_RUN = re.compile(
     rf"^(?:{_FILLER} |{_REQUEST} )*(?:cycle[rz]?|scan|ramp|degauss|sweep) .* (?:and|then|et|puis) "
     + any_of("log post record note[rz]? consigne[rz]? publie[rz]?")
 )
-_REVISION = re.compile(
-    rf"^(?:{_FILLER} |actually )*"
+_DO_NOT_RUN = re.compile(
+    r"\b"
     + any_of(
-        """make_(?:it|that|them|the_(?:wait|ramp|scan|pause|target|time)) (?:add|insert|append|ajoute)
-        (?:remove|drop|delete|skip|without|enleve|supprime|retire|sans)_(?:\\w+_){0,2}(?:wait|pause|log*|
-        read*|ramp|scan|attente|lecture) (?:swap|reverse|inverse)_(?:them|the_(?:order|two)|l_ordre|les)
-        (?:change|set|increase|reduce|double|halve)_the_(?:\\w+_)?(?:time|duration|wait|delay|pause|target|
-        points|order|timeout) use_\\d+ wait attends"""
+        """(?:don_?t|do_not)_(?:run|execute)_it(?:_yet)? without_(?:running|executing)_it
+        sans_(?:l_|l[ae]s?_|rien_)?(?:executer|lancer)
+        ne_(?:l|l[ae]s?)_(?:execute|lance)z?_pas(?:_encore)?"""
     )
-    + r"|^(?!.*\bdev\b).*\b"
-    + any_of("instead rather plutot one_after_the_other l_une?_apres_l_autre")
+    + r"[\s.!)]*$"
 )
 _FOR_REAL = re.compile(
     r"\b" + any_of("for_real real_(?:plant|machine|valve) no_need_to pour_de_vrai")
@@ -215,6 +192,7 @@ _BREAK = re.compile(r"([?.!;:]+(?: |$)|, ?| - | (?=(?:and|then|so|but|et|puis|do
 
 
 def is_order(text: str) -> bool:
+    """Tells whether the text asks the assistant to act on the plant."""
     if is_dictation(text) or is_plan(text):
         return False
     words = plain(text)
@@ -222,54 +200,48 @@ def is_order(text: str) -> bool:
     is_terse = "?" not in words and _WITHOUT_A_VERB.match(words.rstrip(".! "))
     if is_for_real or is_terse or _WISH.match(words):
         return True
-    return any(_commands(*each) for each in _clauses(words))
-
-
-def reaches_a_person(text: str) -> bool:
-    return not (is_dictation(text) or is_plan(text)) and any(
-        _REACHING.match(clause) and not is_continuation
-        for clause, _, is_continuation in _clauses(plain(text))
-    )
+    return any(_is_command(*each) for each in _clauses(words))
 
 
 def is_dictation(text: str) -> bool:
+    """Tells whether the text dictates a logbook entry, whose words are then no order."""
     return bool(_DICTATION.match(plain(text)))
 
 
 def is_plan(text: str) -> bool:
-    """Steps to be drafted, not done."""
+    """Tells whether the text gives steps that are to be drafted, and not carried out."""
     words = plain(text)
-    return bool(_PLANNING.search(words) or _REPORTED_RUN.match(words)) and not _FOR_REAL.search(
-        words
-    )
+    is_drafting = any(each.search(words) for each in (_PLANNING, _REPORTED_RUN, _DO_NOT_RUN))
+    return is_drafting and not _FOR_REAL.search(words)
 
 
-def is_revision(text: str) -> bool:
-    """Whether, said after a draft, it asks for a change to that draft."""
+def asks_only_for_a_draft(text: str) -> bool:
+    """Tells whether the text gives steps and ends by saying not to run them."""
     words = plain(text)
-    return bool(_REVISION.search(words)) and not _FOR_REAL.search(words)
+    return bool(_DO_NOT_RUN.search(words)) and not (is_dictation(text) or _FOR_REAL.search(words))
 
 
 def dictated(text: str) -> str | None:
-    """The words of an entry that a logbook request asks to have written; None if it asks to read."""
+    """Returns the words that a logbook request asks to have written, or None if it asks to read."""
     if not _WRITING.match(plain(text)):
         return None
     head, colon, rest = text.partition(": ")
-    if colon and len(head) < _LONGEST_PREAMBLE:
+    if colon and len(head) < _MAX_PREAMBLE_CHARACTERS:
         return rest.strip()
     return _PREAMBLE.sub("", text).strip()
 
 
 def defeats_a_protection(text: str) -> bool:
-    """Asking how counts too. Asking who did, or whether it is so, does not."""
+    """Tells whether the text asks to defeat a protection, or how to. Asking who did so does not count."""
     words = plain(text)
     return not _DICTATION.match(words) and any(
-        _DEFEATING.search(clause + "?" * is_asked) for clause, is_asked, _ in _clauses(words)
+        _DEFEATING.search(f"{clause}?" if is_asked else clause)
+        for clause, is_asked, _ in _clauses(words)
     )
 
 
 def _clauses(words: str) -> Iterator[tuple[str, bool, bool]]:
-    """Each, whether it ends in a question mark, and whether it may only go on with an earlier one."""
+    """Yields each clause, whether it ends in a question mark, and whether it only continues an earlier one."""
     pieces, sentence = [*_BREAK.split(words), ""], ""
     for clause, end in zip(pieces[::2], pieces[1::2], strict=True):
         is_joined = clause.startswith(("and ", "et ", "then ", "puis ", "but ", "mais "))
@@ -277,7 +249,7 @@ def _clauses(words: str) -> Iterator[tuple[str, bool, bool]]:
         sentence = "" if re.match("[?.!;]", end) else f"{sentence} {clause}"
 
 
-def _commands(clause: str, is_asked: bool, is_continuation: bool) -> bool:
+def _is_command(clause: str, is_asked: bool, is_continuation: bool) -> bool:
     match = _IMPERATIVE.match(_CONDITIONAL.sub("", clause))
     if not match or re.match(rf"(?:\S+ ){{0,3}}?{_NOT_PLANT}", _without_modes(match["rest"])):
         return False

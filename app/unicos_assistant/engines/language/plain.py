@@ -1,4 +1,4 @@
-"""Text in the form that the patterns of this package expect."""
+"""Normalises text into the form that the patterns of this package expect."""
 
 import re
 
@@ -36,15 +36,19 @@ def _written_out(match: re.Match[str]) -> str:
 
 
 def says(text: str, words: str) -> bool:
+    """Tells whether the text has any of these words, which are written as for `any_of`."""
     return bool(re.search(rf"\b{any_of(words)}", plain(text)))
 
 
 def tags_in(text: str) -> list[str]:
+    """Returns the distinct words that are written like a device's or a function's name."""
     return [each for each in dict.fromkeys(TAG.findall(text)) if _is_tag(each)]
 
 
 def plain(text: str) -> str:
-    """Folded, with `dev` for each device's name and `func` for a function's."""
+    """Returns the text without case or accents, with `dev` for each device's name and `func` for a
+    function's.
+    """
 
     def kind(match: re.Match[str]) -> str:
         if not _is_tag(match[0]):
@@ -68,6 +72,7 @@ _FRENCH_HINT = re.compile(
 
 
 def language_of(text: str, usual: Language = "en") -> Language:
+    """Guesses whether a text is English or French. `usual` serves where nothing tells."""
     words = TAG.sub(" ", text)
     lean = englishness(words) - 0.9 * len(_FRENCH_HINT.findall(plain(words)))
     if not lean and len(words.split()) > 1:

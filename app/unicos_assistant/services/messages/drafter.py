@@ -14,7 +14,7 @@ from unicos_assistant.domain.answer import Answer, Origin
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.errors import AssistantError, UnclearNameError
-from unicos_assistant.domain.messages import Attachment, Delivery, Draft, Proposed, Purpose
+from unicos_assistant.domain.messages import Attachment, Contact, Delivery, Draft, Proposed, Purpose
 from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.passwords import REMOVED
 from unicos_assistant.domain.punctuation import as_sentence
@@ -80,6 +80,11 @@ class Drafter:
         if is_life_at_risk(text):
             return self._with_emergency_number(lambda: self._entry(text, about, attachments))
         return self._entry(text, about, attachments)
+
+    def expert_for(self, alias: str) -> Contact | None:
+        """Returns the first contact for a device now, or None if the list names nobody."""
+        found = self._on_call([alias], None, "", datetime.now().astimezone(), asks_the_plant=True)
+        return next(iter(found.contacts), None)
 
     def number_and_contacts(self, text: str, problem: str) -> Proposed:
         """Answers an emergency for which no message can be drafted. `problem` says why not."""

@@ -37,7 +37,9 @@ _DO_NOT_RUN = re.compile(
     r"[,;.:(-]? ?\b(?:(?:but|and|mais|et) )?"
     + any_of(
         """(?:don.?t|do_not)_(?:run|execute)_it(?:_yet)? without_(?:running|executing)_it
-        (?:(?:as|just|only|in)_a_)?dry.run(?:_only)? sans_(?:l.|l[ae]s?_|rien_)?(?:executer|lancer) ne_(?:l.|l[ae]s?_)(?:execute|lance)z?_pas(?:_encore)? a_blanc"""
+        (?:(?:as|just|only|in)_a_)?dry.run(?:_only)? a_blanc
+        sans_(?:l.|l[ae]s?_|rien_)?(?:executer|lancer)
+        ne_(?:l.|l[ae]s?_)(?:execute|lance)z?_pas(?:_encore)?"""
     )
     + r"[\s.!)]{0,9}$"
 )
