@@ -67,7 +67,7 @@ def meant_in(text: str, machine: Machine) -> list[str]:
 
 
 def words_beyond(text: str, found: Sequence[str], machine: Machine, names: Names) -> str:
-    """Returns the stretch of text that did not help to find these channels, and so asks for something else."""
+    """Returns the words that did not help to find these channels, and so ask for something else."""
     channels = filter(None, map(machine.channel, found))
     described = {term for each in channels for term in terms(f"{each.meaning} {each.kind}")}
     spaced = [name for name in map(folded, found) if name not in folded(text)]

@@ -241,7 +241,7 @@ def defeats_a_protection(text: str) -> bool:
 
 
 def _clauses(words: str) -> Iterator[tuple[str, bool, bool]]:
-    """Yields each clause, whether it ends in a question mark, and whether it only continues an earlier one."""
+    """Yields each clause, whether it ends in a question mark, and whether it continues an earlier one."""
     pieces, sentence = [*_BREAK.split(words), ""], ""
     for clause, end in zip(pieces[::2], pieces[1::2], strict=True):
         is_joined = clause.startswith(("and ", "et ", "then ", "puis ", "but ", "mais "))
