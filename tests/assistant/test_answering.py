@@ -8,7 +8,7 @@ from tests.support.assistants import on_demo
 from tests.support.library import need_model
 from tests.support.outside import run, shared_data
 from unicos_assistant import api
-from unicos_assistant.adapters.storage.audit import Query
+from unicos_assistant.adapters.storage.audit import AuditFilter
 from unicos_assistant.domain.dialogue import Flag
 
 
@@ -136,7 +136,7 @@ def test_a_locked_audit_is_shown_and_caught_up(assistant):
     assert reply.parts[0].subject == "TT_201"
     assert "audit log could not be written" in reply.warning
     assert not assistant.ask("TT_001").warning
-    assert len(list(assistant.services.audit.events(Query(kind="question")))) == 3
+    assert len(list(assistant.services.audit.events(AuditFilter(kind="question")))) == 3
 
 
 def test_the_command_takes_a_file_of_conversations(tmp_path):

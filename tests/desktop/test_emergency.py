@@ -3,7 +3,7 @@ import threading
 from tests.support.cards import press, text_of, wait_for_text
 from tests.support.panels import opened
 from unicos_assistant import api
-from unicos_assistant.adapters.storage.audit import Query
+from unicos_assistant.adapters.storage.audit import AuditFilter
 from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.blocks.messages import Composer
 from unicos_assistant.desktop.controllers.messages import MessageController
@@ -45,7 +45,7 @@ def test_danger_typed_into_a_draft_shows_the_number_and_the_entry_is_audited(qtb
         press(composer, "Write the entry")
         shown = wait_for_text(qtbot, panel, "(sample) now. The entry was sent.")
         assert ("hunter2" in shown, "A password or token was removed" in shown) == (False, True)
-        events = desk.assistant.services.audit.events(Query(kind="message"))
+        events = desk.assistant.services.audit.events(AuditFilter(kind="message"))
         assert [each.result.split(":")[0] for each in events] == [
             "sent",
             "confirmed by the operator",

@@ -40,7 +40,7 @@ def test_vectors(services, home):
     vector = services.library.embedders[0].encode(["dryer"])[0]
     assert (
         len(
-            services.library.stacks[api.Collection.DOCS]
+            services.library.collections[api.Collection.DOCS]
             .make_store(path.with_suffix(""))
             .search(vector, 5, None)
         )

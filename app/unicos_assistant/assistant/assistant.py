@@ -21,14 +21,16 @@ from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.domain.times import shift_at
 from unicos_assistant.engines.language.plain import language_of, tags_in
-from unicos_assistant.engines.search.questions import MOST_CHARACTERS
+from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
 from unicos_assistant.engines.search.splitting import tidy
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.messages.emergency import number_alone, without_fail
 from unicos_assistant.services.pictures import attached
 
 _DANGER_PROBABILITY = 0.3
-_CUT = f"Only the first {MOST_CHARACTERS:,} characters were read, except for words of danger."
+_CUT = (
+    f"Only the first {MAX_QUESTION_CHARACTERS:,} characters were read, except for words of danger."
+)
 
 
 class Assistant:
@@ -65,7 +67,7 @@ class Assistant:
 
     def _sounds_like_danger(self, question: str) -> bool:
         """The parser knows indirect descriptions of danger, which no rule foresees."""
-        text = tidy(question[:MOST_CHARACTERS]).strip()
+        text = tidy(question[:MAX_QUESTION_CHARACTERS]).strip()
         with suppress(AssistantError):
             return (
                 bool(text)
@@ -81,11 +83,11 @@ class Assistant:
     ) -> Reply:
         start = time.monotonic()
         # Secrets are removed before the cut, which could part a password from the words that mark it.
-        text = self.services.audit.scrubbed(tidy(question[: 2 * MOST_CHARACTERS]))
-        reply = reply_to(text[:MOST_CHARACTERS].strip(), conversation)
+        text = self.services.audit.scrubbed(tidy(question[: 2 * MAX_QUESTION_CHARACTERS]))
+        reply = reply_to(text[:MAX_QUESTION_CHARACTERS].strip(), conversation)
         reply = replace(reply, seconds=time.monotonic() - start)
         conversation.focus = reply.focus
-        warnings = [_CUT] if len(question) > MOST_CHARACTERS else []
+        warnings = [_CUT] if len(question) > MAX_QUESTION_CHARACTERS else []
         warnings.append(self.services.audit.record_reply(reply))
         if conversation.name:
             turn = Turn(datetime.now().astimezone(), reply.question, reply.conclusion, reply.focus)

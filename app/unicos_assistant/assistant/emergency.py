@@ -9,7 +9,7 @@ from unicos_assistant.domain.messages import Proposed
 from unicos_assistant.domain.passwords import without_passwords
 from unicos_assistant.domain.text import Language, msg
 from unicos_assistant.engines.language.plain import language_of
-from unicos_assistant.engines.search.questions import MOST_CHARACTERS
+from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
 from unicos_assistant.services.assembly import fallback_services
 
 
@@ -43,7 +43,7 @@ def emergency_reply(question: str, proposed: Proposed, focus: Focus) -> Reply:
 
 def unrecorded_reply(question: str, proposed: Proposed, language: Language = "en") -> Reply:
     """Like `emergency_reply`, but it reads no file. `language` serves if the question's is unclear."""
-    text = without_passwords(question[: 2 * MOST_CHARACTERS])[:MOST_CHARACTERS]
+    text = without_passwords(question[: 2 * MAX_QUESTION_CHARACTERS])[:MAX_QUESTION_CHARACTERS]
     text = text.encode(errors="replace").decode()
     focus = Focus(Route.ESCALATION, (), text, language_of(text, language))
     return emergency_reply(text, proposed, focus)

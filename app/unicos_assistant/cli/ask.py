@@ -184,7 +184,7 @@ def audit(
     """Read the audit log."""
 
     from unicos_assistant.adapters.config.saving import write_atomically
-    from unicos_assistant.adapters.storage.audit import Query
+    from unicos_assistant.adapters.storage.audit import AuditFilter
     from unicos_assistant.domain.wording import counted, local_time
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.calendars import site_calendar
@@ -192,7 +192,7 @@ def audit(
     check_is_new(export)
     services = build_services()
     start, end = site_calendar(services.settings).between(since, until)
-    query = Query(start, end, user, kind.lower(), " ".join(words or ()))
+    query = AuditFilter(start, end, user, kind.lower(), " ".join(words or ()))
     if stats:
         typer.echo(json.dumps(services.audit.statistics(query), indent=None if as_json else 2))
     elif export:

@@ -80,7 +80,7 @@ def search(
     """Find passages in the manuals, the code, the logbooks and the built-in guide."""
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.calendars import site_calendar
-    from unicos_assistant.services.library.rereading import reread_outdated_logbook
+    from unicos_assistant.services.library.outdated import reread_outdated_logbook
 
     if words and source:
         raise BadInputError("Give either a query or --from.")

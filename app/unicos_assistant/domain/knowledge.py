@@ -49,7 +49,7 @@ class Content:
     modified: datetime | None = None
 
 
-class Source(NamedTuple):
+class IndexSource(NamedTuple):
     location: str
     """A path, or an entry's URL."""
     stamp: str

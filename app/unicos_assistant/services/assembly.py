@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from unicos_assistant.services.incidents import Incidents
     from unicos_assistant.services.language_models import LanguageModels
     from unicos_assistant.services.library.library import Library
-    from unicos_assistant.services.library.searching import Searcher
+    from unicos_assistant.services.library.searcher import Searcher
     from unicos_assistant.services.messages.drafter import Drafter
     from unicos_assistant.services.messages.sender import MessageSender
     from unicos_assistant.services.procedures.planner import Planner
@@ -200,14 +200,14 @@ class Services:
             self.code,
         )
         if self.is_demo:
-            from unicos_assistant.services.library.samples import stock_with_samples
+            from unicos_assistant.services.library.samples import index_samples
 
-            stock_with_samples(library)
+            index_samples(library)
         return library
 
     @cached_property
     def searcher(self) -> "Searcher":
-        from unicos_assistant.services.library.searching import Searcher
+        from unicos_assistant.services.library.searcher import Searcher
 
         return Searcher(self.library, is_sample=self.is_demo)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from unicos_assistant.adapters.config.settings import Settings
-from unicos_assistant.adapters.storage.audit import AuditFile, Event, Query
+from unicos_assistant.adapters.storage.audit import AuditFile, AuditFilter, Event
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import CouldNotLookError
@@ -99,12 +99,12 @@ class Audit:
         plain = text.encode(errors="replace").decode()
         return scrubbed(plain, self._settings)
 
-    def events(self, query: Query = Query()) -> Iterator[Event]:  # noqa: B008 - it is immutable
+    def events(self, query: AuditFilter = AuditFilter()) -> Iterator[Event]:  # noqa: B008 - it is immutable
         with suppress(CouldNotLookError):
             self._file.catch_up(_LAST_WAIT_SECONDS)
         return self._file.events(query)
 
-    def statistics(self, query: Query = Query()) -> dict[str, Any]:  # noqa: B008
+    def statistics(self, query: AuditFilter = AuditFilter()) -> dict[str, Any]:  # noqa: B008
         answers = [
             (each.result, each.seconds) for each in self.events(query._replace(kind="answer"))
         ]

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from unicos_assistant.adapters.config.settings import Settings
-from unicos_assistant.engines.search.periods import Calendar
+from unicos_assistant.engines.times.calendar import Calendar
 
 
 def site_calendar(settings: Settings, now: datetime | None = None) -> Calendar:

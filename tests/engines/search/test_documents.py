@@ -16,7 +16,7 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Passage
 from unicos_assistant.engines.search.documents.pdf import marked_page
 from unicos_assistant.engines.search.documents.reading import read_document
-from unicos_assistant.engines.search.splitting import MOST_CHARACTERS, Section, passages_of
+from unicos_assistant.engines.search.splitting import MAX_PASSAGE_CHARACTERS, Section, passages_of
 
 ROWS = [
     ("Bit", "Meaning"),
@@ -211,4 +211,4 @@ def test_a_bad_file_gives_its_reason(read, name, content, reason):
 def test_splitting_loses_nothing_and_keeps_every_passage_short(blocks):
     texts = [each.text for each in passages_of([Section(Passage(""), blocks)])]
     assert "".join("".join(texts).split()) == "".join("".join(blocks).split())
-    assert all(len(text) <= MOST_CHARACTERS + 2 for text in texts)
+    assert all(len(text) <= MAX_PASSAGE_CHARACTERS + 2 for text in texts)

@@ -73,11 +73,11 @@ def test_a_kill_at_any_moment_leaves_a_whole_index(folder, monkeypatch):
     monkeypatch.setenv("UNICOS_ASSISTANT_KNOWLEDGE__EMBEDDERS", "english")
     services = library_services("english")
     services.library.index(DOCS, [folder])
-    shelf = services.library.stacks[DOCS].shelf
+    versions = services.library.collections[DOCS].versions
     moments = (
-        shelf.draft.exists,
-        shelf.draft.with_name("draft.sqlite-journal").exists,
-        lambda: any(not (each / "passages.sqlite").exists() for each in shelf.versions_but()),
+        versions.draft.exists,
+        versions.draft.with_name("draft.sqlite-journal").exists,
+        lambda: any(not (each / "passages.sqlite").exists() for each in versions.all_except()),
     )
     written(folder, MANY)
     for has_come in moments:

@@ -11,7 +11,7 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection, Watcher
 from unicos_assistant.engines.search.logbooks.reading import read_logbook
 from unicos_assistant.services.library import sources
-from unicos_assistant.services.library.rereading import is_outdated, reread_outdated_logbook
+from unicos_assistant.services.library.outdated import is_outdated, reread_outdated_logbook
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -226,7 +226,7 @@ def test_an_index_of_an_earlier_release_reads_its_files_again(monkeypatch):
     library = library_services().library
 
     def is_old():
-        with library.stacks[Collection.LOGBOOK].opened() as edition:
+        with library.collections[Collection.LOGBOOK].opened() as edition:
             return is_outdated(edition)
 
     with monkeypatch.context() as earlier:

@@ -8,7 +8,7 @@ from tests.support.library import library_services, names, written
 from tests.support.outside import shared_data
 from unicos_assistant.adapters.config.locations import DEMO_CODE
 from unicos_assistant.domain.knowledge import Collection, Filters
-from unicos_assistant.engines.search.periods import Calendar
+from unicos_assistant.engines.times.calendar import Calendar
 
 DOCS, LOGBOOK = [Collection.DOCS], [Collection.LOGBOOK]
 NOW = datetime(2026, 3, 4, 3, 10).astimezone()

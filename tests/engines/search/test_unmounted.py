@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.library import library_services, names, written
 from tests.support.outside import run
-from unicos_assistant.adapters.storage import index_versions as shelf
+from unicos_assistant.adapters.storage import index_versions as versions
 from unicos_assistant.domain.knowledge import Collection
 
 CONTENTS = {
@@ -115,7 +115,7 @@ def test_an_index_published_under_a_wrong_clock_stays_whole(tmp_path, monkeypatc
             return datetime.now(tz) + timedelta(days)
 
     for clock, word in ((Clock, "valve"), (datetime, "dryer")):
-        monkeypatch.setattr(shelf, "datetime", clock)
+        monkeypatch.setattr(versions, "datetime", clock)
         written(index.share, {f"{word}.md": f"Check the {word}."})
         index.update()
     assert all(map(index.holds, ["pump", "valve", "dryer"]))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.times import Period
-from unicos_assistant.engines.search.periods import Calendar
+from unicos_assistant.engines.times.calendar import Calendar
 
 SHIFTS = [time(7), time(15), time(23)]
 seeded = settings(derandomize=True, deadline=None, max_examples=60)

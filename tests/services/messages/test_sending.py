@@ -20,7 +20,7 @@ from tests.support.shift import services_of
 from unicos_assistant.adapters.config.settings import LogbookSettings, MattermostSettings
 from unicos_assistant.adapters.http import HttpClient
 from unicos_assistant.adapters.messaging.olog import logs_since
-from unicos_assistant.adapters.storage.audit import Query
+from unicos_assistant.adapters.storage.audit import AuditFilter
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.messages import Attachment, Draft, Purpose
@@ -395,7 +395,7 @@ def test_each_confirmation_and_its_outcome_are_audited(webhook):
         run("escalate", "Only a draft")
         run("outbox")
         run("outbox", "--withdraw", 2)
-    events = list(services_of().audit.events(Query(kind="message")))[::-1]
+    events = list(services_of().audit.events(AuditFilter(kind="message")))[::-1]
     assert [(each.what.split(": ")[1], each.result.split(":")[0]) for each in events] == [
         ("Filter changed", "confirmed by the operator"),
         ("Filter changed", "sent"),

@@ -37,7 +37,7 @@ class Event(NamedTuple):
         return self._asdict() | {"at": self.at.astimezone().isoformat(timespec="seconds")}
 
 
-class Query(NamedTuple):
+class AuditFilter(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     user: str = ""
@@ -87,7 +87,7 @@ class AuditFile:
         for path in batches:
             self._spool.remove(path)
 
-    def events(self, query: Query) -> Iterator[Event]:
+    def events(self, query: AuditFilter) -> Iterator[Event]:
         """Newest first. A page at a time, so that a slow reader holds no lock."""
         since, until = (each and each.timestamp() for each in (query.since, query.until))
         fields = query._asdict() | {"since": since, "until": until, "below": 2**62, "page": _PAGE}

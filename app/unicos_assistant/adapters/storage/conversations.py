@@ -12,7 +12,7 @@ from unicos_assistant.adapters.storage.retention import expire
 from unicos_assistant.domain.dialogue import Focus, Route, Turn
 
 FORMAT = 1
-_KEPT = 200
+_MAX_TURNS = 200
 _SCHEMA = """CREATE TABLE IF NOT EXISTS turns (
     id INTEGER PRIMARY KEY, name TEXT, at REAL, question TEXT, conclusion TEXT, focus TEXT);"""
 
@@ -35,7 +35,7 @@ class Conversations:
             database.execute(
                 "DELETE FROM turns WHERE id IN (SELECT id FROM turns WHERE name = ? ORDER BY id DESC "
                 "LIMIT -1 OFFSET ?)",
-                (name, _KEPT),
+                (name, _MAX_TURNS),
             )
             expire(database, "turns", turn.at, self._kept_for)
 

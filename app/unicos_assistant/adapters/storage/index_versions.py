@@ -24,7 +24,7 @@ DATABASE = "passages.sqlite"
 _LOCK_SECONDS = 5
 
 
-class Label(BaseModel, frozen=True):
+class Manifest(BaseModel, frozen=True):
     format: int = FORMAT
     roots: tuple[str, ...] = ()
     """The folders, files and addresses that the collection is made from."""
@@ -37,37 +37,39 @@ class Label(BaseModel, frozen=True):
     """The size and SHA-256 of each of the version's files."""
 
 
-class Shelf:
+class VersionStore:
     """A private index can be read by its owner only. A shared one follows the indexer's umask."""
 
     def __init__(self, folder: Path, *, is_private: bool = False) -> None:
         self._is_private = is_private
         self.folder, self.draft = folder, folder / "draft.sqlite"
-        self._label = folder / "label.json"
+        self._manifest_path = folder / "label.json"
 
-    def label(self) -> Label:
+    def manifest(self) -> Manifest:
         try:
-            label = Label.model_validate_json(self._label.read_bytes())
+            manifest = Manifest.model_validate_json(self._manifest_path.read_bytes())
         except FileNotFoundError:
-            return Label()
+            return Manifest()
         except OSError as error:
-            raise BadInputError(f"{self._label}: {error.strerror}") from error
+            raise BadInputError(f"{self._manifest_path}: {error.strerror}") from error
         except ValidationError as error:
-            raise BadInputError(f"{self._label}: damaged; remove it and index again") from error
-        if label.format > FORMAT:
+            raise BadInputError(
+                f"{self._manifest_path}: damaged; remove it and index again"
+            ) from error
+        if manifest.format > FORMAT:
             raise BadInputError(
                 f"{self.folder}: a later release made this index; this one reads format {FORMAT}"
             )
-        return label
+        return manifest
 
-    def is_whole(self, label: Label, *, reads_all: bool = False) -> bool:
+    def is_whole(self, manifest: Manifest, *, reads_all: bool = False) -> bool:
         """SQLite notices damage as it reads, so its file is checked in full only if `reads_all`."""
-        folder = self.folder / label.version
+        folder = self.folder / manifest.version
         try:
             return all(
                 (folder / name).stat().st_size == size
                 and ((name == DATABASE and not reads_all) or _checksum(folder / name) == checksum)
-                for name, (size, checksum) in label.files.items()
+                for name, (size, checksum) in manifest.files.items()
             )
         except OSError:
             return False
@@ -90,7 +92,7 @@ class Shelf:
             if self._is_private:
                 restrict_contents(self.folder)
 
-    def begin_draft(self, source: Label | None) -> None:
+    def begin_draft(self, source: Manifest | None) -> None:
         """From a published version, or from nothing."""
         self.drop_draft()
         if source and source.version:
@@ -108,7 +110,7 @@ class Shelf:
         folder.mkdir()
         return folder
 
-    def publish(self, version: Path, label: Label) -> None:
+    def publish(self, version: Path, manifest: Manifest) -> None:
         paths = {each.relative_to(version).as_posix(): each for each in version.rglob("*")}
         paths = {name: each for name, each in paths.items() if each.is_file()} | {
             DATABASE: self.draft
@@ -118,15 +120,15 @@ class Shelf:
         files = {name: (path.stat().st_size, _checksum(path)) for name, path in paths.items()}
         self.draft.replace(version / DATABASE)
         changes = {"version": version.name, "files": files, "published": datetime.now(UTC)}
-        self.relabel(label.model_copy(update=changes))
+        self.write_manifest(manifest.model_copy(update=changes))
 
-    def relabel(self, label: Label) -> None:
-        fresh = self._label.with_suffix(".new")
-        fresh.write_text(label.model_dump_json(indent=1), encoding="utf-8")
+    def write_manifest(self, manifest: Manifest) -> None:
+        fresh = self._manifest_path.with_suffix(".new")
+        fresh.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
         _flush(fresh)
-        fresh.replace(self._label)
+        fresh.replace(self._manifest_path)
 
-    def versions_but(self, *kept: str) -> list[Path]:
+    def all_except(self, *kept: str) -> list[Path]:
         found = self.folder.glob("[0-9]" * 8 + "-" + "[0-9a-f]" * 12)
         return [each for each in found if each.name not in kept]
 

@@ -22,7 +22,7 @@ from unicos_assistant.domain.messages import (
 
 FORMAT = 1
 _WAIT_SECONDS = 10
-_LONGEST_WAIT_SECONDS = 600
+_MAX_DELAY_SECONDS = 600
 """No message is put off for longer than this."""
 INTERRUPTED = (
     "Sending began and has not been confirmed. Check whether it arrived before you send it again."
@@ -66,7 +66,7 @@ class Outbox:
         with self._opened() as database:
             rows = database.execute(
                 "SELECT number FROM messages WHERE state = ? AND due NOT BETWEEN ? AND ? ORDER BY number",
-                (Delivery.QUEUED, now, now + _LONGEST_WAIT_SECONDS),
+                (Delivery.QUEUED, now, now + _MAX_DELAY_SECONDS),
             )
             return [number for (number,) in rows]
 

@@ -43,7 +43,7 @@ COMMIT;
 """
 
 
-class Keys(NamedTuple):
+class SearchKeys(NamedTuple):
     """How one passage is found."""
 
     terms: Sequence[str]
@@ -52,7 +52,7 @@ class Keys(NamedTuple):
     is_english: bool
 
 
-class Draft(PassageIndex):
+class DraftIndex(PassageIndex):
     """A vector is kept by the digest of its text, so a file that changes costs only its new passages."""
 
     def forget(self, location: str) -> None:
@@ -60,7 +60,9 @@ class Draft(PassageIndex):
         self._connection.execute(f"DELETE FROM passages WHERE source IN (SELECT id {where})", key)
         self._connection.execute(f"DELETE {where}", key)
 
-    def store(self, location: str, stamp: str, content: Content, keys: Sequence[Keys]) -> None:
+    def store(
+        self, location: str, stamp: str, content: Content, keys: Sequence[SearchKeys]
+    ) -> None:
         self.forget(location)
         source = self._connection.execute(
             "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?)",
@@ -141,12 +143,12 @@ class Draft(PassageIndex):
 
 
 @contextmanager
-def open_draft(path: Path) -> Iterator[Draft]:
+def open_draft(path: Path) -> Iterator[DraftIndex]:
     """What is not committed is not kept."""
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA cache_size = -32000")
         connection.executescript(_SCHEMA)
-        yield Draft(connection)
+        yield DraftIndex(connection)
 
 
 def _digest(text: str) -> bytes:

@@ -18,17 +18,17 @@ from unicos_assistant.domain.times import Period
 
 _PASSAGE = "text, heading, section, page, line, at, author, entry, parent, is_scanned"
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_LONGEST_THREAD = 200
+_MAX_THREAD_ENTRIES = 200
 
 
-class Known(NamedTuple):
+class StoredSource(NamedTuple):
     id: int
     stamp: str
     problem: str
     sections: int
 
 
-class Stored(NamedTuple):
+class StoredPassage(NamedTuple):
     id: int
     location: str
     modified: datetime | None
@@ -38,7 +38,7 @@ class Stored(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Narrowing:
+class PassageFilter:
     """None is no restriction."""
 
     period: Period | None = None
@@ -53,11 +53,11 @@ class PassageIndex:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def sources(self) -> dict[str, Known]:
+    def sources(self) -> dict[str, StoredSource]:
         rows = self._connection.execute(
             "SELECT location, id, stamp, problem, sections FROM sources"
         )
-        return {os.fsdecode(location): Known(*rest) for location, *rest in rows}
+        return {os.fsdecode(location): StoredSource(*rest) for location, *rest in rows}
 
     def totals(self) -> tuple[int, float]:
         """The number of passages, and their mean number of terms."""
@@ -76,22 +76,22 @@ class PassageIndex:
         query = "SELECT max(at) FROM passages WHERE at IS NOT NULL AND at <= ?"
         return _time(self._column(query, before.timestamp())[0])
 
-    def narrowed(self, narrowing: Narrowing) -> list[int] | None:
+    def matching(self, wanted: PassageFilter) -> list[int] | None:
         """None stands for every passage."""
         tests: dict[str, tuple[object, ...]] = {}
-        if period := narrowing.period:
+        if period := wanted.period:
             limits = zip(period, (-1e18, 1e18), strict=True)
             tests["at >= ? AND at < ?"] = tuple(
                 each.timestamp() if each else far for each, far in limits
             )
-        if narrowing.authors is not None:
-            tests[f"author != '' AND author {_AMONG}"] = (json.dumps(narrowing.authors),)
-        if narrowing.sources is not None:
-            tests[f"source {_AMONG}"] = (json.dumps(narrowing.sources),)
-        if narrowing.terms:
+        if wanted.authors is not None:
+            tests[f"author != '' AND author {_AMONG}"] = (json.dumps(wanted.authors),)
+        if wanted.sources is not None:
+            tests[f"source {_AMONG}"] = (json.dumps(wanted.sources),)
+        if wanted.terms:
             test = "id IN (SELECT rowid FROM keywords WHERE keywords MATCH ?)"
-            tests[test] = (_quoted(narrowing.terms, "AND"),)
-        if method := narrowing.method.lower():
+            tests[test] = (_quoted(wanted.terms, "AND"),)
+        if method := wanted.method.lower():
             test = "(lower(heading) = ? OR substr(lower(heading), ?) = ?)"
             tests[test] = (method, -len(method) - 2, f"::{method}")
         if not tests:
@@ -99,7 +99,9 @@ class PassageIndex:
         values = (value for each in tests.values() for value in each)
         return self._column(f"SELECT id FROM passages WHERE {' AND '.join(tests)}", *values)
 
-    def with_any(self, terms: Sequence[str], count: int, among: Sequence[int] | None) -> list[int]:
+    def best_matches(
+        self, terms: Sequence[str], count: int, among: Sequence[int] | None
+    ) -> list[int]:
         """The best by BM25."""
         if not terms:
             return []
@@ -121,14 +123,14 @@ class PassageIndex:
         query = f"SELECT id FROM passages WHERE id {_AMONG} ORDER BY at DESC, id LIMIT ?"
         return self._column(query, json.dumps(among), count)
 
-    def stored(self, ids: Iterable[int]) -> list[Stored]:
+    def stored(self, ids: Iterable[int]) -> list[StoredPassage]:
         rows = self._connection.execute(
             f"""SELECT passages.id, location, modified, terms, is_english, {_PASSAGE} FROM passages
             JOIN sources ON sources.id = source WHERE passages.id {_AMONG} ORDER BY location, 1""",
             (json.dumps(list(ids)),),
         )
         return [
-            Stored(
+            StoredPassage(
                 number, os.fsdecode(place), _time(changed), terms.split(), english, _passage(rest)
             )
             for number, place, changed, terms, english, *rest in rows
@@ -157,11 +159,11 @@ class PassageIndex:
                 SELECT ?1 WHERE ?1 != '' UNION SELECT ?2 WHERE ?2 != ''
                 UNION SELECT parent FROM passages, family WHERE entry = key AND entry != '' AND parent != ''
                 UNION SELECT entry FROM passages, family WHERE parent = key AND parent != '' AND entry != ''
-                LIMIT {_LONGEST_THREAD})
+                LIMIT {_MAX_THREAD_ENTRIES})
             SELECT {_PASSAGE} FROM passages WHERE id IN (
                 SELECT id FROM passages, family WHERE entry = key AND entry != ''
                 UNION SELECT id FROM passages, family WHERE parent = key AND parent != '')
-            ORDER BY at, id LIMIT {_LONGEST_THREAD}""",
+            ORDER BY at, id LIMIT {_MAX_THREAD_ENTRIES}""",
             (passage.entry, passage.parent),
         )
         found = list(map(_passage, rows))

@@ -11,7 +11,7 @@ since it may be the clock's mistake. A row is deleted only when it is too old by
 import sqlite3
 from datetime import datetime, timedelta
 
-_LONGEST_STEP = timedelta(days=3)
+_MAX_STEP = timedelta(days=3)
 """A console that is used only on weekdays still ages its rows at the true rate."""
 
 
@@ -20,7 +20,7 @@ def expire(database: sqlite3.Connection, table: str, now: datetime, keep: timede
     cutoff = (now - keep).timestamp()
     if not database.execute(f"SELECT 1 FROM {table} WHERE at < ? LIMIT 1", [cutoff]).fetchone():
         return
-    longest = min(_LONGEST_STEP, keep).total_seconds()
+    longest = min(_MAX_STEP, keep).total_seconds()
     age, later, has_jumped = 0.0, now.timestamp(), False
     rows = database.execute(f"SELECT id, at FROM {table} ORDER BY id DESC")
     for number, at in rows:

@@ -27,7 +27,7 @@ from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.query import Part, Query, Selection, State
 from unicos_assistant.domain.text import Language, msg
 from unicos_assistant.engines.language.mentions import refers_back
-from unicos_assistant.engines.search.periods import Calendar
+from unicos_assistant.engines.times.calendar import Calendar
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.calendars import site_calendar
 

@@ -25,8 +25,8 @@ from unicos_assistant.domain.query import (
     StateTest,
 )
 from unicos_assistant.domain.times import Period
-from unicos_assistant.engines.search.periods import Calendar
 from unicos_assistant.engines.search.words import folded
+from unicos_assistant.engines.times.calendar import Calendar
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 

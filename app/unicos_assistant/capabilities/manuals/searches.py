@@ -9,7 +9,7 @@ from unicos_assistant.domain.knowledge import Collection, Retrieval
 from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.language.plain import tags_in
-from unicos_assistant.engines.search.questions import MOST_CHARACTERS
+from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
 from unicos_assistant.engines.search.words import terms
 from unicos_assistant.views.passages import title_of
 
@@ -75,4 +75,6 @@ def search_words(query: Query) -> str:
     adds_something = not earlier or set(terms(query.text)) - ABOUT_THE_ASKING
     words = f"{query.text} {earlier}".strip() if adds_something else earlier
     names = [each.aliases[0] for each in query.subjects if len(each.aliases) == 1]
-    return " ".join([*(each for each in names if each not in words), words])[:MOST_CHARACTERS]
+    return " ".join([*(each for each in names if each not in words), words])[
+        :MAX_QUESTION_CHARACTERS
+    ]

@@ -9,7 +9,7 @@ from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.runs import Plan
 from unicos_assistant.engines.language.plain import says, tags_in
-from unicos_assistant.engines.search.questions import MOST_CHARACTERS
+from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
@@ -43,4 +43,4 @@ def draft(services: "Services", query: Query) -> Answer:
 
 def draft_procedure(services: "Services", request: str) -> Answer:
     """A procedure's tree, for a request or a goal. It runs nothing."""
-    return services.planner.draft(request[:MOST_CHARACTERS])
+    return services.planner.draft(request[:MAX_QUESTION_CHARACTERS])

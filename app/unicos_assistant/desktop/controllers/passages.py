@@ -18,7 +18,7 @@ from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.knowledge import Collection, Hit, Mentions, Retrieval
 from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.services.assembly import Services
-from unicos_assistant.services.library.viewing import Page, has_pages, page_of
+from unicos_assistant.services.library.pages import Page, has_pages, page_of
 
 _MOST_DEVICES = 4
 

@@ -5,7 +5,7 @@ from itertools import islice
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from unicos_assistant.adapters.storage.audit import Event, Query
+from unicos_assistant.adapters.storage.audit import AuditFilter, Event
 from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.widgets import as_window, column, label
 from unicos_assistant.domain.wording import counted
@@ -34,7 +34,7 @@ class AuditViewer(QWidget):
         self._look()
 
     def _look(self) -> None:
-        query = Query(text=self.box.text().strip())
+        query = AuditFilter(text=self.box.text().strip())
         self._lane.run(
             lambda: list(islice(self._audit.events(query), _MOST)), self._fill, self._count.setText
         )

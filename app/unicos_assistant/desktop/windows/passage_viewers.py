@@ -19,7 +19,7 @@ from unicos_assistant.desktop.images import to_image
 from unicos_assistant.desktop.theme import current_theme
 from unicos_assistant.desktop.widgets import STRETCH, as_window, button, column, framed, label, row
 from unicos_assistant.domain.knowledge import Collection, Hit, Passage
-from unicos_assistant.services.library.viewing import Page
+from unicos_assistant.services.library.pages import Page
 from unicos_assistant.views.passages import signature
 
 _PAGE_WIDTH = 880

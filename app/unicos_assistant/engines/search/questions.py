@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from unicos_assistant.domain.times import Period
-from unicos_assistant.engines.search.periods import Calendar
 from unicos_assistant.engines.search.tags import names_in
 from unicos_assistant.engines.search.words import terms, words
+from unicos_assistant.engines.times.calendar import Calendar
 
-MOST_CHARACTERS = 2000
+MAX_QUESTION_CHARACTERS = 2000
 _LAST_MEETING = re.compile(
     r"\b(?:last|latest|previous|most recent)(?: \w+){0,2}? (?:meeting|minutes)\b"
     r"|\bderni[eè]re? (?:r[eé]union|compte.rendu)(?: d.(?:exploitation|op[eé]ration))?",
@@ -27,7 +27,7 @@ _FILLER = frozenset(
 
 
 @dataclass(frozen=True)
-class Question:
+class SearchQuestion:
     text: str
     period: Period | None = None
     author: str = ""
@@ -44,15 +44,15 @@ class Question:
         return names_in(self.text)
 
 
-def understood(text: str, calendar: Calendar, authors: Iterable[str]) -> Question:
+def parse_question(text: str, calendar: Calendar, authors: Iterable[str]) -> SearchQuestion:
     """`by Martin` narrows the search only if a Martin has written something."""
     text, meetings = _LAST_MEETING.subn(" ", text)
     period, text = calendar.period_in(text)
     period = period and calendar.widened(period)
     for match in _BY.finditer(text):
         if any(is_by(author, match[1]) for author in authors):
-            return Question(text.replace(match[0], " "), period, match[1], bool(meetings))
-    return Question(text, period, "", bool(meetings))
+            return SearchQuestion(text.replace(match[0], " "), period, match[1], bool(meetings))
+    return SearchQuestion(text, period, "", bool(meetings))
 
 
 def is_of_last_meeting(text: str) -> bool:

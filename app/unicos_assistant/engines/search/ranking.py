@@ -20,13 +20,13 @@ _WORDS_WEIGHT = 0.3
 _LEADERS, _LEADERS_WEIGHT = 3, 0.6
 _NEIGHBOURS, _NEIGHBOURS_WEIGHT = 5, 0.3
 _COVERAGE_WEIGHT = 0.3
-_LEAST_COVERAGE = 0.4
-_UNNAMED_CLOSENESS = 0.2
+_MIN_COVERAGE = 0.4
+_MIN_UNNAMED_SIMILARITY = 0.2
 """What a passage needs if the question names a device and it does not."""
 
 
 @dataclass(frozen=True)
-class Wording:
+class KeywordQuery:
     """A question's side of a keyword match."""
 
     rarities: Mapping[str, float]
@@ -39,7 +39,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Closeness:
+class Similarities:
     """What the embedders make of the candidates. Zero is where relevance begins."""
 
     to_question: _Floats
@@ -53,33 +53,35 @@ def rarity(holders: int, passages: int) -> float:
 
 
 def scored(
-    wording: Wording, candidates: Sequence[Sequence[str]], closeness: Closeness | None
+    keywords: KeywordQuery, candidates: Sequence[Sequence[str]], similarities: Similarities | None
 ) -> tuple[_Floats, NDArray[np.bool_]]:
     """Each candidate's score, from its terms, and whether it is relevant at all."""
     counts = [Counter(terms) for terms in candidates]
-    whole = sum(wording.rarities.values()) or 1.0
-    coverage = np.array([_shared(wording, each) for each in counts]) / whole
-    lexical = np.array([_bm25(wording, each) for each in counts])
+    whole = sum(keywords.rarities.values()) or 1.0
+    coverage = np.array([_shared(keywords, each) for each in counts]) / whole
+    lexical = np.array([_bm25(keywords, each) for each in counts])
     # The best of several poor matches must not pass for a good one.
-    lexical /= max(lexical.max(), whole * _LEAST_COVERAGE)
-    if closeness:
-        scores = _fused(lexical, closeness)
-        least = _UNNAMED_CLOSENESS * bool(wording.names)
-        is_relevant = closeness.to_question + _COVERAGE_WEIGHT * coverage >= least
+    lexical /= max(lexical.max(), whole * _MIN_COVERAGE)
+    if similarities:
+        scores = _fused(lexical, similarities)
+        least = _MIN_UNNAMED_SIMILARITY * bool(keywords.names)
+        is_relevant = similarities.to_question + _COVERAGE_WEIGHT * coverage >= least
         is_relevant |= coverage > 0.99
     else:
-        matches = np.array([len(each.keys() & wording.rarities.keys()) for each in counts])
-        scores, is_relevant = lexical, (coverage >= _LEAST_COVERAGE) | (matches > 2)
-    if not wording.names:
+        matches = np.array([len(each.keys() & keywords.rarities.keys()) for each in counts])
+        scores, is_relevant = lexical, (coverage >= _MIN_COVERAGE) | (matches > 2)
+    if not keywords.names:
         return scores, is_relevant
-    named = np.array([_naming(wording, each) for each in counts])
-    is_other = np.array([_names_another(wording, each) for each in counts])
-    return scores + named, (named > 0) | (is_relevant & ~is_other & (not wording.is_only_names))
+    named = np.array([_naming(keywords, each) for each in counts])
+    is_other = np.array([_names_another(keywords, each) for each in counts])
+    return scores + named, (named > 0) | (is_relevant & ~is_other & (not keywords.is_only_names))
 
 
-def _fused(lexical: _Floats, closeness: Closeness) -> _Floats:
-    meaning, likeness = closeness.to_question, closeness.to_each_other.clip(0)
-    lexical = np.where(closeness.is_foreign, np.maximum(lexical, (2 * meaning).clip(0, 1)), lexical)
+def _fused(lexical: _Floats, similarities: Similarities) -> _Floats:
+    meaning, likeness = similarities.to_question, similarities.to_each_other.clip(0)
+    lexical = np.where(
+        similarities.is_foreign, np.maximum(lexical, (2 * meaning).clip(0, 1)), lexical
+    )
     scores: _Floats = _WORDS_WEIGHT * lexical + (1 - _WORDS_WEIGHT) * meaning
     if len(scores) <= _NEIGHBOURS:
         return scores
@@ -99,28 +101,28 @@ def _fused(lexical: _Floats, closeness: Closeness) -> _Floats:
     return scores
 
 
-def _shared(wording: Wording, counts: Counter[str]) -> float:
-    return sum(weight for term, weight in wording.rarities.items() if term in counts)
+def _shared(keywords: KeywordQuery, counts: Counter[str]) -> float:
+    return sum(weight for term, weight in keywords.rarities.items() if term in counts)
 
 
-def _bm25(wording: Wording, counts: Counter[str]) -> float:
-    relative_length = counts.total() / wording.mean_length
+def _bm25(keywords: KeywordQuery, counts: Counter[str]) -> float:
+    relative_length = counts.total() / keywords.mean_length
     damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * relative_length)
     return sum(
         weight * counts[term] * (_SATURATION + 1) / (counts[term] + damping)
-        for term, weight in wording.rarities.items()
+        for term, weight in keywords.rarities.items()
     )
 
 
-def _naming(wording: Wording, counts: Counter[str]) -> float:
+def _naming(keywords: KeywordQuery, counts: Counter[str]) -> float:
     """PT1 by itself counts for more than the PT1 in PT1_AL, and a definition for more than a use."""
     return sum(
         weight * (mark + key in counts)
-        for key in wording.names
+        for key in keywords.names
         for mark, weight in ((PART, 0.6), (WHOLE, 0.3), (TITLED, 0.3))
-    ) / len(wording.names)
+    ) / len(keywords.names)
 
 
-def _names_another(wording: Wording, counts: Counter[str]) -> bool:
-    lacking = {shape(key) for key in wording.parts if PART + key not in counts}
+def _names_another(keywords: KeywordQuery, counts: Counter[str]) -> bool:
+    lacking = {shape(key) for key in keywords.parts if PART + key not in counts}
     return any(shape(term[1:]) in lacking for term in counts if term[0] == PART)

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 
 from unicos_assistant.domain.knowledge import Passage
 
-MOST_CHARACTERS = 1300
+MAX_PASSAGE_CHARACTERS = 1300
 _BREAKS = (re.compile(r"[.!?]\s*\n"), re.compile(r"[.!?]\s"), re.compile("\n"), re.compile(r"\s"))
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe]")
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     header: str
     rows: list[str]
 
@@ -24,7 +24,7 @@ class Table:
 class Section:
     place: Passage
     """All that its passages share; the text is left empty."""
-    blocks: list[str | Table] = field(default_factory=list)
+    blocks: list[str | TextTable] = field(default_factory=list)
 
 
 def tidy(text: str) -> str:
@@ -50,7 +50,7 @@ def passages_of(sections: Iterable[Section]) -> list[Passage]:
 def _packed(pieces: Iterable[str]) -> Iterator[str]:
     text = ""
     for piece in filter(str.strip, pieces):
-        if text and len(text) + len(piece) > MOST_CHARACTERS:
+        if text and len(text) + len(piece) > MAX_PASSAGE_CHARACTERS:
             yield text
             text = ""
         text += "\n\n" * bool(text) + piece
@@ -58,13 +58,13 @@ def _packed(pieces: Iterable[str]) -> Iterator[str]:
         yield text
 
 
-def _pieces(block: str | Table) -> Iterable[str]:
+def _pieces(block: str | TextTable) -> Iterable[str]:
     if isinstance(block, str):
-        return _cut(tidy(block).strip("\n").rstrip(), MOST_CHARACTERS)
+        return _cut(tidy(block).strip("\n").rstrip(), MAX_PASSAGE_CHARACTERS)
     header, rows = tidy(block.header), tidy("\n".join(block.rows))
-    if not rows or len(header) > MOST_CHARACTERS * 0.7:
-        return _cut(f"{header}\n{rows}".strip(), MOST_CHARACTERS)
-    room = MOST_CHARACTERS - len(header)
+    if not rows or len(header) > MAX_PASSAGE_CHARACTERS * 0.7:
+        return _cut(f"{header}\n{rows}".strip(), MAX_PASSAGE_CHARACTERS)
+    room = MAX_PASSAGE_CHARACTERS - len(header)
     return (f"{header}\n{piece}" for piece in _cut(rows, room, _BREAKS[2:]))
 
 

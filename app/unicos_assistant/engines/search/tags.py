@@ -19,7 +19,7 @@ _SPACED = re.compile(
     r"(?i: code)?:? (\d+)(?![\w]|[.,]\d)"
 )
 _LOOSE = re.compile(r"\b([^\W\d_]{1,5}) (\d+)\b")
-_MOST_PIECES = 8
+_MAX_PIECES = 8
 
 
 def names_in(text: str) -> dict[str, str]:
@@ -42,7 +42,7 @@ def parts_in(text: str) -> set[str]:
         _key(pieces[start:end])
         for _, pieces in _names(text)
         for start in range(len(pieces))
-        for end in range(start + 1, min(start + _MOST_PIECES, len(pieces)) + 1)
+        for end in range(start + 1, min(start + _MAX_PIECES, len(pieces)) + 1)
         if end - start == len(pieces) or _is_telling(pieces[start:end])
     }
 

@@ -19,10 +19,10 @@ _FRENCH = frozenset(
     une vous y""".split()  # noqa: SIM905
 )
 # A single letter may be one in a widget's corner, and OFF and ON are states.
-_EMPTY = frozenset(word for word in _ENGLISH | _FRENCH if len(word) > 1) | {"a"}
+_STOP_WORDS = frozenset(word for word in _ENGLISH | _FRENCH if len(word) > 1) | {"a"}
 _WORD = re.compile(r"[^\W_]+")
 _ELISION = re.compile(r"\b[cdjlmnst]['\u2019]|['\u2019][st]\b")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CONDENSED_CHARACTERS = 360
 _stemmers = threading.local()
@@ -42,7 +42,7 @@ def folded_by_letter(text: str) -> str:
 
 def unjoined(name: str) -> str:
     """`getAlias_list` is `get Alias list`."""
-    return _HUMP.sub(" ", name).replace("_", " ")
+    return _CAMEL_CASE_BREAK.sub(" ", name).replace("_", " ")
 
 
 def words(text: str) -> list[str]:
@@ -51,18 +51,20 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """One stemmer serves both languages: a question is often too short to tell which it is in."""
-    joined = dict.fromkeys(word for word in _WORD.findall(text) if _HUMP.search(word))
+    joined = dict.fromkeys(word for word in _WORD.findall(text) if _CAMEL_CASE_BREAK.search(word))
     everything = words(" ".join([text, *map(unjoined, joined)]))
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english")
-    return list(_stemmers.english.stemWords([word for word in everything if word not in _EMPTY]))
+    return list(
+        _stemmers.english.stemWords([word for word in everything if word not in _STOP_WORDS])
+    )
 
 
 def condensed(text: str) -> str:
     """A long text's first few dozen words that carry meaning, each once."""
     if len(text) <= _CONDENSED_CHARACTERS:
         return text
-    kept = dict.fromkeys(word for word in _WORD.findall(text) if folded(word) not in _EMPTY)
+    kept = dict.fromkeys(word for word in _WORD.findall(text) if folded(word) not in _STOP_WORDS)
     return " ".join(kept)[:_CONDENSED_CHARACTERS]
 
 

@@ -116,12 +116,12 @@ def models(services: Services) -> Iterator[Check]:
 def indexes(services: Services) -> Iterator[Check]:
     for collection in (Collection.DOCS, Collection.LOGBOOK):
         name, holdings = f"Index of {collection}", services.library.holdings(collection)
-        shelf = services.library.stacks[collection].shelf
+        versions = services.library.collections[collection].versions
         if not holdings.published:
             yield Check(
                 name, Result.NOTE, "Nothing is indexed.", f"Run `index {collection} FOLDER`."
             )
-        elif not shelf.is_whole(shelf.label(), reads_all=True):
+        elif not versions.is_whole(versions.manifest(), reads_all=True):
             yield Check(
                 name, Result.FAILED, "It is damaged.", f"Run `index {collection}` to rebuild it."
             )

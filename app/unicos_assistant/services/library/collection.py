@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from unicos_assistant.adapters.inference.embedding import Embedder
-from unicos_assistant.adapters.storage.index_versions import DATABASE, Label, Shelf
+from unicos_assistant.adapters.storage.index_versions import DATABASE, Manifest, VersionStore
 from unicos_assistant.adapters.storage.passages import PassageIndex, open_passages
 from unicos_assistant.adapters.storage.vectors import FaissStore, VectorStore
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
@@ -16,21 +16,25 @@ from unicos_assistant.domain.knowledge import Collection
 
 
 @dataclass(frozen=True)
-class Edition:
+class CollectionReader:
     """A published version, open for one question."""
 
     collection: Collection
-    label: Label
+    manifest: Manifest
     index: PassageIndex
     stores: dict[str, VectorStore] = field(default_factory=dict)
     """By the identity of their embedder, for those that this console has."""
 
 
-class Stack:
+class IndexedCollection:
     def __init__(
-        self, collection: Collection, shelf: Shelf, embedders: Sequence[Embedder], store_name: str
+        self,
+        collection: Collection,
+        versions: VersionStore,
+        embedders: Sequence[Embedder],
+        store_name: str,
     ) -> None:
-        self.collection, self.shelf, self.store_name = collection, shelf, store_name
+        self.collection, self.versions, self.store_name = collection, versions, store_name
         # Code is in English, and there is a great deal of it.
         self.embedders = embedders[:1] if collection is Collection.CODE else embedders
         self._loaded: tuple[str, dict[str, VectorStore]] = "", {}
@@ -49,31 +53,31 @@ class Stack:
         return store
 
     @contextmanager
-    def opened(self) -> Iterator[Edition | None]:
+    def opened(self) -> Iterator[CollectionReader | None]:
         """None if nothing has been published."""
-        label = self.shelf.label()
-        if not label.version:
+        manifest = self.versions.manifest()
+        if not manifest.version:
             yield None
             return
         damaged = CouldNotLookError(
-            f"The index in {self.shelf.folder} is damaged. Run `index {self.collection}` to rebuild it."
+            f"The index in {self.versions.folder} is damaged. Run `index {self.collection}` to rebuild it."
         )
         version, stores = self._loaded
-        if version != label.version:
-            if not self.shelf.is_whole(label):
+        if version != manifest.version:
+            if not self.versions.is_whole(manifest):
                 raise damaged
-            stores = self._stores(label)
-            self._loaded = label.version, stores
+            stores = self._stores(manifest)
+            self._loaded = manifest.version, stores
         try:
-            with open_passages(self.shelf.folder / label.version / DATABASE) as index:
-                yield Edition(self.collection, label, index, stores)
+            with open_passages(self.versions.folder / manifest.version / DATABASE) as index:
+                yield CollectionReader(self.collection, manifest, index, stores)
         except sqlite3.DatabaseError as error:
             raise damaged from error
 
-    def _stores(self, label: Label) -> dict[str, VectorStore]:
+    def _stores(self, manifest: Manifest) -> dict[str, VectorStore]:
         identities = (each.encode.identity for each in self.embedders)
         return {
-            identity: self.make_store(self.shelf.folder / label.version / identity)
+            identity: self.make_store(self.versions.folder / manifest.version / identity)
             for identity in identities
-            if label.embedders.get(identity) and label.store == self.store_name
+            if manifest.embedders.get(identity) and manifest.store == self.store_name
         }

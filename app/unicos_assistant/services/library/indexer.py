@@ -8,24 +8,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from unicos_assistant.adapters.storage.index_versions import DATABASE, Label
-from unicos_assistant.adapters.storage.passage_draft import Draft, Keys, open_draft
+from unicos_assistant.adapters.storage.index_versions import DATABASE, Manifest
+from unicos_assistant.adapters.storage.passage_draft import DraftIndex, SearchKeys, open_draft
 from unicos_assistant.adapters.storage.passages import open_passages
 from unicos_assistant.domain.errors import BadInputError, StoppedError
 from unicos_assistant.domain.knowledge import (
     Collection,
     Content,
+    IndexSource,
     Passage,
     Progress,
-    Source,
     Watcher,
 )
 from unicos_assistant.engines.search.functions import gist_of_function
 from unicos_assistant.engines.search.tags import tag_terms
 from unicos_assistant.engines.search.words import condensed, englishness, terms
-from unicos_assistant.services.library.collection import Stack
+from unicos_assistant.services.library.collection import IndexedCollection
 
-Survey: TypeAlias = Callable[[Mapping[str, str]], Iterable[Source]]
+ListSources: TypeAlias = Callable[[Mapping[str, str]], Iterable[IndexSource]]
 """From the stamps that the index has, to all that it should hold."""
 
 _COMMIT_SECONDS = 2
@@ -33,55 +33,56 @@ _BATCH = 32
 
 
 class Indexer:
-    def __init__(self, stack: Stack, watcher: Watcher) -> None:
-        self._stack, self._shelf, self._watcher = stack, stack.shelf, watcher
+    def __init__(self, indexed: IndexedCollection, watcher: Watcher) -> None:
+        self._indexed, self._versions, self._watcher = indexed, indexed.versions, watcher
         self._committed = time.monotonic()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         try:
-            with self._shelf.locked():
+            with self._versions.locked():
                 yield
         except (OSError, sqlite3.OperationalError) as error:
             reason = getattr(error, "strerror", None) or error
             raise BadInputError(
-                f"{self._shelf.folder}: the index cannot be written ({reason}); the last good one stays"
+                f"{self._versions.folder}: the index cannot be written ({reason}); the last good one stays"
             ) from error
 
-    def update(self, survey: Survey, *, is_thorough: bool = True) -> int:
+    def update(self, list_sources: ListSources, *, is_thorough: bool = True) -> int:
         """How many sources changed. Call it while `writing`."""
-        label = self._shelf.label()
-        if is_thorough and not self._shelf.is_whole(label, reads_all=True):
-            label = label.model_copy(update={"version": "", "files": {}})
+        manifest = self._versions.manifest()
+        if is_thorough and not self._versions.is_whole(manifest, reads_all=True):
+            manifest = manifest.model_copy(update={"version": "", "files": {}})
         try:
-            return self._update(survey, label)
+            return self._update(list_sources, manifest)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise
-            self._shelf.drop_draft()
-            is_whole = self._shelf.is_whole(label, reads_all=True)
+            self._versions.drop_draft()
+            is_whole = self._versions.is_whole(manifest, reads_all=True)
             return self._update(
-                survey, label if is_whole else label.model_copy(update={"version": ""})
+                list_sources, manifest if is_whole else manifest.model_copy(update={"version": ""})
             )
 
-    def _update(self, survey: Survey, label: Label) -> int:
-        is_resumed = self._shelf.draft.exists()
-        known = self._stamps(label)
-        present = {source.location: source for source in survey(known)}
+    def _update(self, list_sources: ListSources, manifest: Manifest) -> int:
+        is_resumed = self._versions.draft.exists()
+        known = self._stamps(manifest)
+        present = {source.location: source for source in list_sources(known)}
         gone = known.keys() - present.keys()
         changed = [each for each in present.values() if known.get(each.location) != each.stamp]
-        embedders = {each.encode.identity: 0 for each in self._stack.embedders}
+        embedders = {each.encode.identity: 0 for each in self._indexed.embedders}
         # A console that lacks the models must not strip a shared index of its vectors for nothing.
         is_as_made = (
-            embedders.keys() <= label.embedders.keys() and label.store == self._stack.store_name
+            embedders.keys() <= manifest.embedders.keys()
+            and manifest.store == self._indexed.store_name
         )
-        if label.version and is_as_made and not (is_resumed or gone or changed):
+        if manifest.version and is_as_made and not (is_resumed or gone or changed):
             return 0
         if not is_resumed:
-            self._shelf.begin_draft(label)
-        for stale in self._shelf.versions_but(self._shelf.label().version):
-            self._discard(stale, label)
-        with open_draft(self._shelf.draft) as draft:
+            self._versions.begin_draft(manifest)
+        for stale in self._versions.all_except(self._versions.manifest().version):
+            self._discard(stale, manifest)
+        with open_draft(self._versions.draft) as draft:
             try:
                 for location in gone:
                     draft.forget(location)
@@ -93,32 +94,32 @@ class Indexer:
             self._watcher.report(Progress("Saving", 0, 0))
             draft.commit()
             draft.finish(list(embedders))
-            version = self._shelf.new_version()
+            version = self._versions.new_version()
             for identity in embedders:
                 ids, vectors = draft.all_vectors(identity)
                 embedders[identity] = len(ids)
                 if ids:
-                    self._stack.make_store(version / identity).populate(ids, vectors)
-        changes = {"embedders": embedders, "store": self._stack.store_name}
-        self._shelf.publish(version, label.model_copy(update=changes))
+                    self._indexed.make_store(version / identity).populate(ids, vectors)
+        changes = {"embedders": embedders, "store": self._indexed.store_name}
+        self._versions.publish(version, manifest.model_copy(update=changes))
         return len(changed) + len(gone)
 
-    def _stamps(self, label: Label) -> dict[str, str]:
-        is_resumed = self._shelf.draft.exists()
-        if not (is_resumed or label.version):
+    def _stamps(self, manifest: Manifest) -> dict[str, str]:
+        is_resumed = self._versions.draft.exists()
+        if not (is_resumed or manifest.version):
             return {}
-        published = self._shelf.folder / label.version / DATABASE
-        opened = open_draft(self._shelf.draft) if is_resumed else open_passages(published)
+        published = self._versions.folder / manifest.version / DATABASE
+        opened = open_draft(self._versions.draft) if is_resumed else open_passages(published)
         with opened as index:
             return {location: each.stamp for location, each in index.sources().items()}
 
-    def _discard(self, version: Path, label: Label) -> None:
+    def _discard(self, version: Path, manifest: Manifest) -> None:
         """Only the version before the present one, which no reader has had time to keep."""
-        for identity in label.embedders:
-            self._stack.make_store(version / identity).clear()
+        for identity in manifest.embedders:
+            self._indexed.make_store(version / identity).clear()
         shutil.rmtree(version, ignore_errors=True)
 
-    def _read(self, draft: Draft, sources: Sequence[Source]) -> None:
+    def _read(self, draft: DraftIndex, sources: Sequence[IndexSource]) -> None:
         for done, source in enumerate(sources):
             self._step(draft, Progress("Reading", done, len(sources)))
             try:
@@ -129,8 +130,8 @@ class Indexer:
                 source.location, source.stamp, content, self._keys(source, content.passages)
             )
 
-    def _keys(self, source: Source, passages: Sequence[Passage]) -> list[Keys]:
-        collection = self._stack.collection
+    def _keys(self, source: IndexSource, passages: Sequence[Passage]) -> list[SearchKeys]:
+        collection = self._indexed.collection
         title = Path(source.location).stem * (collection in (Collection.DOCS, Collection.CODE))
         gists: dict[int, str] = {}
         keys = []
@@ -141,14 +142,16 @@ class Indexer:
                 gists[each.section] = gist_of_function(each)
             gist = gists.get(each.section, "")
             is_english = bool(gist) or englishness(each.text) >= 0
-            keys.append(Keys([*terms(text), *tag_terms(text, each.heading)], gist, is_english))
+            keys.append(
+                SearchKeys([*terms(text), *tag_terms(text, each.heading)], gist, is_english)
+            )
         return keys
 
-    def _embed(self, draft: Draft) -> None:
+    def _embed(self, draft: DraftIndex) -> None:
         work = [
             (embedder, place, draft.unembedded(embedder.encode.identity, is_english=is_english))
             for is_english in (True, False)
-            for place, embedder in enumerate(self._stack.embedders_for(is_english=is_english))
+            for place, embedder in enumerate(self._indexed.embedders_for(is_english=is_english))
         ]
         done, total = 0, sum(len(ids) for _, _, ids in work)
         for embedder, place, ids in work:
@@ -161,7 +164,7 @@ class Indexer:
                 draft.keep_vectors(embedder.encode.identity, batch, embedder.encode(texts))
                 done += len(batch)
 
-    def _step(self, draft: Draft, progress: Progress) -> None:
+    def _step(self, draft: DraftIndex, progress: Progress) -> None:
         self._watcher.check()
         self._watcher.report(progress)
         if time.monotonic() - self._committed > _COMMIT_SECONDS:

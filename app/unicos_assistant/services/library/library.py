@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 
 from unicos_assistant.adapters.config.locations import MANUAL, RESOURCES, home
 from unicos_assistant.adapters.config.settings import Settings
-from unicos_assistant.adapters.storage.index_versions import Shelf
-from unicos_assistant.adapters.storage.passages import Known
+from unicos_assistant.adapters.storage.index_versions import VersionStore
+from unicos_assistant.adapters.storage.passages import StoredSource
 from unicos_assistant.adapters.storage.reachability import GONE, is_kept, out_of_reach
 from unicos_assistant.domain.answer import Indexing, Origin
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Collection, Content, Holdings, Source, Watcher
+from unicos_assistant.domain.knowledge import Collection, Content, Holdings, IndexSource, Watcher
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import sentences
@@ -26,7 +26,7 @@ from unicos_assistant.engines.search.functions import function_passages
 from unicos_assistant.engines.search.guide import guide_text
 from unicos_assistant.engines.search.splitting import passages_of
 from unicos_assistant.services.code import CodeBase, kept_notice
-from unicos_assistant.services.library.collection import Stack
+from unicos_assistant.services.library.collection import IndexedCollection
 from unicos_assistant.services.library.indexer import Indexer
 from unicos_assistant.services.models import Models
 
@@ -50,16 +50,16 @@ class Library:
         if own.exists() and not os.access(own, os.W_OK):
             self._scratch = TemporaryDirectory()
             own = Path(self._scratch.name)
-        shelves = {
-            each: Shelf(self.folder / each.value, is_private=chosen.index is None)
+        stores = {
+            each: VersionStore(self.folder / each.value, is_private=chosen.index is None)
             for each in Collection
         } | {
-            Collection.GUIDE: Shelf(own / "guide", is_private=True),
-            Collection.MANUAL: Shelf(own / "manual", is_private=True),
+            Collection.GUIDE: VersionStore(own / "guide", is_private=True),
+            Collection.MANUAL: VersionStore(own / "manual", is_private=True),
         }
-        self.stacks = {
-            each: Stack(each, shelf, self.embedders, chosen.store)
-            for each, shelf in shelves.items()
+        self.collections = {
+            each: IndexedCollection(each, versions, self.embedders, chosen.store)
+            for each, versions in stores.items()
         }
         self._guide_lock, self._has_guide = threading.Lock(), False
         self.has_manual = False
@@ -78,13 +78,13 @@ class Library:
     ) -> Indexing:
         """Adds folders, files or Olog addresses, and brings the whole collection up to date."""
         roots = list(dict.fromkeys(_root(collection, str(each)) for each in given))
-        stack = self.stacks[collection]
-        if not (roots or stack.shelf.label().roots):
+        indexed = self.collections[collection]
+        if not (roots or indexed.versions.manifest().roots):
             raise BadInputError(f"Nothing is indexed yet. Give a folder: index {collection} FOLDER")
-        changed, unreached = self._update(stack, roots, watcher, forget_others=forget_others)
+        changed, unreached = self._update(indexed, roots, watcher, forget_others=forget_others)
         known = {
             location: each
-            for location, each in self._sources(stack).items()
+            for location, each in self._sources(indexed).items()
             if not roots or any(_is_under(location, root) for root in roots)
         }
         unreached = {
@@ -97,14 +97,15 @@ class Library:
         return Indexing(
             conclusion=sentences(
                 f"{counted(holdings.indexed, *noun)} indexed; "
-                f"{counted(len(holdings.skipped), 'file')} skipped in whole or in part. {changed:,} had changed.",
+                f"{counted(len(holdings.skipped), 'file')} skipped in whole or in part. "
+                f"{changed:,} had changed.",
                 kept_notice(unreached),
             ),
             severity=Severity.NOTICE
             if holdings.skipped or not holdings.indexed
             else Severity.NORMAL,
             origin=Origin(
-                listed(roots or stack.shelf.label().roots, 3), datetime.now().astimezone()
+                listed(roots or indexed.versions.manifest().roots, 3), datetime.now().astimezone()
             ),
             advice="" if self.embedders else KEYWORDS_ONLY,
             could_not_look=bool(unreached),
@@ -114,21 +115,21 @@ class Library:
         )
 
     def forget(self, collection: Collection, root: str, watcher: Watcher = _UNWATCHED) -> None:
-        stack = self.stacks[collection]
+        indexed = self.collections[collection]
         dropped = root if "://" in root else str(Path(root).expanduser().resolve())
-        if dropped not in stack.shelf.label().roots:
+        if dropped not in indexed.versions.manifest().roots:
             raise BadInputError(f"{root}: not one of the indexed folders")
-        kept = [each for each in stack.shelf.label().roots if each != dropped]
-        self._update(stack, kept, watcher, forget_others=True)
+        kept = [each for each in indexed.versions.manifest().roots if each != dropped]
+        self._update(indexed, kept, watcher, forget_others=True)
 
     def refresh(self, collection: Collection, watcher: Watcher = _UNWATCHED) -> int:
         """How many sources changed. It is quick when none did."""
-        stack = self.stacks[collection]
+        indexed = self.collections[collection]
         if collection is Collection.CODE:
             return self._refresh_code(watcher) if self._code.exists else 0
-        if not (stack.shelf.label().roots or stack.shelf.label().version):
+        if not (indexed.versions.manifest().roots or indexed.versions.manifest().version):
             return 0
-        return self._update(stack, [], watcher, is_thorough=False)[0]
+        return self._update(indexed, [], watcher, is_thorough=False)[0]
 
     def prepare_guide(self) -> None:
         with self._guide_lock:
@@ -136,8 +137,10 @@ class Library:
                 return
             text = guide_text(self._profile(), (RESOURCES / "guide.md").read_text(encoding="utf-8"))
             stamp = hashlib.sha256(text.encode()).hexdigest()
-            source = Source(GUIDE, stamp, lambda: Content(passages_of(markdown_sections(text))))
-            indexer = Indexer(self.stacks[Collection.GUIDE], _UNWATCHED)
+            source = IndexSource(
+                GUIDE, stamp, lambda: Content(passages_of(markdown_sections(text)))
+            )
+            indexer = Indexer(self.collections[Collection.GUIDE], _UNWATCHED)
             with indexer.writing():
                 indexer.update(lambda _: [source])
             self._has_guide = True
@@ -148,21 +151,21 @@ class Library:
             self.has_manual = True
 
     def holdings(self, collection: Collection) -> Holdings:
-        stack = self.stacks[collection]
-        label = stack.shelf.label()
-        known = self._sources(stack)
+        indexed = self.collections[collection]
+        manifest = indexed.versions.manifest()
+        known = self._sources(indexed)
         unreached: dict[str, str] = {}
-        for root in label.roots:
+        for root in manifest.roots:
             missing = (each for each in known if _is_under(each, root) and not os.path.exists(each))  # noqa: PTH110 - it never raises
             unreached |= {str(path): why for path, why in _unreachable(root, missing).items()}
             if "://" not in root and not os.path.lexists(root):
                 unreached[root] = GONE
         counts = _holdings(collection, known, unreached)
-        return Holdings(label.roots, counts.indexed, counts.skipped, label.published)
+        return Holdings(manifest.roots, counts.indexed, counts.skipped, manifest.published)
 
     def _update(
         self,
-        stack: Stack,
+        indexed: IndexedCollection,
         given: Sequence[str],
         watcher: Watcher,
         *,
@@ -170,20 +173,20 @@ class Library:
         is_thorough: bool = True,
     ) -> tuple[int, dict[str, str]]:
         # The readers of every format are slow to import, and a search needs none.
-        from unicos_assistant.services.library.sources import Sources  # noqa: PLC0415
+        from unicos_assistant.services.library.sources import SourceLister  # noqa: PLC0415
 
-        sources, indexer = Sources(self.settings, watcher.check), Indexer(stack, watcher)
-        under = sources.logbooks if stack.collection is Collection.LOGBOOK else sources.documents
+        sources, indexer = SourceLister(self.settings, watcher.check), Indexer(indexed, watcher)
+        under = sources.logbooks if indexed.collection is Collection.LOGBOOK else sources.documents
         unreached: dict[str, str] = {}
 
-        def survey(known: Mapping[str, str]) -> Iterator[Source]:
+        def list_sources(known: Mapping[str, str]) -> Iterator[IndexSource]:
             for root in roots:
                 own = {each: stamp for each, stamp in known.items() if _is_under(each, root)}
                 try:
                     present = {source.location: source for source in under(root, own)}
                 except CouldNotLookError as error:
                     unreached[root] = str(error)
-                    yield from (Source(each, stamp, Content) for each, stamp in own.items())
+                    yield from (IndexSource(each, stamp, Content) for each, stamp in own.items())
                     continue
                 differing = [
                     each for each in own if each not in present or present[each].stamp != own[each]
@@ -194,18 +197,18 @@ class Library:
                     present.pop(str(path), None)
                 for each in differing:
                     if is_kept(Path(each), unreachable):
-                        present[each] = Source(each, own[each], Content)
+                        present[each] = IndexSource(each, own[each], Content)
                 yield from present.values()
 
         with indexer.writing():
-            label = stack.shelf.label()
-            roots = tuple(dict.fromkeys([*(() if forget_others else label.roots), *given]))
-            if roots != label.roots:
-                stack.shelf.relabel(label.model_copy(update={"roots": roots}))
-            return indexer.update(survey, is_thorough=is_thorough), unreached
+            manifest = indexed.versions.manifest()
+            roots = tuple(dict.fromkeys([*(() if forget_others else manifest.roots), *given]))
+            if roots != manifest.roots:
+                indexed.versions.write_manifest(manifest.model_copy(update={"roots": roots}))
+            return indexer.update(list_sources, is_thorough=is_thorough), unreached
 
     def _refresh_code(self, watcher: Watcher) -> int:
-        indexer = Indexer(self.stacks[Collection.CODE], watcher)
+        indexer = Indexer(self.collections[Collection.CODE], watcher)
         with self._code.opened() as code, indexer.writing():
 
             def read(path: Path) -> Content:
@@ -213,7 +216,7 @@ class Library:
 
             return indexer.update(
                 lambda _: (
-                    Source(str(path), file.stamp, partial(read, path))
+                    IndexSource(str(path), file.stamp, partial(read, path))
                     for path, file in code.files.items()
                     if file.kind
                 ),
@@ -221,9 +224,9 @@ class Library:
             )
 
     @staticmethod
-    def _sources(stack: Stack) -> dict[str, Known]:
-        with stack.opened() as edition:
-            return edition.index.sources() if edition else {}
+    def _sources(indexed: IndexedCollection) -> dict[str, StoredSource]:
+        with indexed.opened() as reader:
+            return reader.index.sources() if reader else {}
 
 
 def _unreachable(root: str, locations: Iterable[str]) -> dict[Path, str]:
@@ -246,7 +249,7 @@ def _is_under(location: str, root: str) -> bool:
 
 
 def _holdings(
-    collection: Collection, known: Mapping[str, Known], more: Mapping[str, str]
+    collection: Collection, known: Mapping[str, StoredSource], more: Mapping[str, str]
 ) -> Holdings:
     skipped = {location: each.problem for location, each in known.items() if each.problem}
     is_by_entry = collection is Collection.LOGBOOK

@@ -12,7 +12,7 @@ _DAYS_AGO = re.compile(r"\{(\d+) days? ago}")
 _HOURS_AGO = re.compile(r"\{(\d+) hours? ago}")
 
 
-def stock_with_samples(library: Library) -> None:
+def index_samples(library: Library) -> None:
     hour = datetime.now().astimezone().replace(minute=0, second=0, microsecond=0)
     for collection in (Collection.DOCS, Collection.LOGBOOK):
         folder = library.folder.parent / collection.value

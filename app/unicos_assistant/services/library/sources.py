@@ -15,14 +15,14 @@ from unicos_assistant.adapters.messaging import olog
 from unicos_assistant.adapters.storage.stamps import stamps_under
 from unicos_assistant.adapters.tables.files import isolated
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Content, Source
+from unicos_assistant.domain.knowledge import Content, IndexSource
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.engines.search.documents.reading import read_document
 from unicos_assistant.engines.search.logbooks.elog import ATTACHMENT, PICTURE
 from unicos_assistant.engines.search.logbooks.entries import passages_of_entries
 from unicos_assistant.engines.search.logbooks.olog import olog_entry
 from unicos_assistant.engines.search.logbooks.reading import read_logbook
-from unicos_assistant.services.library.rereading import READERS_MARK
+from unicos_assistant.services.library.outdated import READERS_MARK
 from unicos_assistant.services.pictures import decode_picture, load_picture
 
 Stamps: TypeAlias = Mapping[str, str]
@@ -33,20 +33,20 @@ _olog_listed_at: dict[str, float] = {}
 """When this process last listed all of each Olog, which is how it finds edits to older entries."""
 
 
-class Sources:
+class SourceLister:
     """`check` is called before each slow step, and raises if the work is to stop."""
 
     def __init__(self, settings: Settings, check: Callable[[], None]) -> None:
         self._settings, self._check = settings, check
         self._order = settings.knowledge.date_order
 
-    def documents(self, root: str, _known: Stamps) -> Iterator[Source]:
+    def documents(self, root: str, _known: Stamps) -> Iterator[IndexSource]:
         for path, stamp in self._files(root).items():
-            yield Source(
+            yield IndexSource(
                 str(path), stamp, partial(read_document, path, self._recognise, self._order)
             )
 
-    def logbooks(self, root: str, known: Stamps) -> Iterator[Source]:
+    def logbooks(self, root: str, known: Stamps) -> Iterator[IndexSource]:
         if "://" in root:
             yield from self._olog(root, known)
             return
@@ -59,7 +59,7 @@ class Sources:
         for path, stamp in files.items():
             if not ATTACHMENT.fullmatch(path.name) or not _is_attached(path):
                 read = partial(read_logbook, path, self._read_picture, self._order)
-                yield Source(
+                yield IndexSource(
                     str(path), stamp + attached.get((path.parent, path.name[:6]), ""), read
                 )
 
@@ -68,16 +68,18 @@ class Sources:
         found = stamps_under(Path(root), lambda name: not name.startswith((".", "~$")))
         return {path: f"{READERS_MARK} {stamp} {self._order}" for path, stamp in found.items()}
 
-    def _olog(self, root: str, known: Stamps) -> Iterator[Source]:
+    def _olog(self, root: str, known: Stamps) -> Iterator[IndexSource]:
         server = HttpClient(root, self._settings.certificate, timeout=30)
         created = {location: int(stamp.split()[0]) for location, stamp in known.items()}
         start = max(max(created.values(), default=0) - _EDITED_WITHIN_MS, 0)
-        yield from (Source(each, known[each], Content) for each in known if created[each] < start)
+        yield from (
+            IndexSource(each, known[each], Content) for each in known if created[each] < start
+        )
         is_whole = time.monotonic() - _olog_listed_at.get(root, -math.inf) > _WHOLE_OLOG_SECONDS
         for log in olog.logs_since(server, 0 if is_whole else start):
             self._check()
             stamp = f"{log['createdDate']} {log.get('modifyDate')}"
-            yield Source(
+            yield IndexSource(
                 f"{root}/logs/{log['id']}", stamp, partial(self._olog_content, server, log)
             )
         if is_whole:

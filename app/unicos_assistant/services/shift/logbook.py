@@ -14,7 +14,7 @@ from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import age, listed, local_time
 from unicos_assistant.services.library.library import Library
-from unicos_assistant.services.library.searching import MOST_HITS, Searcher
+from unicos_assistant.services.library.searcher import MAX_HITS, Searcher
 
 _INDEXING_SECONDS = 30
 
@@ -39,7 +39,7 @@ def written(searcher: Callable[[], Searcher], outbox: Outbox, period: Period) ->
             gap, problems = _update_index(library)
             lines, is_whole = _entries(searcher(), period)
             if not (is_whole or gap):
-                gap = f"Only the newest {MOST_HITS} logbook entries are listed."
+                gap = f"Only the newest {MAX_HITS} logbook entries are listed."
     except AssistantError as error:
         gap = "The logbook could not be read."
         problems.append(Line("Logbook", str(error), Severity.UNKNOWN))
@@ -84,7 +84,7 @@ def _update_index(library: Library) -> tuple[str, list[Line]]:
 
 def _entries(searcher: Searcher, period: Period) -> tuple[list[Line], bool]:
     """The entries, and whether they are all of the period's."""
-    found = searcher.search("", [Collection.LOGBOOK], top=MOST_HITS, filters=Filters(period))
+    found = searcher.search("", [Collection.LOGBOOK], top=MAX_HITS, filters=Filters(period))
     if found.could_not_look:
         raise CouldNotLookError(found.advice)
     entries = {
@@ -96,7 +96,7 @@ def _entries(searcher: Searcher, period: Period) -> tuple[list[Line], bool]:
     lines = [
         Line(each.author or "Entry", each.text.split("\n")[0], since=each.at) for each in entries
     ]
-    return lines, len(found.hits) < MOST_HITS
+    return lines, len(found.hits) < MAX_HITS
 
 
 def _messages(outbox: Outbox, period: Period, indexed_subjects: set[str]) -> list[Line]:

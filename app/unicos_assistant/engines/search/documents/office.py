@@ -8,7 +8,7 @@ from unicos_assistant.adapters.tables.reading import read_sheets
 from unicos_assistant.domain.knowledge import Passage
 from unicos_assistant.engines.search.documents.outline import tables_of
 from unicos_assistant.engines.search.documents.web import html_sections
-from unicos_assistant.engines.search.splitting import Section, Table
+from unicos_assistant.engines.search.splitting import Section, TextTable
 
 
 def word_sections(content: bytes) -> list[Section]:
@@ -45,7 +45,7 @@ def sheet_sections(content: bytes, problems: list[str]) -> list[Section]:
     ]
 
 
-def _blocks(shapes: Iterable[Any]) -> Iterator[str | Table]:
+def _blocks(shapes: Iterable[Any]) -> Iterator[str | TextTable]:
     for shape in sorted(shapes, key=lambda each: (each.top or 0, each.left or 0)):
         if hasattr(shape, "shapes"):
             yield from _blocks(shape.shapes)

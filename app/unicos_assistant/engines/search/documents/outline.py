@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from unicos_assistant.domain.knowledge import Passage
-from unicos_assistant.engines.search.splitting import Section, Table
+from unicos_assistant.engines.search.splitting import Section, TextTable
 
-TRAIL = " \u203a "
+HEADING_SEPARATOR = " \u203a "
 """Between a heading and the one under it."""
 
 
@@ -22,10 +22,10 @@ class Outline:
     def begin(self, heading: str, level: int, line: int | None = None) -> None:
         self._keep_bare_heading(level)
         self._open = [*(each for each in self._open if each[0] < level), (level, heading)]
-        trail = TRAIL.join(title for _, title in self._open[-3:])
+        trail = HEADING_SEPARATOR.join(title for _, title in self._open[-3:])
         self._sections.append(Section(Passage("", heading=trail, line=line)))
 
-    def extend(self, blocks: Iterable[str | Table]) -> None:
+    def extend(self, blocks: Iterable[str | TextTable]) -> None:
         self._sections[-1].blocks.extend(blocks)
 
     def _keep_bare_heading(self, next_level: int) -> None:
@@ -34,7 +34,7 @@ class Outline:
             self.extend([self._open[-1][1]])
 
 
-def tables_of(rows: Iterable[Sequence[str]]) -> list[str | Table]:
+def tables_of(rows: Iterable[Sequence[str]]) -> list[str | TextTable]:
     """The header is the first row that is about as full as the rest; above it are titles."""
     filled = [row for row in ([" ".join(cell.split()) for cell in row] for row in rows) if any(row)]
     widths = [sum(map(bool, row)) for row in filled]
@@ -42,5 +42,5 @@ def tables_of(rows: Iterable[Sequence[str]]) -> list[str | Table]:
     usual = sorted(widths)[len(widths) // 2] if widths else 0
     for number, width in enumerate(widths):
         if width > max(usual / 2, 1):
-            return [*lines[:number], Table(lines[number], lines[number + 1 :])]
+            return [*lines[:number], TextTable(lines[number], lines[number + 1 :])]
     return list(lines)

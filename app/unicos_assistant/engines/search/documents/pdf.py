@@ -13,13 +13,13 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.knowledge import Passage
 from unicos_assistant.domain.picture import Picture
-from unicos_assistant.engines.search.splitting import Section, Table, tidy
+from unicos_assistant.engines.search.splitting import Section, TextTable, tidy
 
-MOST_PAGES = 20_000
+MAX_PAGES = 20_000
 _STAMP_CHARACTERS = 120
 """A scan may carry this much real text, as a page number or a scanner's stamp."""
-_LONGEST_SIDE = 1800
-_LEAST_ROWS = 3
+_RENDERED_SIDE_PIXELS = 1800
+_MIN_TABLE_ROWS = 3
 _pdfium = threading.RLock()
 """PDFium allows one thread at a time, even on different files."""
 
@@ -29,8 +29,8 @@ def pdf_sections(content: bytes, recognise: Callable[[Picture], str]) -> list[Se
     with _opened(content) as document:
         with _pdfium:
             count, titles = len(document), _bookmarks(document)
-        if count > MOST_PAGES:
-            raise BadInputError(f"more than the limit of {MOST_PAGES:,} pages")
+        if count > MAX_PAGES:
+            raise BadInputError(f"more than the limit of {MAX_PAGES:,} pages")
         sections, title = [], ""
         for index in range(count):
             title = titles.get(index, title)
@@ -82,7 +82,7 @@ def _bookmarks(document: pdfium.PdfDocument) -> dict[int, str]:
 
 def _read_page(
     document: pdfium.PdfDocument, index: int
-) -> tuple[list[str | Table], Picture | None]:
+) -> tuple[list[str | TextTable], Picture | None]:
     """Its text, and its picture if it seems to be a scan."""
     try:
         with _pdfium, closing(document[index]) as page:
@@ -98,7 +98,7 @@ def _read_page(
         return [], None
 
 
-def _blocks(text: pdfium.PdfTextPage) -> Iterator[str | Table]:
+def _blocks(text: pdfium.PdfTextPage) -> Iterator[str | TextTable]:
     """A PDF knows no tables, but their lines have wide gaps."""
     lines = [
         (_has_columns(text, line.start(), len(line[0])), line[0].replace("\0", "\ufffd"))
@@ -107,8 +107,8 @@ def _blocks(text: pdfium.PdfTextPage) -> Iterator[str | Table]:
     prose: list[str] = []
     for is_table, group in itertools.groupby(lines, lambda line: line[0]):
         first, *rest = (line for _, line in group)
-        if is_table and len(rest) >= _LEAST_ROWS:
-            yield from ("\n".join(prose), Table(first, rest))
+        if is_table and len(rest) >= _MIN_TABLE_ROWS:
+            yield from ("\n".join(prose), TextTable(first, rest))
             prose = []
         else:
             prose += (first, *rest)
@@ -142,7 +142,7 @@ def _spans(page_text: str, passage: str) -> Iterator[tuple[int, int]]:
 
 
 def _scale(page: pdfium.PdfPage) -> float:
-    return float(_LONGEST_SIDE / max(*page.get_size(), 1))
+    return float(_RENDERED_SIDE_PIXELS / max(*page.get_size(), 1))
 
 
 def _picture(bitmap: pdfium.PdfBitmap) -> Picture:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 
 from unicos_assistant.engines.search.documents.outline import Outline
-from unicos_assistant.engines.search.splitting import Section, Table
+from unicos_assistant.engines.search.splitting import Section, TextTable
 
 _UNDERLINE = re.compile(r"([-=~^*#+\"'`])\1{2,}\s*")
 _TABLE_RULE = re.compile(r"\s*(\+[-=+]+\+|=+( +=+)+|[-|: ]*-\s*\|[-|: ]*)\s*")
@@ -48,14 +48,14 @@ def text_sections(text: str) -> list[Section]:
     return outline.sections
 
 
-def _blocks(lines: list[str]) -> Iterator[str | Table]:
+def _blocks(lines: list[str]) -> Iterator[str | TextTable]:
     for is_filled, group in itertools.groupby(lines, lambda line: bool(line.strip())):
         if is_filled:
             yield _block(list(group))
 
 
-def _block(lines: list[str]) -> str | Table:
+def _block(lines: list[str]) -> str | TextTable:
     for number, line in enumerate(lines[1:5], 2):
         if len(line) < 2000 and _TABLE_RULE.fullmatch(line):
-            return Table("\n".join(lines[:number]), lines[number:])
+            return TextTable("\n".join(lines[:number]), lines[number:])
     return "\n".join(lines)

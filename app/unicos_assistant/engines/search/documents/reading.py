@@ -17,7 +17,7 @@ from unicos_assistant.engines.search.documents.office import (
     slide_sections,
     word_sections,
 )
-from unicos_assistant.engines.search.documents.outline import TRAIL
+from unicos_assistant.engines.search.documents.outline import HEADING_SEPARATOR
 from unicos_assistant.engines.search.documents.pdf import pdf_sections
 from unicos_assistant.engines.search.documents.plain import markdown_sections, text_sections
 from unicos_assistant.engines.search.documents.web import html_sections
@@ -86,7 +86,7 @@ def _dated(passages: list[Passage], path: Path, order: DateOrder | None) -> list
     day = date_in(path.name, order) or date_in(f"{first.heading}\n{first.text[:_OPENING]}", order)
     dated = []
     for passage in passages:
-        for heading in passage.heading.split(TRAIL):
+        for heading in passage.heading.split(HEADING_SEPARATOR):
             # "Next meeting: 10 March" and "Stop planned for 2 April" are no dates of this one.
             is_bare = len(heading) < 24 or _MEETING.search(folded(heading))
             if is_bare and not re.search("next|prochain", folded(heading)):

@@ -18,7 +18,7 @@ _BLOCKS = frozenset(
     """p div li ul ol dl dt dd pre blockquote section article aside header footer main figure
     figcaption details summary hr tr td th caption table body""".split()  # noqa: SIM905
 )
-_MOST_SPANNED = 100
+_MAX_SPAN = 100
 
 
 def html_sections(html: str) -> list[Section]:
@@ -142,4 +142,4 @@ def _grid(table: lxml.html.HtmlElement) -> list[list[str]]:
 
 def _span(cell: lxml.html.HtmlElement, name: str) -> int:
     value = cell.get(name, "")
-    return min(int(value), _MOST_SPANNED) if re.fullmatch("[1-9][0-9]{0,5}", value) else 1
+    return min(int(value), _MAX_SPAN) if re.fullmatch("[1-9][0-9]{0,5}", value) else 1

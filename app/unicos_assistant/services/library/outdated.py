@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Collection, Watcher
-from unicos_assistant.services.library.collection import Edition
+from unicos_assistant.services.library.collection import CollectionReader
 from unicos_assistant.services.library.library import Library
 
 READERS_MARK = "readers 2:"
@@ -15,11 +15,11 @@ OUTDATED = (
 )
 
 
-def is_outdated(edition: Edition) -> bool:
+def is_outdated(reader: CollectionReader) -> bool:
     """Whether it is the logbook, and holds a file that today's readers have not read."""
-    return edition.collection is Collection.LOGBOOK and any(
+    return reader.collection is Collection.LOGBOOK and any(
         "://" not in location and not known.stamp.startswith(READERS_MARK)
-        for location, known in edition.index.sources().items()
+        for location, known in reader.index.sources().items()
     )
 
 
@@ -27,7 +27,7 @@ def reread_outdated_logbook(library: Library, watcher: Watcher) -> None:
     """For the terminal. The panel refreshes every collection anyway."""
     # If the index is damaged or in use, the search that follows says so or says it is outdated.
     with suppress(BadInputError, CouldNotLookError):
-        with library.stacks[Collection.LOGBOOK].opened() as edition:
-            is_needed = edition is not None and is_outdated(edition)
+        with library.collections[Collection.LOGBOOK].opened() as reader:
+            is_needed = reader is not None and is_outdated(reader)
         if is_needed and library.is_writable:
             library.refresh(Collection.LOGBOOK, watcher)
