@@ -1,7 +1,7 @@
 """Widgets: what a capture shows, and what the legend says."""
 
 from unicos_assistant.capabilities.capability import Capability, Intent
-from unicos_assistant.capabilities.decode import widgets
+from unicos_assistant.capabilities.decode import handler, tools
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.text import msg, msg_template
 
@@ -13,12 +13,12 @@ CAPABILITY = Capability(
             name="decode",
             title=msg("Meaning of a widget"),
             route=Route.DECODE,
-            handler=widgets.explain,
+            handler=handler.explain,
             takes_text=True,
             examples=(msg_template("What does the cyan O mean?"),),
         ),
     ),
-    tools=(widgets.decode,),
+    tools=(tools.decode,),
     consults=("search_documents", "status"),
     replays={"Decoding": "decode"},
 )

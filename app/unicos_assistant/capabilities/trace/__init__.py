@@ -1,7 +1,7 @@
 """CTRL code: which DPEs animate a widget, and looking functions up."""
 
-from unicos_assistant.capabilities.capability import Capability, Intent
-from unicos_assistant.capabilities.trace import code, tools
+from unicos_assistant.capabilities.capability import Capability, Intent, MenuItem
+from unicos_assistant.capabilities.trace import handlers, tools
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.text import msg, msg_template
 
@@ -13,7 +13,7 @@ CAPABILITY = Capability(
             name="trace",
             title=msg("DPEs behind a widget"),
             route=Route.TRACE,
-            handler=code.trace_target,
+            handler=handlers.trace_target,
             takes_text=True,
             examples=(msg_template("Which DPEs animate {equipment}?"),),
         ),
@@ -21,15 +21,15 @@ CAPABILITY = Capability(
             name="callers",
             title=msg("Callers of a function"),
             route=Route.TRACE,
-            handler=code.callers,
+            handler=handlers.callers,
             takes_text=True,
-            examples=(msg_template("Who calls dpConnect?"),),
+            examples=(msg_template("Who calls {function}?"),),
         ),
         Intent(
             name="callees",
             title=msg("Functions that a function calls"),
             route=Route.TRACE,
-            handler=code.callees,
+            handler=handlers.callees,
             takes_text=True,
             examples=(msg_template("What does {function} call?"),),
         ),
@@ -37,7 +37,7 @@ CAPABILITY = Capability(
             name="source",
             title=msg("Source of a function"),
             route=Route.TRACE,
-            handler=code.source,
+            handler=handlers.source,
             takes_text=True,
             examples=(msg_template("Show the source of {function}"),),
         ),
@@ -45,7 +45,7 @@ CAPABILITY = Capability(
             name="code_search",
             title=msg("Search of the code"),
             route=Route.TRACE,
-            handler=code.search,
+            handler=handlers.search,
             takes_text=True,
             examples=(msg_template("Which function handles the blinking?"),),
         ),
@@ -56,6 +56,15 @@ CAPABILITY = Capability(
         tools.code_in_file,
         tools.code_of_method,
         tools.method_in_file,
+    ),
+    menu=(
+        MenuItem(
+            msg("T&race a device or function…"),
+            "trace",
+            "Ctrl+R",
+            needs_device=True,
+            prompt=msg("Type a device, a device type, a function or a panel file."),
+        ),
     ),
     replays={"Trace": "trace"},
 )
