@@ -46,12 +46,15 @@ def _wait(seconds: float, is_done: Callable[[], object] = lambda: False) -> bool
 
 
 def _capture(panel: Panel, alias: str) -> None:
-    desk = panel.findChild(PictureController)
-    assert desk
-    _wait(5, lambda: not desk.selector.overlays)
-    desk.capture()
+    controller = panel.findChild(PictureController)
+    assert controller
+    _wait(5, lambda: not controller.selector.overlays)
+    controller.capture()
     _wait(_HAND_SECONDS)
-    overlay, (x0, y0, x1, y1) = desk.selector.overlays[0], place_of(alias).grown(14).whole_pixels()
+    overlay, (x0, y0, x1, y1) = (
+        controller.selector.overlays[0],
+        place_of(alias).grown(14).whole_pixels(),
+    )
     QTest.mousePress(overlay, Qt.MouseButton.LeftButton, pos=QPoint(x0, y0))
     QTest.mouseMove(overlay, QPoint(x1, y1))
     QTest.mouseRelease(overlay, Qt.MouseButton.LeftButton, pos=QPoint(x1, y1))
@@ -82,15 +85,19 @@ def _soak(desktop: Desktop, folder: Path, count: int) -> None:
     services = demo_services(f"http://127.0.0.1:{port}", folder)
     make_application(services)
     with open_panel(services, Instance()) as panel:
-        desk, beats, outcomes = panel.findChild(QuestionController), list[float](), Counter[str]()
-        assert desk
+        controller, beats, outcomes = (
+            panel.findChild(QuestionController),
+            list[float](),
+            Counter[str](),
+        )
+        assert controller
         pulse = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         pulse.timeout.connect(lambda: beats.append(time.monotonic()))
         _wait(5)
         pulse.start()
         gaps: list[float] = []
         for step in range(1, count + 1):
-            _capture(panel, rng.choice(shown_aliases())) if step % 4 == 0 else desk.ask(
+            _capture(panel, rng.choice(shown_aliases())) if step % 4 == 0 else controller.ask(
                 rng.choice(questions)
             )
             card = panel.conversation.cards[-1]
@@ -100,7 +107,7 @@ def _soak(desktop: Desktop, folder: Path, count: int) -> None:
             )
             _wait(_HAND_SECONDS)
             if step % 100 == 1:
-                _wait(15, lambda: not desk.is_busy)
+                _wait(15, lambda: not controller.is_busy)
             elif step % 100 == 51:
                 outcomes["models killed"] += _kill_model(services)
             if step % 200 == 110:
@@ -115,7 +122,7 @@ def _soak(desktop: Desktop, folder: Path, count: int) -> None:
                 beats.clear()
                 print(f"{step}: {_usage()}; longest pause {max(own) * 1000:.0f} ms", flush=True)
         pulse.stop()
-        desk.cancel()
+        controller.cancel()
         _wait(5)
         loop, start = QEventLoop(), time.process_time()
         QTimer.singleShot(30_000, loop.quit)

@@ -17,7 +17,7 @@ def window(qtbot, services):
 
 
 @pytest.fixture
-def desk(window, services):
-    desk = PictureController(window, services)
-    yield desk
-    desk.stop()
+def controller(window, services):
+    controller = PictureController(window, services)
+    yield controller
+    controller.stop()

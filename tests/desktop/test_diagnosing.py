@@ -4,15 +4,18 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from tests.support.cards import press, text_of, wait_for_text
+from tests.support.cards import choose, press, text_of, wait_for_text
 from unicos_assistant.adapters.config.settings import PlantSettings, Settings
-from unicos_assistant.desktop.controllers.incidents import IncidentController
+from unicos_assistant.desktop.application import open_panel
 from unicos_assistant.desktop.controllers.pictures import PictureController
-from unicos_assistant.desktop.controllers.remote_commands import RemoteCommands
-from unicos_assistant.desktop.controllers.root_cause import RootCauseController
+from unicos_assistant.desktop.controllers.queries import QueryController
+from unicos_assistant.desktop.controllers.remote_commands import RemoteCommandController
+from unicos_assistant.desktop.controllers.status import StatusController
 from unicos_assistant.desktop.images import to_image
+from unicos_assistant.desktop.platform.instance import Instance
 from unicos_assistant.desktop.windows.name_box import NameBox
 from unicos_assistant.desktop.windows.synoptic import Synoptic
+from unicos_assistant.domain.query import Query
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
@@ -36,28 +39,28 @@ def linked(server):
 
 
 @pytest.fixture
-def asking(window, linked):
-    desk = RootCauseController(window, linked)
-    incidents = IncidentController(window, linked, desk)
-    yield desk
-    incidents.stop()
-    desk.stop()
+def window(qtbot, linked):
+    with open_panel(linked, Instance()) as panel:
+        qtbot.addWidget(panel)
+        yield panel
 
 
 @pytest.fixture
-def reading(window, linked, asking):
-    desk = PictureController(window, linked)
-    desk.why_asked.connect(asking.why_widget)
-    yield desk
-    desk.stop()
+def queries(window):
+    return window.findChild(QueryController)
+
+
+@pytest.fixture
+def pictures(window):
+    return window.findChild(PictureController)
 
 
 def newest(window):
     return window.conversation.cards[-1]
 
 
-def test_a_typed_name_gives_a_chain_whose_nodes_can_be_asked_about(qtbot, window, asking):
-    asking.ask_for_device()
+def test_a_typed_name_gives_a_chain_whose_nodes_can_be_asked_about(qtbot, window):
+    choose(window, "Why is a device so…")
     qtbot.keyClicks(window.findChild(NameBox), "eh 201")
     qtbot.keyClick(window.findChild(NameBox), Qt.Key.Key_Return)
     wait_for_text(qtbot, window, "EH_201: temporary stop interlock. The cause is TSH_201")
@@ -66,7 +69,7 @@ def test_a_typed_name_gives_a_chain_whose_nodes_can_be_asked_about(qtbot, window
     assert len(window.conversation.cards) == 3
 
 
-def test_what_tripped_first_shows_a_timeline(qtbot, window, asking):
+def test_what_tripped_first_shows_a_timeline(qtbot, window):
     press(window, "What tripped first?")
     text = wait_for_text(qtbot, window, "2 causes behind 3 alarms")
     assert text.index("TSH_201: went from") < text.index("P_201: full stop")
@@ -74,19 +77,19 @@ def test_what_tripped_first_shows_a_timeline(qtbot, window, asking):
     assert "EH_101: in forced mode" in text_of(window)
 
 
-def test_an_unclear_name_offers_candidates(qtbot, window, asking):
-    asking.why("FSVE_01")
+def test_an_unclear_name_offers_candidates(qtbot, window, queries):
+    queries.ask(Query.about("why", "FSVE_01"))
     wait_for_text(qtbot, window, "Which device do you mean?")
     press(window, "FSVE_015")
     wait_for_text(qtbot, window, "last seen on and in manual")
 
 
 @pytest.mark.parametrize("has_label", [True, False])
-def test_one_click_from_a_decoded_widget(qtbot, tmp_path, window, living, reading, has_label):
+def test_one_click_from_a_decoded_widget(qtbot, tmp_path, window, living, pictures, has_label):
     box = place_of("FSVE_015")
     area = box.grown(30) if has_label else box.grown(30)._replace(y1=box.y1 + 8)
     to_image(draw_synoptic(living.looks())[area.slices]).save(str(tmp_path / "w.png"))
-    reading.read_file(tmp_path / "w.png")
+    pictures.read_file(tmp_path / "w.png")
     wait_for_text(qtbot, window, "No fresh data there either" if has_label else "Old data")
     press(window, "Why?")
     if not has_label:
@@ -97,9 +100,9 @@ def test_one_click_from_a_decoded_widget(qtbot, tmp_path, window, living, readin
     wait_for_text(qtbot, window, "The cause is PLC_DIS")
 
 
-def test_ask_the_assistant_then_save_and_replay(qtbot, tmp_path, window, living, reading, asking):
+def test_ask_the_assistant_then_save_and_replay(qtbot, tmp_path, window, living):
     to_image(draw_synoptic(living.looks())).save(str(tmp_path / "panel.png"))
-    messages = RemoteCommands(window, reading, asking)
+    messages = window.findChild(RemoteCommandController)
     messages.receive(
         {
             "command": "explain",
@@ -109,7 +112,6 @@ def test_ask_the_assistant_then_save_and_replay(qtbot, tmp_path, window, living,
     )
     wait_for_text(qtbot, window, "The cause is TSH_201")
     wait_for_text(qtbot, window.conversation.cards[0], "P_201: full stop interlock")
-    messages.stop()
     press(window, "Save this incident")
     dialog = window.findChild(QFileDialog)
     dialog.fileSelected.emit(str(tmp_path / "saved.json"))
@@ -123,15 +125,15 @@ def test_ask_the_assistant_then_save_and_replay(qtbot, tmp_path, window, living,
     assert "as recorded in" in wait_for_text(qtbot, newest(window), "The cause is TSH_201")
 
 
-def test_the_connection_state_is_shown(qtbot, window, server, asking):
+def test_the_connection_state_is_shown(qtbot, window, server):
     wait_for_text(qtbot, window, "Connected to COOLING (simulation)")
     server.token = "changed"
-    asking.connection.check()
+    window.findChild(StatusController).check()
     assert "asks for a token" in wait_for_text(qtbot, window, "No link since")
-    asking.why_all()
+    press(window, "What tripped first?")
     wait_for_text(qtbot, window, "The state of the plant is not known")
     server.token = ""
-    asking.connection.check()
+    window.findChild(StatusController).check()
     wait_for_text(qtbot, window, "Connected to")
 
 

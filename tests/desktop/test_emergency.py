@@ -12,11 +12,11 @@ from unicos_assistant.desktop.platform.instance import Instance
 
 
 def test_the_number_shows_at_once_and_waits_for_no_earlier_question(qtbot):
-    with opened(qtbot) as (panel, desk):
+    with opened(qtbot) as (panel, controller):
         released = threading.Event()
-        desk.lane.run(released.wait, lambda _: None, print)
+        controller.jobs.run(released.wait, lambda _: None, print)
         try:
-            desk.ask("smoke coming from P_201, no one around, what is its status")
+            controller.ask("smoke coming from P_201, no one around, what is its status")
             card = panel.conversation.cards[-1]
             assert card.answer.conclusion.startswith("Life may be at risk: call 000 000")
             wait_for_text(qtbot, card, "Shift leader: 000 100")
@@ -36,7 +36,7 @@ def test_the_panel_starts_and_gives_the_number_with_its_files_broken(qtbot, home
 
 
 def test_danger_typed_into_a_draft_shows_the_number_and_the_entry_is_audited(qtbot):
-    with opened(qtbot) as (panel, desk):
+    with opened(qtbot) as (panel, controller):
         panel.findChild(MessageController).log(None)
         assert "Life may be at risk" not in wait_for_text(qtbot, panel, "A draft for")
         composer = panel.findChild(Composer)
@@ -45,7 +45,7 @@ def test_danger_typed_into_a_draft_shows_the_number_and_the_entry_is_audited(qtb
         press(composer, "Write the entry")
         shown = wait_for_text(qtbot, panel, "(sample) now. The entry was sent.")
         assert ("hunter2" in shown, "A password or token was removed" in shown) == (False, True)
-        events = desk.assistant.services.audit.events(AuditFilter(kind="message"))
+        events = controller.assistant.services.audit.events(AuditFilter(kind="message"))
         assert [each.result.split(":")[0] for each in events] == [
             "sent",
             "confirmed by the operator",

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.support.cards import press, text_of, wait_for_text
@@ -22,11 +22,11 @@ def searching(window, tmp_path):
         "b.md": "# One\n\nOther.\n\n# Two\n\nOpen <b>CV1</b> then _wait_",
     }
     services.library.index(Collection.DOCS, [written(tmp_path / "docs", files)])
-    desk = PassageController(window, services, QStringListModel())
-    asking = QuestionController(window, services, QStringListModel())
+    controller = PassageController(window, services)
+    asking = QuestionController(window, services)
     yield asking
     asking.stop()
-    desk.stop()
+    controller.stop()
 
 
 def opened(qtbot, window, kind):
@@ -62,10 +62,10 @@ def test_a_pdf_opens_at_its_page_or_as_text_once_it_has_gone(qtbot, window, sear
 def test_a_diagnosis_gains_the_manual_and_earlier_entries(qtbot, window):
     with PlantServer(RealTimePlant().snapshot) as server:
         services = demo_services(server.url)
-        desk = PassageController(window, services, QStringListModel())
+        controller = PassageController(window, services)
         window.conversation.add_card("").show_answer(services.diagnoser.why("EH_201"))
         qtbot.waitUntil(lambda: _has_folds(window), timeout=30_000)
-        desk.stop()
+        controller.stop()
     press(window, "In the manuals")
     press(window, "Earlier in the logbook")
     assert "Let the motor cool" in wait_for_text(qtbot, window, "choked with dust")
@@ -80,13 +80,13 @@ def _has_folds(window):
 
 
 def test_the_page_adds_a_folder_reports_on_it_and_follows_changes(qtbot, window, tmp_path):
-    librarian = LibraryController(window, library_services(watch_seconds=0.1))
+    library = LibraryController(window, library_services(watch_seconds=0.1))
     folder = written(tmp_path / "docs", {"a.txt": "Pump", "b.pdf": b"rubbish"})
-    librarian.open_page()
-    librarian.page.added.emit(Collection.DOCS, str(folder))
-    assert "1 file," in wait_for_text(qtbot, librarian.page, "b.pdf: damaged")
+    library.open_window()
+    library.window.added.emit(Collection.DOCS, str(folder))
+    assert "1 file," in wait_for_text(qtbot, library.window, "b.pdf: damaged")
     written(folder, {"c.txt": "Valve"})
-    wait_for_text(qtbot, librarian.page, "2 files,")
-    press(librarian.page, "Remove")
-    wait_for_text(qtbot, librarian.page, "0 files,")
-    librarian.stop()
+    wait_for_text(qtbot, library.window, "2 files,")
+    press(library.window, "Remove")
+    wait_for_text(qtbot, library.window, "0 files,")
+    library.stop()

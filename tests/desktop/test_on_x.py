@@ -186,3 +186,16 @@ def test_a_display_that_does_not_exist_gets_one_line(desktop):
         3,
         f"The display {gone['DISPLAY']} cannot be opened.\n",
     )
+
+
+def test_a_description_is_completed_and_shortcuts_work_from_a_text_box(desktop):
+    desktop.start_assistant("demo")
+    desktop.xdotool("windowactivate", "--sync", desktop.windows(PANEL_TITLE)[0], "key", "ctrl+t")
+    desktop.answer_with("2 causes")
+    desktop.xdotool("key", "ctrl+3")
+    desktop.answer_with("Which device do you mean?")
+    desktop.xdotool("type", "spare")
+    desktop.xdotool("key", "Down", "Return")
+    desktop.answer_with("P_102 (Spare pump)")
+    desktop.xdotool("key", "ctrl+f", "ctrl+e")
+    desktop.answer_with("Nothing has been sent")

@@ -3,10 +3,10 @@ from datetime import timedelta
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QAction, QColor, QDropEvent, QGuiApplication
+from PySide6.QtGui import QColor, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel
 
-from tests.support.cards import press, text_of, wait_for_text
+from tests.support.cards import choose, press, text_of, wait_for_text
 from tests.support.drawing import PAPER_VALVE, art, panel, saved
 from unicos_assistant.adapters.config.loading import load_settings
 from unicos_assistant.desktop.blocks.pictures import Overview
@@ -14,15 +14,7 @@ from unicos_assistant.desktop.images import to_image, to_picture
 from unicos_assistant.desktop.theme import DARK, LIGHT, current_theme
 
 
-def choose(window, caption):
-    next(
-        each
-        for each in window.menu.findChildren(QAction)
-        if each.text().replace("&", "") == caption
-    ).trigger()
-
-
-def test_each_dropped_file_gets_its_own_card(qtbot, window, desk, tmp_path):
+def test_each_dropped_file_gets_its_own_card(qtbot, window, controller, tmp_path):
     slow = saved(
         panel(*[art(alias=f"EV{n}") for n in range(1, 9)]), tmp_path / "Opérateur" / "écran 1.png"
     )
@@ -44,19 +36,19 @@ def test_each_dropped_file_gets_its_own_card(qtbot, window, desk, tmp_path):
     assert "gone.png: No such file" in text_of(second)
 
 
-def test_pasting_text_says_that_there_is_no_picture(qtbot, window, desk):
+def test_pasting_text_says_that_there_is_no_picture(qtbot, window, controller):
     QGuiApplication.clipboard().setText("FSVE_013")
     press(window, "Paste")
     assert "holds no picture" in wait_for_text(qtbot, window, "NOT KNOWN")
 
 
-def test_a_black_screen_gets_advice(qtbot, window, desk, tmp_path):
-    desk.read_file(saved(np.zeros((200, 300, 3), np.uint8), tmp_path / "black.png"))
+def test_a_black_screen_gets_advice(qtbot, window, controller, tmp_path):
+    controller.read_file(saved(np.zeros((200, 300, 3), np.uint8), tmp_path / "black.png"))
     assert "NO WARNING" not in wait_for_text(qtbot, window, "may block capture")
 
 
-def test_file_names_are_shown_as_typed(qtbot, window, desk, tmp_path):
-    desk.read_file(saved(panel(PAPER_VALVE), tmp_path / "<b>_a*b*c & <img src=x>.png"))
+def test_file_names_are_shown_as_typed(qtbot, window, controller, tmp_path):
+    controller.read_file(saved(panel(PAPER_VALVE), tmp_path / "<b>_a*b*c & <img src=x>.png"))
     wait_for_text(qtbot, window, "FSVE_013")
     (source,) = (
         each
@@ -66,8 +58,10 @@ def test_file_names_are_shown_as_typed(qtbot, window, desk, tmp_path):
     assert source.textFormat() == Qt.TextFormat.PlainText
 
 
-def test_the_overview_opens_a_widget_that_is_not_yet_listed(qtbot, window, desk, tmp_path):
-    desk.read_file(saved(panel(*[art(alias=f"EV{n}") for n in range(1, 6)]), tmp_path / "a.png"))
+def test_the_overview_opens_a_widget_that_is_not_yet_listed(qtbot, window, controller, tmp_path):
+    controller.read_file(
+        saved(panel(*[art(alias=f"EV{n}") for n in range(1, 6)]), tmp_path / "a.png")
+    )
     assert "5. EV5" not in wait_for_text(qtbot, window, "3. EV3")
     (overview,) = (each for each in window.findChildren(Overview) if each.isVisible())
     qtbot.waitUntil(lambda: overview.width() > 300)
@@ -81,18 +75,18 @@ def test_the_overview_opens_a_widget_that_is_not_yet_listed(qtbot, window, desk,
     wait_for_text(qtbot, window, "4. EV4")
 
 
-def test_cards_age(qtbot, window, desk, tmp_path):
-    desk.read_file(saved(panel(PAPER_VALVE), tmp_path / "a.png"))
+def test_cards_age(qtbot, window, controller, tmp_path):
+    controller.read_file(saved(panel(PAPER_VALVE), tmp_path / "a.png"))
     assert "just now" in wait_for_text(qtbot, window, "FSVE_013")
     (card,) = window.conversation.cards
     card.show_age(card.answer.origin.taken_at + timedelta(minutes=7))
     assert "7 minutes ago" in text_of(card)
 
 
-def test_clearing_drops_answers_that_are_still_on_their_way(qtbot, window, desk, tmp_path):
-    desk.read_file(saved(panel(art(alias="EV1")), tmp_path / "a.png"))
+def test_clearing_drops_answers_that_are_still_on_their_way(qtbot, window, controller, tmp_path):
+    controller.read_file(saved(panel(art(alias="EV1")), tmp_path / "a.png"))
     choose(window, "Clear the answers")
-    desk.read_file(saved(panel(PAPER_VALVE), tmp_path / "b.png"))
+    controller.read_file(saved(panel(PAPER_VALVE), tmp_path / "b.png"))
     assert "EV1" not in wait_for_text(qtbot, window, "FSVE_013")
 
 
@@ -101,8 +95,10 @@ def test_old_cards_make_way(window):
     assert window.conversation.cards == cards[5:]
 
 
-def test_tab_reaches_every_control(qtbot, window, desk, tmp_path):
-    desk.read_file(saved(panel(*[art(alias=f"EV{n}") for n in range(1, 6)]), tmp_path / "a.png"))
+def test_tab_reaches_every_control(qtbot, window, controller, tmp_path):
+    controller.read_file(
+        saved(panel(*[art(alias=f"EV{n}") for n in range(1, 6)]), tmp_path / "a.png")
+    )
     wait_for_text(qtbot, window, "3. EV3")
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)

@@ -138,20 +138,20 @@ def serve_screenshots(respond, count=1):
 
 
 def test_on_wayland_the_portals_picture_is_selected_on_and_then_deleted(
-    qtbot, window, desk, session_bus, tmp_path, monkeypatch
+    qtbot, window, controller, session_bus, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
     shot = saved(panel(PAPER_VALVE), tmp_path / "Capture d'écran.png")
     serve_screenshots(lambda _: (0, {"uri": ("s", shot.as_uri())}))
-    desk.capture()
-    qtbot.waitUntil(lambda: bool(desk.selector.overlays))
-    qtbot.keyClick(desk.selector.overlays[0], "\r")
+    controller.capture()
+    qtbot.waitUntil(lambda: bool(controller.selector.overlays))
+    qtbot.keyClick(controller.selector.overlays[0], "\r")
     wait_for_text(qtbot, window, "FSVE_013: old data")
     assert not shot.exists()
 
 
 def test_on_gnome_a_capture_without_the_focus_opens_the_desktops_dialog(
-    qtbot, window, desk, session_bus, tmp_path, monkeypatch
+    qtbot, window, controller, session_bus, tmp_path, monkeypatch
 ):
     """GNOME fails a request for consent from an application that lacks the focus, with status 2."""
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
@@ -160,10 +160,10 @@ def test_on_gnome_a_capture_without_the_focus_opens_the_desktops_dialog(
         granted = (0, {"uri": ("s", shot.as_uri())})
         asked = serve_screenshots({False: (2, {}), True: granted}.get, count=2)
         cards = len(window.conversation.cards)
-        desk.capture()
+        controller.capture()
         qtbot.waitUntil(lambda cards=cards: len(window.conversation.cards) > cards)
         wait_for_text(qtbot, window.conversation.cards[-1], "FSVE_013: old data")
-        assert (asked, desk.selector.overlays, shot.exists()) == ([False, True], [], False)
+        assert (asked, controller.selector.overlays, shot.exists()) == ([False, True], [], False)
 
 
 @pytest.mark.parametrize(("status", "requests"), [(1, [False]), (2, [False, True])])
@@ -183,7 +183,9 @@ def test_a_dialog_that_nobody_answers_is_reported_as_that(session_bus):
         portal_screenshot(stop)
 
 
-def test_with_no_portal_the_card_says_what_to_do(qtbot, window, desk, session_bus, monkeypatch):
+def test_with_no_portal_the_card_says_what_to_do(
+    qtbot, window, controller, session_bus, monkeypatch
+):
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
-    desk.capture()
+    controller.capture()
     assert "then paste it" in wait_for_text(qtbot, window, "portal did not answer")

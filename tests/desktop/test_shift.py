@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QStringListModel, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView
 
@@ -11,7 +11,8 @@ from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.config.settings import EscalationSettings
 from unicos_assistant.desktop.blocks.messages import Composer
 from unicos_assistant.desktop.controllers.messages import MessageController
-from unicos_assistant.desktop.controllers.status import StatusController
+from unicos_assistant.desktop.controllers.queries import QueryController
+from unicos_assistant.domain.query import Query
 from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.server import PlantServer
 
@@ -27,17 +28,15 @@ def shift(window, tmp_path):
         services = services_of(
             plant.url, escalation=on_call, mattermost=rest_settings(chat.url, tmp_path)
         )
-        desks = [
-            kind(window, services, QStringListModel())
-            for kind in (StatusController, MessageController)
-        ]
-        yield *desks, chat, replies
-        for desk in desks:
-            desk.stop()
+        queries = QueryController(window, services)
+        controllers = [queries, MessageController(window, services, queries)]
+        yield *controllers, chat, replies
+        for controller in controllers:
+            controller.stop()
 
 
 def test_a_finding_has_a_trend_that_zooms(qtbot, window, shift):
-    shift[0].anomalies("QT_101")
+    shift[0].ask(Query.about("anomalies", "QT_101"))
     wait_for_text(qtbot, window, "QT_101, drift")
     press(window, "Zoom")
     large = next(each for each in window.findChildren(QGraphicsView) if each.isWindow())
@@ -58,8 +57,8 @@ def test_a_finding_has_a_trend_that_zooms(qtbot, window, shift):
 
 
 def test_a_call_is_edited_confirmed_and_answered(qtbot, window, shift):
-    overseeing, corresponding, chat, replies = shift
-    overseeing.status("PLC_DIS")
+    queries, messages, chat, replies = shift
+    queries.ask(Query.about("status", "PLC_DIS"))
     wait_for_text(qtbot, window, "Communication fault")
     press(window, "Call…")
     wait_for_text(qtbot, window, "Call Controls on-call: 000 101.")
@@ -72,12 +71,12 @@ def test_a_call_is_edited_confirmed_and_answered(qtbot, window, shift):
     assert "Controls on-call: 000 101" in wait_for_text(qtbot, window, "The call was sent.")
     assert "Please come in." in chat.requests[-1].json["message"]
     replies.append({"id": "r", "user_id": "expert", "message": "<b>Coming</b>", "create_at": 1e12})
-    corresponding.look()
+    messages.poll()
     wait_for_text(qtbot, window, "<b>Coming</b>")
 
 
 def test_any_answer_can_be_logged(qtbot, window, shift, home):
-    shift[0].status("EH_101")
+    shift[0].ask(Query.about("status", "EH_101"))
     wait_for_text(qtbot, window, "forced")
     press(window, "Log…")
     wait_for_text(qtbot, window, "Nothing has been written yet")

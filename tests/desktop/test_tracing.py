@@ -1,10 +1,10 @@
 import pytest
-from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QComboBox
 
 from tests.support.cards import press, text_of, wait_for_text
+from unicos_assistant.desktop.controllers.code import CodeController
 from unicos_assistant.desktop.controllers.pictures import PictureController
-from unicos_assistant.desktop.controllers.trace import TraceController
+from unicos_assistant.desktop.controllers.queries import QueryController
 from unicos_assistant.desktop.images import to_image
 from unicos_assistant.desktop.windows.code_viewer import CodeViewer
 from unicos_assistant.services.assembly import demo_services
@@ -21,16 +21,14 @@ def decoded(qtbot, tmp_path, window):
     )
     with PlantServer(plant.snapshot) as server:
         services = demo_services(server.url)
-        reading, tracing = (
-            PictureController(window, services),
-            TraceController(window, services, QStringListModel()),
-        )
-        reading.trace_asked.connect(tracing.trace_widget)
-        reading.read_file(tmp_path / "w.png")
+        pictures, queries = PictureController(window, services), QueryController(window, services)
+        code = CodeController(window, services)
+        pictures.widget_asked.connect(queries.ask_about_widget)
+        pictures.read_file(tmp_path / "w.png")
         wait_for_text(qtbot, window, "No fresh data there either")
         yield plant
-        reading.stop()
-        tracing.stop()
+        for controller in (pictures, queries, code):
+            controller.stop()
 
 
 def test_from_a_widget_to_the_line_of_code(qtbot, window, decoded):

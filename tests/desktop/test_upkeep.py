@@ -40,8 +40,10 @@ def test_settings_are_tried_before_they_are_saved(qtbot, window, home):
 @pytest.mark.parametrize("question", ["why did EH_201 stop", "is QT_101 drifting", "TT_101", None])
 def test_a_wrong_answer_is_saved_and_replays_with_no_plant(qtbot, tmp_path, question):
     path = tmp_path / "wrong.json"
-    with opened(qtbot) as (panel, desk):
-        desk.ask(question) if question else panel.open_file(str(RESOURCES / "examples" / "2.png"))
+    with opened(qtbot) as (panel, controller):
+        controller.ask(question) if question else panel.open_file(
+            str(RESOURCES / "examples" / "2.png")
+        )
         wait_for_text(qtbot, panel, question.split("_")[0][-2:] + "_" if question else "P_201:")
         card = panel.conversation.cards[-1]
         qtbot.waitUntil(lambda: card.answer is not None, timeout=30_000)

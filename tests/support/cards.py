@@ -1,5 +1,6 @@
 """Reading and working the panel's cards as a user would."""
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 
@@ -21,3 +22,9 @@ def press(widget, caption):
         for each in widget.findChildren(QAbstractButton)
         if each.isVisible() and caption in each.text()
     ).click()
+
+
+def choose(window, caption):
+    """Triggers the menu item with this caption."""
+    actions = window.menu.findChildren(QAction)
+    next(each for each in actions if each.text().replace("&", "") == caption).trigger()

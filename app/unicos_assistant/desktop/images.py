@@ -1,4 +1,4 @@
-"""Between Qt's images and our pictures. Both directions copy."""
+"""Converts between Qt's images and our pictures. Both directions copy the pixels."""
 
 import numpy as np
 from PySide6.QtGui import QImage

@@ -11,22 +11,25 @@ from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.messages import Attachment
 from unicos_assistant.views.as_html import as_html
 
-_WIDEST_PICTURE = 560
+_MAX_PICTURE_WIDTH = 560
 
 
 def save_report(path: Path, answer: Answer, pictures: Sequence[Attachment] = ()) -> None:
-    """From any thread of a running panel, or from the main one without."""
+    """Saves an answer as PDF or HTML, by the path's suffix.
+
+    Any thread of a running panel may call it. With no panel, only the main thread may.
+    """
     page = as_html(answer, pictures)
-    write_atomically(
-        path,
-        _pdf(page, pictures) if path.suffix.lower() == ".pdf" else page.encode(errors="replace"),
-    )
+    if path.suffix.lower() == ".pdf":
+        write_atomically(path, _pdf(page, pictures))
+    else:
+        write_atomically(path, page.encode(errors="replace"))
 
 
 def _pdf(page: str, pictures: Sequence[Attachment]) -> bytes:
     _application = QGuiApplication.instance() or QGuiApplication(["", "-platform", "offscreen"])
-    if any(QImage.fromData(each.content).width() > _WIDEST_PICTURE for each in pictures):
-        page = page.replace("<img ", f'<img width="{_WIDEST_PICTURE}" ')
+    if any(QImage.fromData(each.content).width() > _MAX_PICTURE_WIDTH for each in pictures):
+        page = page.replace("<img ", f'<img width="{_MAX_PICTURE_WIDTH}" ')
     content = QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(content)

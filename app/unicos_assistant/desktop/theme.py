@@ -1,4 +1,4 @@
-"""The two looks. Colours are muted, so that nothing here can be taken for an alarm on the HMI."""
+"""The light and dark themes. Their colours are muted, so that none can be taken for an alarm on the HMI."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -14,6 +14,8 @@ from unicos_assistant.domain.severity import Severity
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours that resources/panel.qss and the painted widgets use."""
+
     window: str
     card: str
     line: str
@@ -36,13 +38,14 @@ LIGHT = Theme(
     on_accent="#ffffff",
     hover="#e2e7ee",
     banner="#e6def5",
-    severities=dict(
-        zip(
-            Severity,
-            ["#0f6a7a", "#9c3b34", "#6a4c9c", "#855a00", "#2f5d8c", "#586272"],
-            strict=True,
-        )
-    ),
+    severities={
+        Severity.UNTRUSTED: "#0f6a7a",
+        Severity.ALARM: "#9c3b34",
+        Severity.UNKNOWN: "#6a4c9c",
+        Severity.WARNING: "#855a00",
+        Severity.NOTICE: "#2f5d8c",
+        Severity.NORMAL: "#586272",
+    },
 )
 DARK = Theme(
     window="#1a1e24",
@@ -54,15 +57,16 @@ DARK = Theme(
     on_accent="#12202f",
     hover="#323945",
     banner="#3a3252",
-    severities=dict(
-        zip(
-            Severity,
-            ["#72c6d4", "#e89a92", "#bda6e6", "#dcb566", "#8ab8e8", "#a0a9b6"],
-            strict=True,
-        )
-    ),
+    severities={
+        Severity.UNTRUSTED: "#72c6d4",
+        Severity.ALARM: "#e89a92",
+        Severity.UNKNOWN: "#bda6e6",
+        Severity.WARNING: "#dcb566",
+        Severity.NOTICE: "#8ab8e8",
+        Severity.NORMAL: "#a0a9b6",
+    },
 )
-_THEME_PROPERTY = "isDark"
+_IS_DARK_PROPERTY = "isDark"
 
 
 def app_icon() -> QIcon:
@@ -71,17 +75,17 @@ def app_icon() -> QIcon:
 
 def current_theme() -> Theme:
     application = QApplication.instance()
-    return DARK if application and application.property(_THEME_PROPERTY) else LIGHT
+    return DARK if application and application.property(_IS_DARK_PROPERTY) else LIGHT
 
 
 def apply_theme(name: str) -> None:
-    """`name` is light, dark or system."""
+    """Applies the theme called light, dark or system to the whole application."""
     application = QApplication.instance()
     if not isinstance(application, QApplication):
         return
     is_system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     application.setProperty(
-        _THEME_PROPERTY, name == "dark" or (name == "system" and is_system_dark)
+        _IS_DARK_PROPERTY, name == "dark" or (name == "system" and is_system_dark)
     )
     theme = current_theme()
     application.setPalette(_palette(theme))

@@ -1,4 +1,4 @@
-"""The small pieces that the panel is built from."""
+"""The small widgets and layout helpers that the windows and cards are built from."""
 
 import re
 from collections.abc import Callable
@@ -22,6 +22,7 @@ from unicos_assistant.desktop.theme import current_theme
 from unicos_assistant.domain.severity import Severity
 
 STRETCH = None
+"""Stands for empty space that grows, among the items of a `row` or a `column`."""
 _Item: TypeAlias = QWidget | QLayout | None
 
 SEVERITY_WORDS = {
@@ -35,7 +36,7 @@ SEVERITY_WORDS = {
 
 
 def label(text: str, role: str = "", *, wraps: bool = True) -> QLabel:
-    """Text as it was given: Qt would otherwise take some of it for HTML."""
+    """Returns a label that shows its text as given. Qt would otherwise take some text for HTML."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
     widget.setProperty("role", role)
     if wraps:
@@ -46,11 +47,12 @@ def label(text: str, role: str = "", *, wraps: bool = True) -> QLabel:
 
 
 def breakable(text: str, longest: int = 28) -> str:
-    """A function's name can be wider than the panel, and would be cut off."""
+    """Lets long names wrap after `_` and `:`, since one that is wider than the panel would be cut off."""
     return re.sub(rf"\S{{{longest},}}", lambda word: re.sub("(?<=[_:])", "\u200b", word[0]), text)
 
 
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
+    """Returns a button with its caption as given. `role` picks its look from the style sheet."""
     widget = QPushButton(text.replace("&", "&&"), autoDefault=True)
     widget.setProperty("role", role)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -59,6 +61,7 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
 
 
 def rule() -> QFrame:
+    """Returns a thin horizontal line."""
     line = QFrame()
     line.setObjectName("rule")
     line.setFixedHeight(1)
@@ -87,6 +90,7 @@ def _filled(layout: QBoxLayout, items: tuple[_Item, ...], spacing: int) -> QBoxL
 
 
 def framed(layout: QLayout, name: str = "", margins: tuple[int, int] = (0, 0)) -> QFrame:
+    """Wraps a layout in a widget. `name` picks its look from the style sheet."""
     frame = QFrame()
     frame.setObjectName(name)
     layout.setContentsMargins(*margins, *margins)
@@ -95,7 +99,7 @@ def framed(layout: QLayout, name: str = "", margins: tuple[int, int] = (0, 0)) -
 
 
 def as_window(widget: QWidget, title: str, width: int, height: int) -> None:
-    """Shows it in a window of its own, which Esc closes for good."""
+    """Shows a widget as a window of its own. Esc closes it, and closing deletes it."""
     widget.setWindowFlag(Qt.WindowType.Window)
     widget.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     widget.setWindowTitle(title)
@@ -105,7 +109,7 @@ def as_window(widget: QWidget, title: str, width: int, height: int) -> None:
 
 
 def with_sign(severity: Severity, text: QWidget | QLayout) -> QBoxLayout:
-    """Text with the sign of its severity beside the first line."""
+    """Returns a row with the sign of a severity beside the first line of some text."""
     sign = SeveritySign(severity)
     layout = row(sign, text, spacing=6)
     layout.setAlignment(sign, Qt.AlignmentFlag.AlignTop)
@@ -113,7 +117,7 @@ def with_sign(severity: Severity, text: QWidget | QLayout) -> QBoxLayout:
 
 
 class SeveritySign(QWidget):
-    """A different shape for each severity, so that colour is never the only cue."""
+    """Draws a different shape for each severity, so that colour is never the only cue."""
 
     def __init__(self, severity: Severity) -> None:
         super().__init__()

@@ -1,93 +1,103 @@
-"""Keeps the library up to date in the background, and does what its page asks."""
+"""Keeps the library up to date in the background, and does what its window asks."""
 
 import threading
 import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QTimer, Signal
 
-from unicos_assistant.desktop.jobs import JobQueue
-from unicos_assistant.desktop.windows.library import SHOWN, LibraryWindow
+from unicos_assistant.desktop.controllers.base import Controller
+from unicos_assistant.desktop.windows.library import COLLECTION_TITLES, LibraryWindow
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.knowledge import Collection, Holdings, Progress, Watcher
 from unicos_assistant.services.assembly import Services
 
-_FIRST_LOOK_MS = 1500
-_REPORT_SECONDS = 0.1
+_FIRST_SCAN_DELAY_MS = 1500
+_MIN_SECONDS_BETWEEN_REPORTS = 0.1
 
 
-class LibraryController(QObject):
+class LibraryController(Controller):
+    """Adds, removes and rescans the library's folders, one job at a time."""
+
     _progressed = Signal(object)
 
     def __init__(self, panel: Panel, services: Services) -> None:
-        super().__init__(panel)
-        self._services, self._lane = services, JobQueue("index")
-        self._stop, self._waiting, self._reported = threading.Event(), 0, 0.0
-        self._watcher = Watcher(self._tell, self._stop)
-        self.page = LibraryWindow(panel)
-        self.page.added.connect(self._add)
-        self.page.removed.connect(self._remove)
-        self.page.refresh_asked.connect(self.refresh)
-        self.page.stop_asked.connect(self._pause)
-        self._progressed.connect(self.page.show_progress)
-        panel.addAction(panel.menu.addAction("Li&brary…", QKeySequence("Ctrl+B"), self.open_page))
-        seconds = services.settings.knowledge.watch_seconds
-        self._watching = QTimer(self, interval=round(1000 * seconds))
-        self._watching.timeout.connect(self._look_again)
-        if seconds:
-            QTimer.singleShot(_FIRST_LOOK_MS, self, self._look_again)
+        super().__init__(panel, services, "index")
+        self._paused = threading.Event()
+        self._pending_jobs = 0
+        self._reported_at = 0.0
+        self._watcher = Watcher(self._report_progress, self._paused)
 
-    def open_page(self) -> None:
-        self.page.show()
-        self.page.activateWindow()
-        if not self._waiting:
-            self._run(lambda: None)
+        self.window = LibraryWindow(panel)
+        self.window.added.connect(self._add)
+        self.window.removed.connect(self._remove)
+        self.window.refresh_asked.connect(self.refresh)
+        self.window.stop_asked.connect(self._pause)
+        self._progressed.connect(self.window.show_progress)
+        panel.add_menu_item("Li&brary…", self.open_window, "Ctrl+B")
+
+        seconds = services.settings.knowledge.watch_seconds
+        self._scan_timer = QTimer(self, interval=round(1000 * seconds))
+        self._scan_timer.timeout.connect(self._refresh_if_idle)
+        if seconds:
+            QTimer.singleShot(_FIRST_SCAN_DELAY_MS, self, self._refresh_if_idle)
+
+    def open_window(self) -> None:
+        self.window.show()
+        self.window.activateWindow()
+        if not self._pending_jobs:
+            self._run(lambda: None)  # Every job ends by showing what the library holds.
 
     def refresh(self) -> None:
+        """Indexes whatever has changed in the library's folders, if this console may write the index."""
+
         def work() -> None:
-            library = self._services.library
-            for collection in SHOWN if library.is_writable else ():
-                library.refresh(collection, self._watcher)
+            library = self.services.library
+            if library.is_writable:
+                for collection in COLLECTION_TITLES:
+                    library.refresh(collection, self._watcher)
 
         self._run(work)
 
     def stop(self) -> None:
         self._pause()
-        self._lane.stop()
+        super().stop()
 
-    def _look_again(self) -> None:
-        if not self._waiting and not self._stop.is_set():
+    def _refresh_if_idle(self) -> None:
+        if not self._pending_jobs and not self._paused.is_set():
             self.refresh()
 
     def _add(self, collection: Collection, root: str) -> None:
-        self._run(lambda: self._services.library.index(collection, [root], watcher=self._watcher))
+        self._run(lambda: self.services.library.index(collection, [root], watcher=self._watcher))
 
     def _remove(self, collection: Collection, root: str) -> None:
-        self._run(lambda: self._services.library.forget(collection, root, self._watcher))
+        self._run(lambda: self.services.library.forget(collection, root, self._watcher))
 
     def _pause(self) -> None:
-        """Until the user asks for something: the watch must not take up what was just stopped."""
-        self._stop.set()
-        self._watching.stop()
+        """Stops indexing until the user asks for more, so that the next scan does not resume it."""
+        self._paused.set()
+        self._scan_timer.stop()
 
     def _run(self, work: Callable[[], object]) -> None:
-        if not self._waiting:
-            self._stop.clear()
-        self._waiting += 1
-        if self._watching.interval():
-            self._watching.start()
-        self._lane.run(work, lambda _: self._report(""), self._report)
+        if not self._pending_jobs:
+            self._paused.clear()
+        self._pending_jobs += 1
+        if self._scan_timer.interval():
+            self._scan_timer.start()
+        self.jobs.run(work, lambda _: self._on_job_ended(""), self._on_job_ended)
 
-    def _report(self, failure: str) -> None:
+    def _on_job_ended(self, failure: str) -> None:
         def holdings() -> dict[Collection, Holdings]:
-            return {each: self._services.library.holdings(each) for each in SHOWN}
+            return {each: self.services.library.holdings(each) for each in COLLECTION_TITLES}
 
-        self._waiting -= 1
-        self._lane.run(holdings, partial(self.page.show_holdings, failure), self.page.show_failure)
+        self._pending_jobs -= 1
+        show = partial(self.window.show_holdings, failure)
+        self.jobs.run(holdings, show, self.window.show_failure)
 
-    def _tell(self, progress: Progress) -> None:
-        if not progress.done or time.monotonic() - self._reported > _REPORT_SECONDS:
-            self._reported = time.monotonic()
+    def _report_progress(self, progress: Progress) -> None:
+        """Passes progress from the indexer's thread to the window, a few times a second at most."""
+        is_due = time.monotonic() - self._reported_at > _MIN_SECONDS_BETWEEN_REPORTS
+        if is_due or not progress.done:
+            self._reported_at = time.monotonic()
             self._progressed.emit(progress)

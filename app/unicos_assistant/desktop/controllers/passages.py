@@ -1,10 +1,9 @@
-"""Shows and opens the library's passages, and adds what it has to other desks' cards."""
+"""Shows and opens the library's passages, and adds related ones to other answers' cards."""
 
 from functools import partial
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QStringListModel
 
 from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.passages import mentioned, quotations
@@ -20,53 +19,57 @@ from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.library.pages import Page, has_pages, page_of
 
-_MOST_DEVICES = 4
+_MAX_CAUSES = 4
 
 
 class PassageController(Controller):
-    def __init__(self, panel: Panel, services: Services, aliases: QStringListModel) -> None:
-        super().__init__(panel, aliases, "search")
-        self._services = services
-        panel.presenters[Retrieval] = self.show
+    """Opens a passage in the viewer that suits its file, and looks up the devices of each answer."""
+
+    def __init__(self, panel: Panel, services: Services) -> None:
+        super().__init__(panel, services, "search")
+        panel.presenters[Retrieval] = self._show_passages
         panel.conversation.answered.connect(self._add_mentions)
 
-    def show(self, card: Card, found: Retrieval) -> None:
-        card.show_answer(found, quotations(found.hits, self.view) if found.hits else None)
+    def _show_passages(self, card: Card, found: Retrieval) -> None:
+        card.show_answer(found, quotations(found.hits, self.open_passage) if found.hits else None)
 
-    def view(self, hit: Hit) -> None:
-        """Where the file cannot be opened from this console, the index's copy of its text is shown."""
+    def open_passage(self, hit: Hit) -> None:
+        """Opens a passage in its file, or in the index's copy if this console cannot open the file."""
 
-        def as_text(_reason: str = "") -> None:
-            self.lane.run(
-                lambda: self._services.searcher.surroundings(hit),
+        def open_indexed_text(_reason: str = "") -> None:
+            self.jobs.run(
+                lambda: self.services.searcher.surroundings(hit),
                 lambda passages: TextViewer(hit, passages, self.panel),
                 self.panel.show_notice,
             )
 
         if has_pages(hit):
-            self.lane.run(
+            self.jobs.run(
                 partial(page_of, hit, hit.passage.page or 1),
-                lambda page: PageViewer(hit, self.panel, partial(self._turn, hit)).show_page(page),
-                as_text,
+                lambda page: PageViewer(hit, self.panel, partial(self._turn_page, hit)).show_page(
+                    page
+                ),
+                open_indexed_text,
             )
         elif hit.collection is Collection.CODE:
             place = Place(Path(hit.location), hit.passage.line or 1)
-            self.lane.run(
-                lambda: self._services.code.excerpt(place),
+            self.jobs.run(
+                lambda: self.services.code.excerpt(place),
                 partial(CodeViewer, parent=self.panel),
-                as_text,
+                open_indexed_text,
             )
         else:
-            as_text()
+            open_indexed_text()
 
-    def _turn(self, hit: Hit, viewer: PageViewer, number: int) -> None:
+    def _turn_page(self, hit: Hit, viewer: PageViewer, number: int) -> None:
         def show(page: Page) -> None:
             if shiboken6.isValid(viewer):
                 viewer.show_page(page)
 
-        self.lane.run(partial(page_of, hit, number), show, self.panel.show_notice)
+        self.jobs.run(partial(page_of, hit, number), show, self.panel.show_notice)
 
     def _add_mentions(self, card: Card) -> None:
+        """Adds what the manuals and the logbook say about a card's devices, once for each set of them."""
         aliases, topic = subjects_of(card.answer), _topic(card.answer)
         if topic is None or not aliases or card.property("mentions") == " ".join(aliases):
             return
@@ -74,17 +77,17 @@ class PassageController(Controller):
 
         def show(mentions: Mentions) -> None:
             if any(mentions) and self.panel.conversation.holds(card):
-                card.show_extra(mentioned(mentions, self.view))
+                card.show_extra(mentioned(mentions, self.open_passage))
 
-        self.lane.run(
-            lambda: self._services.searcher.mentions(aliases, topic), show, self.panel.show_notice
+        self.jobs.run(
+            lambda: self.services.searcher.mentions(aliases, topic), show, self.panel.show_notice
         )
 
 
 def _topic(answer: Answer | None) -> str | None:
-    """What is the matter with the answer's devices. None for one that the library adds nothing to."""
+    """Returns what is wrong with the answer's devices, or None if the library has nothing to add."""
     if isinstance(answer, Diagnosis):
-        causes = answer.causes[:_MOST_DEVICES]
+        causes = answer.causes[:_MAX_CAUSES]
         return " ".join(f"{each.description} {each.root.what}" for each in causes)
     if isinstance(answer, Decoding):
         named = subjects_of(answer)

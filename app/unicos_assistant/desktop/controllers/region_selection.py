@@ -1,4 +1,4 @@
-"""From the hotkey to a selected region: freezes the screens, shows the overlays, and closes them."""
+"""Lets the user select a region of the screen: freezes the screens, shows the overlays, and closes them."""
 
 import math
 from collections.abc import Sequence
@@ -21,26 +21,32 @@ from unicos_assistant.domain.picture import Picture, bounds
 if TYPE_CHECKING:
     from unicos_assistant.desktop.platform.portal import Screenshot
 
-_SURROUNDINGS = (200, 96)
-"""Pixels kept around a selection, enough for a wide widget's letters and label at 200%."""
-_CLICK_SIZE = 8
+_MARGINS = (200, 96)
+"""The pixels kept around a selection, enough for a wide widget's letters and label at 200%."""
+_MAX_CLICK_SIZE = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class CapturedRegion:
+    """The pixels of a selection, with a margin around it."""
+
     picture: Picture
     focus: Box
+    """The selection itself, within the picture."""
     taken_at: datetime
-    region: Box
+    on_screen: Box
     """Where the picture lies on its screen."""
     screen: QScreen | None
-    """None where the screen cannot be grabbed again without asking the user."""
+    """It is None where the screen cannot be grabbed again without asking the user."""
 
 
 class RegionSelector(QObject):
+    """Runs one selection at a time, and gives up on it if the user does nothing for a while."""
+
     selected = Signal(object)
+    """Gives a `CapturedRegion`."""
     closed = Signal()
-    """The live screen shows again."""
+    """Emitted when the live screen shows again."""
     failed = Signal(str)
 
     def __init__(self, timeout_seconds: float) -> None:
@@ -49,11 +55,11 @@ class RegionSelector(QObject):
         self._timeout_seconds = self._seconds_left = math.ceil(timeout_seconds)
         self._is_busy = self._is_decided = False
         self._taken_at = datetime.now().astimezone()
-        self._portal = JobQueue("portal")
+        self._portal_jobs = JobQueue("portal")
         self._countdown = QTimer(self, interval=1000)
         self._countdown.timeout.connect(self._on_second)
-        self._lingering = QTimer(self, singleShot=True)
-        self._lingering.timeout.connect(self._close)
+        self._delayed_close = QTimer(self, singleShot=True)
+        self._delayed_close.timeout.connect(self._close)
 
     def start(self) -> None:
         if self._is_busy:
@@ -62,8 +68,10 @@ class RegionSelector(QObject):
         if is_wayland():
             from unicos_assistant.desktop.platform.portal import portal_screenshot  # noqa: PLC0415 - Linux only
 
-            self._portal.run(
-                partial(portal_screenshot, self._portal.stopping), self._on_screenshot, self._fail
+            self._portal_jobs.run(
+                partial(portal_screenshot, self._portal_jobs.stopping),
+                self._on_screenshot,
+                self._fail,
             )
             return
         try:
@@ -72,7 +80,7 @@ class RegionSelector(QObject):
             self._fail(str(error))
 
     def stop(self) -> None:
-        self._portal.stop()
+        self._portal_jobs.stop()
         self._close()
 
     def _fail(self, reason: str) -> None:
@@ -88,22 +96,24 @@ class RegionSelector(QObject):
         # The user has already chosen the area, and its place on the screens is not known.
         self._is_busy = False
         whole = bounds(picture)
-        self.selected.emit(Selection(picture, whole, datetime.now().astimezone(), whole, None))
+        self.selected.emit(CapturedRegion(picture, whole, datetime.now().astimezone(), whole, None))
 
     def _open(self, pictures: Sequence[Picture]) -> None:
         self._taken_at, self._is_decided = datetime.now().astimezone(), False
         for screen, picture in zip(QGuiApplication.screens(), pictures, strict=True):
             overlay = Overlay(screen, picture, is_managed=is_wayland())
             overlay.selected.connect(partial(self._on_selected, overlay))
-            overlay.passed_on.connect(partial(self._give_keyboard, len(self.overlays) + 1))
+            overlay.next_screen_asked.connect(partial(self._give_keyboard, len(self.overlays) + 1))
             overlay.cancelled.connect(self._on_cancelled)
             overlay.used.connect(self._restart_countdown)
             self.overlays.append(overlay)
-            overlay.showFullScreen() if is_wayland() else overlay.show()
+            if is_wayland():
+                overlay.showFullScreen()
+            else:
+                overlay.show()
         pointed_at = QGuiApplication.screenAt(QCursor.pos())
-        self._give_keyboard(
-            next((n for n, each in enumerate(self.overlays) if each.its_screen is pointed_at), 0)
-        )
+        screens = [each.target_screen for each in self.overlays]
+        self._give_keyboard(screens.index(pointed_at) if pointed_at in screens else 0)
         self._restart_countdown()
 
     def _give_keyboard(self, index: int) -> None:
@@ -133,21 +143,23 @@ class RegionSelector(QObject):
         if self._is_decided:
             return
         self._is_decided = True
-        region = Box(*focus.grown(*_SURROUNDINGS).clipped(bounds(overlay.picture)).whole_pixels())
-        screen = None if is_wayland() else overlay.its_screen
+        region = Box(*focus.grown(*_MARGINS).clipped(bounds(overlay.picture)).whole_pixels())
+        screen = None if is_wayland() else overlay.target_screen
         picture = overlay.picture[region.slices].copy()
         self.selected.emit(
-            Selection(picture, focus.moved(-region.x0, -region.y0), self._taken_at, region, screen)
+            CapturedRegion(
+                picture, focus.moved(-region.x0, -region.y0), self._taken_at, region, screen
+            )
         )
-        if max(focus.width, focus.height) > _CLICK_SIZE:
+        if max(focus.width, focus.height) > _MAX_CLICK_SIZE:
             self._close()
         else:
             # The second half of a double click must land on us, not on the device beneath.
-            self._lingering.start(QGuiApplication.styleHints().mouseDoubleClickInterval())
+            self._delayed_close.start(QGuiApplication.styleHints().mouseDoubleClickInterval())
 
     def _close(self) -> None:
         self._countdown.stop()
-        self._lingering.stop()
+        self._delayed_close.stop()
         overlays, self.overlays, self._is_busy = self.overlays, [], False
         for overlay in overlays:
             overlay.releaseKeyboard()

@@ -1,1 +1,1 @@
-"""What differs between X11, Wayland and Windows."""
+"""The code that differs between X11, Wayland and Windows."""

@@ -1,4 +1,7 @@
-"""Tries the screen grab and the hotkey, in a process of its own: Qt aborts when it cannot start."""
+"""The doctor's checks of the display, the screen grab and the hotkey.
+
+They run in a process of their own, because Qt aborts when it cannot start.
+"""
 
 import json
 import subprocess
@@ -11,10 +14,11 @@ from unicos_assistant.domain.checks import Check, Result
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.hotkey import Hotkey, HotkeyTakenError
 
-_PASTE = "Paste screenshots instead."
+_PASTE_ADVICE = "Paste screenshots instead."
 
 
 def desktop_checks(settings: Settings) -> Iterator[Check]:
+    """Yields the result of each check, and stops at a failure that the later ones depend on."""
     if absent := requirements.missing():
         files = ", ".join(each.file for each in absent)
         yield Check(
@@ -45,6 +49,7 @@ def desktop_checks(settings: Settings) -> Iterator[Check]:
 
 
 def _probe(hotkey: str) -> Iterator[Check]:
+    """Runs the checks that need Qt. Only the child process calls it."""
     from PySide6.QtGui import QGuiApplication
 
     from unicos_assistant.desktop.platform.screens import grab
@@ -60,7 +65,7 @@ def _probe(hotkey: str) -> Iterator[Check]:
             "Capture",
             Result.NOTE,
             "Wayland: it goes through the desktop's portal, which was not tried.",
-            f"If it refuses: {_PASTE}",
+            f"If it refuses: {_PASTE_ADVICE}",
         )
         yield Check(
             "Hotkey",
@@ -71,18 +76,18 @@ def _probe(hotkey: str) -> Iterator[Check]:
         return
     try:
         is_black = not any(grab(each).any() for each in application.screens())
-        finding = (
-            "The grab is black. That is right only if the screen is empty."
-            if is_black
-            else "The screen can be read."
-        )
-        yield Check("Capture", Result.NOTE if is_black else Result.OK, finding, _PASTE * is_black)
     except CouldNotLookError as error:
-        yield Check("Capture", Result.FAILED, str(error), _PASTE)
-    yield _hotkey(hotkey) if hotkey else Check("Hotkey", Result.NOTE, "None is set.")
+        yield Check("Capture", Result.FAILED, str(error), _PASTE_ADVICE)
+    else:
+        if is_black:
+            finding = "The grab is black. That is right only if the screen is empty."
+            yield Check("Capture", Result.NOTE, finding, _PASTE_ADVICE)
+        else:
+            yield Check("Capture", Result.OK, "The screen can be read.")
+    yield _check_hotkey(hotkey) if hotkey else Check("Hotkey", Result.NOTE, "None is set.")
 
 
-def _hotkey(hotkey: str) -> Check:
+def _check_hotkey(hotkey: str) -> Check:
     from unicos_assistant.desktop.platform.hotkeys import register_hotkey
     from unicos_assistant.desktop.platform.instance import tell_panel
 

@@ -1,4 +1,4 @@
-"""The hotkey on X11: a passive grab of one key on the root window."""
+"""Registers the hotkey on X11, as a passive grab of one key on the root window."""
 
 import itertools
 from collections.abc import Callable
@@ -14,6 +14,8 @@ _MASKS = {"Ctrl": X.ControlMask, "Shift": X.ShiftMask, "Alt": X.Mod1Mask, "Super
 
 
 class X11Hotkey:
+    """Calls `on_press` for each press of the hotkey, until it is released."""
+
     def __init__(self, hotkey: Hotkey, on_press: Callable[[], None]) -> None:
         try:
             self._display = Display()
@@ -53,6 +55,7 @@ class X11Hotkey:
             raise HotkeyTakenError(self._hotkey)
 
     def _lock_masks(self) -> set[int]:
+        """Returns the modifier masks of Caps Lock, Num Lock and Scroll Lock on this keyboard."""
         codes = {
             self._display.keysym_to_keycode(key) for key in (XK.XK_Num_Lock, XK.XK_Scroll_Lock)
         } - {0}

@@ -12,11 +12,13 @@ from unicos_assistant.domain.hotkey import Hotkey
 
 
 class Registration(Protocol):
+    """A registered hotkey, which `release` gives back to the system."""
+
     def release(self) -> None: ...
 
 
 def register_hotkey(hotkey: Hotkey, on_press: Callable[[], None]) -> Registration:
-    """Raises `CouldNotLookError`, saying what to do, where the key cannot be had."""
+    """Registers a global hotkey, or raises `CouldNotLookError` with what to do instead."""
     if sys.platform == "win32":
         from unicos_assistant.desktop.platform.hotkey_windows import WindowsHotkey  # noqa: PLC0415
 

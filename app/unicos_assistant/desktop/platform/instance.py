@@ -1,4 +1,4 @@
-"""One panel to a desktop login, and a private line to it."""
+"""Keeps to one panel for each desktop login, and lets other programs of that login send it commands."""
 
 import base64
 import getpass
@@ -16,8 +16,8 @@ from unicos_assistant.adapters.config import locations
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 
 _WAIT_MS = 3000
-_LARGEST_ATTACHMENT = 20 * 10**6
-_LONGEST_MESSAGE = 2 * _LARGEST_ATTACHMENT
+_MAX_ATTACHMENT_BYTES = 20 * 10**6
+_MAX_MESSAGE_BYTES = 2 * _MAX_ATTACHMENT_BYTES
 
 
 def _private_folder() -> Path:
@@ -42,12 +42,13 @@ def _server_name(address: Path) -> str:
 
 
 def tell_panel(message: dict[str, str], attachment: Path | None = None) -> bool:
-    """Whether this login's panel took the message. Blocks for a few seconds at most.
+    """Sends a message to this login's panel, and returns whether there was one to take it.
 
-    The attachment travels in the message, so its file may be removed as soon as this returns.
+    It blocks for a few seconds at most. The attachment travels in the message, so its file may be
+    removed as soon as this returns.
     """
     if attachment:
-        message = message | {"attachment": base64.b64encode(_content(attachment)).decode()}
+        message = message | {"attachment": base64.b64encode(_read_attachment(attachment)).decode()}
     socket = QLocalSocket()
     socket.connectToServer(_server_name(_address()))
     if not socket.waitForConnected(_WAIT_MS):
@@ -60,31 +61,33 @@ def tell_panel(message: dict[str, str], attachment: Path | None = None) -> bool:
     return True
 
 
-def _content(path: Path) -> bytes:
+def _read_attachment(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(_LARGEST_ATTACHMENT + 1)
+            content = file.read(_MAX_ATTACHMENT_BYTES + 1)
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}") from error
-    if len(content) > _LARGEST_ATTACHMENT:
-        raise BadInputError(f"{path}: larger than the limit of {_LARGEST_ATTACHMENT // 10**6} MB")
+    if len(content) > _MAX_ATTACHMENT_BYTES:
+        raise BadInputError(f"{path}: larger than the limit of {_MAX_ATTACHMENT_BYTES // 10**6} MB")
     return content
 
 
 class Instance(QObject):
+    """Holds the lock that makes this the login's one panel, and listens on its private socket."""
+
     received = Signal(dict)
 
     def __init__(self) -> None:
         super().__init__()
         self._address = _address()
         self._lock = QLockFile(f"{self._address}.lock")
-        self._lock.setStaleLockTime(0)  # Stale only when its process has gone, however old.
+        self._lock.setStaleLockTime(0)  # A lock is stale only once its process has gone.
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._server.newConnection.connect(self._on_connection)
 
     def claim(self) -> bool:
-        """False if this login already has a panel."""
+        """Takes the lock and starts listening, or returns False if this login already has a panel."""
         if not self._lock.tryLock(0):
             return False
         QLocalServer.removeServer(_server_name(self._address))
@@ -98,7 +101,7 @@ class Instance(QObject):
 
     def _on_connection(self) -> None:
         socket = self._server.nextPendingConnection()
-        socket.setReadBufferSize(_LONGEST_MESSAGE)
+        socket.setReadBufferSize(_MAX_MESSAGE_BYTES)
         socket.readyRead.connect(lambda: self._on_readable(socket))
         socket.disconnected.connect(socket.deleteLater)
 

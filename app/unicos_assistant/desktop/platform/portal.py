@@ -1,4 +1,4 @@
-"""A screenshot through the XDG desktop portal, the only way on Wayland."""
+"""Takes a screenshot through the XDG desktop portal, which is the only way on Wayland."""
 
 import secrets
 import threading
@@ -25,13 +25,15 @@ _GRANTED, _FAILED = 0, 2
 
 
 class Screenshot(NamedTuple):
+    """The picture that the portal gave."""
+
     picture: Picture
     is_whole_desktop: bool
     """False if the user took it in the desktop's own dialog, where any window or area can be chosen."""
 
 
 class _UnansweredError(Exception):
-    pass
+    """The portal gave no response before the deadline, or the panel is quitting."""
 
 
 def portal_screenshot(stop: threading.Event) -> Screenshot:

@@ -1,4 +1,4 @@
-"""Checks what Qt needs before Qt starts: it aborts otherwise, and blames the wrong library."""
+"""Checks what Qt needs before it starts, since Qt would otherwise abort and blame the wrong library."""
 
 import ctypes
 import os
@@ -10,6 +10,8 @@ from unicos_assistant.domain.errors import CouldNotLookError
 
 
 class Requirement(NamedTuple):
+    """A shared library, and the package that holds it for apt and for dnf."""
+
     file: str
     apt: str
     dnf: str
@@ -44,7 +46,7 @@ LIBRARIES = (
 
 
 def is_wayland() -> bool:
-    """True under XWayland too, which would show us only the other X programs."""
+    """Tells whether this is a Wayland desktop. XWayland counts, since a grab there sees only X programs."""
     return (
         bool(os.environ.get("WAYLAND_DISPLAY")) or os.environ.get("XDG_SESSION_TYPE") == "wayland"
     )
@@ -55,6 +57,7 @@ def has_display() -> bool:
 
 
 def missing(libraries: Sequence[Requirement] = LIBRARIES) -> list[Requirement]:
+    """Returns the libraries that cannot be loaded. Only Linux is checked."""
     return [each for each in libraries if not _loads(each.file)] if sys.platform == "linux" else []
 
 
@@ -65,14 +68,15 @@ def install_advice(libraries: Sequence[Requirement]) -> str:
 
 
 def check_desktop(*, needs_window: bool = True) -> None:
-    is_chosen = bool(os.environ.get("QT_QPA_PLATFORM"))
-    if needs_window and not (has_display() or is_chosen):
+    """Raises `CouldNotLookError`, with the remedy, if Qt could not start here."""
+    is_platform_set = bool(os.environ.get("QT_QPA_PLATFORM"))
+    if needs_window and not (has_display() or is_platform_set):
         raise CouldNotLookError(
             "There is no display. Without one, use: unicos-assistant decode IMAGE"
         )
     if absent := missing(LIBRARIES if needs_window else _CORE):
         raise CouldNotLookError(install_advice(absent))
-    if needs_window and sys.platform == "linux" and not (is_chosen or is_wayland()):
+    if needs_window and sys.platform == "linux" and not (is_platform_set or is_wayland()):
         _check_x_server()
 
 
@@ -82,7 +86,7 @@ def _check_x_server() -> None:
     connection = ctypes.c_void_p(xcb.xcb_connect(None, ctypes.byref(ctypes.c_int())))
     if xcb.xcb_connection_has_error(connection):
         raise CouldNotLookError(f"The display {os.environ['DISPLAY']} cannot be opened.")
-    # Left open on purpose: an X server resets when its last client goes, and Qt comes next.
+    # The connection stays open on purpose: an X server resets when its last client goes.
 
 
 def _loads(file: str) -> bool:

@@ -17,9 +17,10 @@ _ATTEMPTS = 2
 
 
 def grab(screen: QScreen, region: Box | None = None) -> Picture:
-    """A screen, or a region of it given in whole pixels from its top left."""
+    """Returns a picture of a screen, or of a region of it given in whole pixels from its top left."""
     for _ in range(_ATTEMPTS):
-        # A new object each time: its list of monitors goes stale when a remote desktop reconnects.
+        # The grabber is made anew each time, since its list of monitors goes stale when
+        # a remote desktop reconnects.
         with suppress(ScreenShotError), MSS() as grabber:
             monitors = [
                 Box.at(m["left"], m["top"], m["width"], m["height"]) for m in grabber.monitors
@@ -36,7 +37,10 @@ def grab(screen: QScreen, region: Box | None = None) -> Picture:
 
 
 def true_area(geometry: QRect, ratio: float, monitors: Sequence[Box]) -> Box:
-    """Qt gives a screen's origin in true pixels but its size in scaled ones, rounded."""
+    """Returns a screen's area in true pixels.
+
+    Qt gives its origin in true pixels but its size in scaled ones, rounded.
+    """
     estimate = Box.at(
         geometry.x(), geometry.y(), geometry.width() * ratio, geometry.height() * ratio
     )
@@ -47,7 +51,7 @@ def true_area(geometry: QRect, ratio: float, monitors: Sequence[Box]) -> Box:
 
 
 def split_desktop(desktop: Picture, geometries: Iterable[QRect]) -> list[Picture]:
-    """Each screen's share of one picture of them all, as Wayland lays them out."""
+    """Cuts one picture of the whole desktop into one for each screen, as Wayland lays them out."""
     areas = [Box.at(each.x(), each.y(), each.width(), each.height()) for each in geometries]
     whole = Box(*np.min(areas, axis=0)[:2], *np.max(areas, axis=0)[2:])
     across, down = bounds(desktop).width / whole.width, bounds(desktop).height / whole.height

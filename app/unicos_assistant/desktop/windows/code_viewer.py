@@ -1,7 +1,6 @@
 """Shows a script or a panel's file, highlighted, at one line."""
 
 import bisect
-import itertools
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import (
@@ -22,14 +21,14 @@ from unicos_assistant.desktop.widgets import as_window
 from unicos_assistant.domain.code import Excerpt
 from unicos_assistant.domain.severity import Severity
 
-_GUTTER = 54
+_GUTTER_WIDTH = 54
 
 
 class _Highlighter(QSyntaxHighlighter):
-    """CTRL is near enough to C++ for colouring."""
+    """Colours CTRL with Pygments' lexer for C++, which is close enough."""
 
     def __init__(self, document: QTextDocument, text: str) -> None:
-        # Pygments would add to the time from launch to window.
+        # Imported at the top, Pygments would add to the time from launch to window.
         from pygments.lexers import get_lexer_by_name  # noqa: PLC0415
         from pygments.token import Token  # noqa: PLC0415
 
@@ -51,13 +50,15 @@ class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         offset = self.currentBlock().position()
         first = bisect.bisect_right(self._runs, offset, key=lambda run: run[1])
-        for start, end, colour in itertools.takewhile(
-            lambda run: run[0] < offset + len(text), self._runs[first : first + len(text) + 1]
-        ):
+        for start, end, colour in self._runs[first : first + len(text) + 1]:
+            if start >= offset + len(text):
+                break
             self.setFormat(max(start - offset, 0), end - max(start, offset), QColor(colour))
 
 
 class _Gutter(QWidget):
+    """The margin in which the line numbers are drawn."""
+
     def __init__(self, viewer: "CodeViewer") -> None:
         super().__init__(viewer)
         self._viewer = viewer
@@ -68,6 +69,8 @@ class _Gutter(QWidget):
 
 
 class CodeViewer(QPlainTextEdit):
+    """A read-only window on some code, with line numbers and one line marked."""
+
     def __init__(self, excerpt: Excerpt, parent: QWidget) -> None:
         super().__init__(parent, readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self._excerpt, self._gutter = excerpt, _Gutter(self)
@@ -77,7 +80,7 @@ class CodeViewer(QPlainTextEdit):
             Qt.TextInteractionFlag.TextSelectableByMouse
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
-        self.setViewportMargins(_GUTTER, 0, 0, 0)
+        self.setViewportMargins(_GUTTER_WIDTH, 0, 0, 0)
         self.setTabStopDistance(32)
         self.setPlainText(excerpt.text)
         self._highlighter = _Highlighter(self.document(), excerpt.text)
@@ -88,18 +91,17 @@ class CodeViewer(QPlainTextEdit):
     def paint_numbers(self, painter: QPainter) -> None:
         theme, block = current_theme(), self.firstVisibleBlock()
         painter.fillRect(self._gutter.rect(), QColor(theme.window))
-        while (
-            block.isValid()
-            and (area := self.blockBoundingGeometry(block).translated(self.contentOffset())).top()
-            < self.height()
-        ):
+        while block.isValid():
+            area = self.blockBoundingGeometry(block).translated(self.contentOffset())
+            if area.top() >= self.height():
+                break
             number = block.blockNumber() + self._excerpt.first_line
             is_marked = number == self._excerpt.place.line
             painter.setPen(QColor(theme.text if is_marked else theme.muted))
             painter.drawText(
-                QRect(0, int(area.top()), _GUTTER - 8, int(area.height())),
+                QRect(0, int(area.top()), _GUTTER_WIDTH - 8, int(area.height())),
                 Qt.AlignmentFlag.AlignRight,
-                "▸" * is_marked + str(number),
+                f"▸{number}" if is_marked else str(number),
             )
             block = block.next()
 
@@ -122,6 +124,6 @@ class CodeViewer(QPlainTextEdit):
         self._gutter.setGeometry(
             self.contentsRect().left(),
             self.contentsRect().top(),
-            _GUTTER,
+            _GUTTER_WIDTH,
             self.contentsRect().height(),
         )

@@ -1,18 +1,18 @@
-"""The library's window: what is indexed, how far the indexer has got, and what it skipped."""
+"""The library's window, which shows what is indexed, how far the indexer has got, and what it skipped."""
 
 from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLayout, QProgressBar, QScrollArea, QWidget
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row
 from unicos_assistant.domain.knowledge import Collection, Holdings, Progress
 from unicos_assistant.domain.wording import counted, local_time
 
-SHOWN = {
+COLLECTION_TITLES = {
     Collection.DOCS: "Manuals and meeting notes",
     Collection.LOGBOOK: "Logbooks",
     Collection.CODE: "CTRL code",
@@ -20,7 +20,10 @@ SHOWN = {
 
 
 class LibraryWindow(QWidget):
+    """Shows a section for each collection, with buttons that add and remove its sources."""
+
     added = Signal(object, str)
+    """Gives a collection, and the path or address to add to it."""
     removed = Signal(object, str)
     refresh_asked = Signal()
     stop_asked = Signal()
@@ -42,9 +45,10 @@ class LibraryWindow(QWidget):
 
     def show_progress(self, progress: Progress) -> None:
         self._set_busy(is_busy=True)
-        self._step.setText(
-            progress.step + f" {progress.done:,} of {progress.total:,}" * bool(progress.total)
-        )
+        if progress.total:
+            self._step.setText(f"{progress.step} {progress.done:,} of {progress.total:,}")
+        else:
+            self._step.setText(progress.step)
         self._bar.setRange(0, max(progress.total, 1))
         self._bar.setValue(progress.done if progress.total else 1)
 
@@ -56,24 +60,27 @@ class LibraryWindow(QWidget):
 
     def show_holdings(self, failure: str, holdings: Mapping[Collection, Holdings]) -> None:
         self.show_failure(failure)
-        if holdings != self._holdings:  # Or each look at the folders would close an open report.
+        # Rebuilding the page after every scan would close a report that the user has opened.
+        if holdings != self._holdings:
             self._holdings = holdings
-            parts = (self._part(*each) for each in holdings.items())
-            self._scroller.setWidget(framed(column(*parts, STRETCH, spacing=10), margins=(10, 10)))
+            sections = (self._section(*each) for each in holdings.items())
+            self._scroller.setWidget(
+                framed(column(*sections, STRETCH, spacing=10), margins=(10, 10))
+            )
 
     def _set_busy(self, *, is_busy: bool) -> None:
         self._bar.setVisible(is_busy)
         self._stop.setVisible(is_busy)
         self._update.setVisible(not is_busy)
 
-    def _part(self, collection: Collection, holdings: Holdings) -> QWidget:
+    def _section(self, collection: Collection, holdings: Holdings) -> QWidget:
         noun = ("entry", "entries") if collection is Collection.LOGBOOK else ("file", "files")
         state = (
             f"{counted(holdings.indexed, *noun)}, last changed {local_time(holdings.published)}"
             if holdings.published
             else "Nothing is indexed."
         )
-        lines = column(label(SHOWN[collection], "title"), label(state, "muted"))
+        lines = column(label(COLLECTION_TITLES[collection], "title"), label(state, "muted"))
         for root in holdings.roots:
             remove = button("Remove", partial(self.removed.emit, collection, root), "link")
             lines.addLayout(row(label(root), remove))
@@ -89,25 +96,21 @@ class LibraryWindow(QWidget):
         if collection is Collection.CODE:
             lines.addWidget(label("Add it with Menu, Index CTRL code.", "small"))
         else:
-            adders = row(
-                button(
-                    "Add a folder…",
-                    partial(self._choose, collection, QFileDialog.FileMode.Directory),
-                ),
-                button(
-                    "Add a file…",
-                    partial(self._choose, collection, QFileDialog.FileMode.ExistingFile),
-                ),
-                *[button("Add an Olog…", self._ask_for_address)]
-                if collection is Collection.LOGBOOK
-                else [],
-                STRETCH,
-            )
-            lines.addLayout(adders)
+            lines.addLayout(self._add_buttons(collection))
         return framed(lines, "card", (14, 12))
 
+    def _add_buttons(self, collection: Collection) -> QLayout:
+        choose = partial(self._choose, collection)
+        buttons = [
+            button("Add a folder…", partial(choose, QFileDialog.FileMode.Directory)),
+            button("Add a file…", partial(choose, QFileDialog.FileMode.ExistingFile)),
+        ]
+        if collection is Collection.LOGBOOK:
+            buttons.append(button("Add an Olog…", self._ask_for_address))
+        return row(*buttons, STRETCH)
+
     def _choose(self, collection: Collection, mode: QFileDialog.FileMode) -> None:
-        dialog = QFileDialog(self, SHOWN[collection], fileMode=mode)
+        dialog = QFileDialog(self, COLLECTION_TITLES[collection], fileMode=mode)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(partial(self.added.emit, collection))
         dialog.open()

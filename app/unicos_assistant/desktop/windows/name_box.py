@@ -1,61 +1,62 @@
-"""A line in which to type a device's name, or pick it from those that match."""
+"""A text box in which to type a device's name, or pick it by name or description."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
+from unicos_assistant.desktop.name_index import NameIndex
 from unicos_assistant.desktop.widgets import STRETCH, button, column, row
+from unicos_assistant.desktop.windows.name_completer import NameCompleter
+from unicos_assistant.desktop.windows.text_box import TextBox
 from unicos_assistant.domain.wording import shortened
 
-_MOST_CANDIDATES = 8
+_MAX_CANDIDATES = 8
+_MAX_CAPTION_LENGTH = 36
+_HINT = "Type a part of its name or description"
 
 
-class NameBox(QLineEdit):
-    def __init__(self, hint: str, aliases: QStringListModel, chosen: Callable[[str], None]) -> None:
-        super().__init__(placeholderText=hint, maxLength=200)
-        self._chosen = chosen
-        self.setAccessibleName(hint)
-        # Not `setCompleter`, with which one Enter on the list would ask twice.
-        self._list = QCompleter(aliases, self)
-        self._list.setWidget(self)
-        self._list.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self._list.setFilterMode(Qt.MatchFlag.MatchContains)
-        self._list.activated.connect(self._choose)
-        self.textEdited.connect(self._offer)
+class NameBox(TextBox):
+    """Calls `on_chosen` with the name that the user picks from the list, or with the text as typed."""
+
+    def __init__(self, index: Callable[[], NameIndex], on_chosen: Callable[[str], None]) -> None:
+        super().__init__(placeholderText=_HINT, maxLength=200)
+        self.setAccessibleName(_HINT)
+        self._index = index
+        self._on_chosen = on_chosen
+        self._completer = NameCompleter(self)
+        self._completer.activated.connect(self._choose)
+        self.textEdited.connect(self._on_edited)
         self.returnPressed.connect(self._on_return)
 
-    def _offer(self, text: str) -> None:
-        self._list.setCompletionPrefix(text.strip())
-        self._list.complete()
+    def _on_edited(self, text: str) -> None:
+        self._completer.offer(self._index().search(text))
 
     def _on_return(self) -> None:
-        popup = self._list.popup()
-        is_picking = popup is not None and popup.isVisible() and popup.currentIndex().isValid()
-        if not is_picking:
+        if not self._completer.has_selection:
             self._choose(self.text())
 
     def _choose(self, name: str) -> None:
         self.clear()
-        if popup := self._list.popup():
-            popup.hide()
+        self._completer.dismiss()
         if name.strip():
-            self._chosen(name.strip())
+            self._on_chosen(name.strip())
 
 
 class DevicePicker(QWidget):
-    """For a widget with no name, or a name that fits no single device."""
+    """A button for each device that may have been meant, above a box for any other name."""
 
     def __init__(
-        self, candidates: Sequence[str], aliases: QStringListModel, chosen: Callable[[str], None]
+        self,
+        candidates: Sequence[str],
+        index: Callable[[], NameIndex],
+        on_chosen: Callable[[str], None],
     ) -> None:
         super().__init__()
         layout = column(spacing=4)
-        for alias in candidates[:_MOST_CANDIDATES]:
-            layout.addLayout(
-                row(button(shortened(alias, 36), partial(chosen, alias), "node"), STRETCH)
-            )
-        self.box = NameBox("Type a part of its name", aliases, chosen)
+        for name in candidates[:_MAX_CANDIDATES]:
+            caption = shortened(name, _MAX_CAPTION_LENGTH)
+            layout.addLayout(row(button(caption, partial(on_chosen, name), "node"), STRETCH))
+        self.box = NameBox(index, on_chosen)
         layout.addWidget(self.box)
         self.setLayout(layout)

@@ -1,4 +1,4 @@
-"""The frozen picture of one screen, on which the user selects."""
+"""The frozen picture of one screen, on which the user selects a region."""
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QScreen
@@ -8,8 +8,8 @@ from unicos_assistant.desktop.images import to_image
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
 
-_VEIL = QColor(8, 14, 24, 96)
-_EDGE = QColor(120, 184, 255)
+_DIMMING = QColor(8, 14, 24, 96)
+_BORDER = QColor(120, 184, 255)
 _KEY_STEP = 16
 _KEY_BOX = QSize(128, 96)
 _ARROWS: dict[int, QPoint] = {
@@ -21,22 +21,25 @@ _ARROWS: dict[int, QPoint] = {
 
 
 class Overlay(QWidget):
+    """Covers a screen with its own picture, and takes a selection by mouse or keyboard."""
+
     selected = Signal(object)
-    """A `Box` in the pixels of the picture."""
+    """Gives a `Box` in the pixels of the picture."""
     cancelled = Signal()
     used = Signal()
-    passed_on = Signal()
-    """The keyboard should go to the next screen."""
+    """Emitted when the user presses a button or an arrow key."""
+    next_screen_asked = Signal()
+    """Emitted when the keyboard should go to the next screen."""
 
     def __init__(self, screen: QScreen, picture: Picture, *, is_managed: bool) -> None:
         kind = Qt.WindowType
         flags = kind.FramelessWindowHint | kind.WindowStaysOnTopHint
-        # Unseen by the window manager, it covers task bars and leaves the focus where it was.
+        # A window that bypasses the window manager covers task bars and leaves the focus where it was.
         super().__init__(
             None,
             flags | (kind.Window if is_managed else kind.Tool | kind.X11BypassWindowManagerHint),
         )
-        self.picture, self.its_screen = picture, screen
+        self.picture, self.target_screen = picture, screen
         self._image = to_image(picture)
         self._anchor: QPoint | None = None
         self._selection: QRect | None = None
@@ -63,8 +66,8 @@ class Overlay(QWidget):
         self.update()
         return self._selection
 
-    def _nudge(self, heading: QPoint, *, resizes: bool) -> None:
-        step = heading * _KEY_STEP
+    def _nudge(self, direction: QPoint, *, resizes: bool) -> None:
+        step = direction * _KEY_STEP
         if self._selection is None:
             moved = QRect(QPoint(), _KEY_BOX)
             moved.moveCenter(self.rect().center())
@@ -83,24 +86,24 @@ class Overlay(QWidget):
             "Frozen picture. Drag over widgets, or use the arrows and Enter. "
             f"Esc returns to the live screen ({self._seconds_left} s)"
         )
-        plate = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 36, 36)
-        plate.moveTo((self.width() - plate.width()) / 2, self.height() - 64)
+        background = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 36, 36)
+        background.moveTo((self.width() - background.width()) / 2, self.height() - 64)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(_EDGE)
+        painter.setPen(_BORDER)
         painter.setBrush(QColor(22, 28, 38, 235))
-        painter.drawRoundedRect(plate, 18, 18)
+        painter.drawRoundedRect(background, 18, 18)
         painter.setPen(QColor("white"))
-        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(background, Qt.AlignmentFlag.AlignCenter, text)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawImage(self.rect(), self._image)
-            painter.fillRect(self.rect(), _VEIL)
+            painter.fillRect(self.rect(), _DIMMING)
             if self._selection:
                 painter.setClipRect(self._selection)
                 painter.drawImage(self.rect(), self._image)
                 painter.setClipping(False)
-                painter.setPen(QPen(_EDGE, 2))
+                painter.setPen(QPen(_BORDER, 2))
                 painter.drawRect(self._selection)
             self._paint_hint(painter)
 
@@ -124,8 +127,9 @@ class Overlay(QWidget):
             self.selected.emit(self._to_picture(self._drag_to(self._anchor, event)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A repeat may come from the key that opened the overlay, if that is still held.
         if not event.isAutoRepeat():
-            self._key_down = event.key()  # Not the key that opened the overlay, still held.
+            self._key_down = event.key()
         if event.key() in _ARROWS:
             self.used.emit()
             self._nudge(
@@ -134,7 +138,7 @@ class Overlay(QWidget):
             )
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        # On release, or a held Enter would go on to repeat into the HMI.
+        # Keys act on their release, since a held Enter would go on to repeat into the HMI.
         if event.isAutoRepeat() or event.key() != self._key_down:
             return
         if event.key() == Qt.Key.Key_Escape:
@@ -142,4 +146,4 @@ class Overlay(QWidget):
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.selected.emit(self._to_picture(self._selection or self.rect()))
         elif event.key() == Qt.Key.Key_Tab:
-            self.passed_on.emit()
+            self.next_screen_asked.emit()

@@ -16,38 +16,47 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QToolButton, QWidget
 
 from unicos_assistant.adapters.config.settings import PanelSettings
 from unicos_assistant.desktop.blocks.card import Card
+from unicos_assistant.desktop.name_index import NameIndex
 from unicos_assistant.desktop.theme import app_icon
 from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row
-from unicos_assistant.desktop.windows.conversation import Conversation
+from unicos_assistant.desktop.windows.conversation_view import ConversationView
+from unicos_assistant.desktop.windows.status_line import StatusLine
 from unicos_assistant.domain.answer import Answer
 
 TITLE = "UNICOS Assistant"
-_WIDE_ENOUGH_FOR_HOTKEY = 390
-_FILES = "Pictures and incidents (*.png *.jpg *.jpeg *.bmp *.gif *.webp *.tif *.tiff *.json);;All files (*)"
+_MIN_WIDTH_FOR_HOTKEY = 390
+_FILE_FILTER = (
+    "Pictures and incidents (*.png *.jpg *.jpeg *.bmp *.gif *.webp *.tif *.tiff *.json);;"
+    "All files (*)"
+)
 
 
 class Panel(QWidget):
+    """Holds the header, the status line, the answers and the input row."""
+
     capture_asked = Signal()
     file_chosen = Signal(str)
     incident_chosen = Signal(str)
     data_given = Signal(object)
-    """The `QMimeData` of a paste or a drop, valid only while the signal runs."""
+    """Gives the `QMimeData` of a paste or a drop, which is valid only while the signal runs."""
 
     def __init__(self, settings: PanelSettings) -> None:
         super().__init__()
-        self.conversation = Conversation(settings.cards)
+        self.conversation = ConversationView(settings.cards)
         self.menu = QMenu(self)
         self.presenters: dict[type[Answer], Callable[[Card, Any], None]] = {}
-        """How each kind of answer fills its card. The desks enter theirs."""
+        """How to fill a card, for each class of answer that needs more than its blocks."""
         self._width, self._hotkey = settings.width, ""
         self._banner, self._notice = label("", "banner"), label("", "notice")
         self.capture_button = button("Capture", self.capture_asked.emit, "primary")
-        self._status, self.question_row = column(spacing=0), row()
+        self.status_line = StatusLine()
+        self.question_row = row()
+        self._name_index = NameIndex({})
         self.setLayout(
             column(
                 self._header(),
                 self._banner,
-                self._status,
+                self.status_line,
                 self._notice,
                 self.conversation,
                 self._footer(),
@@ -72,10 +81,28 @@ class Panel(QWidget):
             QShortcut(QKeySequence(keys), self, action)
 
     def present(self, card: Card, answer: Answer) -> None:
+        """Shows an answer on a card, with any controls that a controller adds to its class."""
         self.presenters.get(type(answer), Card.show_answer)(card, answer)
 
-    def add_status(self, line: QWidget) -> None:
-        self._status.addWidget(line)
+    def name_index(self) -> NameIndex:
+        """Returns the newest index of the plant's devices, from which the text boxes complete names."""
+        return self._name_index
+
+    def set_name_index(self, index: NameIndex) -> None:
+        self._name_index = index
+
+    def add_menu_item(
+        self,
+        title: str,
+        on_chosen: Callable[[], object],
+        shortcut: str = "",
+        menu: QMenu | None = None,
+    ) -> None:
+        """Adds an item to the panel's menu, or to a submenu of it."""
+        action = (menu or self.menu).addAction(title)
+        action.setShortcut(QKeySequence(shortcut))
+        action.triggered.connect(lambda: on_chosen())  # noqa: PLW0108 - drops `checked`
+        self.addAction(action)  # This makes the shortcut work while the menu is closed.
 
     def show_banner(self, text: str) -> None:
         self._banner.setText(text)
@@ -87,31 +114,34 @@ class Panel(QWidget):
 
     def show_hotkey(self, hotkey: str) -> None:
         self._hotkey = hotkey
-        self._caption_capture()
+        self._update_capture_caption()
         self.conversation.show_hotkey(hotkey)
 
     def reveal(self) -> None:
-        """Come into view, leaving the keyboard where it is."""
-        self.showNormal() if self.isMinimized() else self.show()
+        """Brings the panel into view, and leaves the keyboard focus where it is."""
+        if self.isMinimized():
+            self.showNormal()
+        else:
+            self.show()
         self.raise_()
 
-    def summon(self) -> None:
-        """Come into view and take the keyboard, because the user asked for the panel."""
+    def bring_to_front(self) -> None:
+        """Shows the panel and takes the keyboard focus, for when the user asked for it."""
         self.reveal()
         self.activateWindow()
 
     def dock(self, side: str) -> None:
-        """Along the left or right edge of the screen. On Wayland the desktop may ignore this."""
+        """Places the panel along the left or right edge of the screen. Wayland may ignore this."""
         if side == "floating":
             return
         handle = self.windowHandle()
-        room = self.screen().availableGeometry()
-        room = room.marginsRemoved(handle.frameMargins()) if handle else room
-        left = room.left() if side == "left" else room.right() + 1 - self._width
-        self.setGeometry(QRect(left, room.top(), self._width, room.height()))
+        area = self.screen().availableGeometry()
+        area = area.marginsRemoved(handle.frameMargins()) if handle else area
+        left = area.left() if side == "left" else area.right() + 1 - self._width
+        self.setGeometry(QRect(left, area.top(), self._width, area.height()))
 
     def keep_on_top(self, is_on_top: bool) -> None:
-        # On the handle: the widget's own method would hide the window and make it anew.
+        # The flag is set on the handle, since the widget's own method would recreate the window.
         if handle := self.windowHandle():
             handle.setFlag(Qt.WindowType.WindowStaysOnTopHint, is_on_top)
             self.overrideWindowFlags(handle.flags())
@@ -120,22 +150,30 @@ class Panel(QWidget):
         self.data_given.emit(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def choose_file(self) -> None:
-        dialog = self.file_dialog("Open a screenshot or an incident", _FILES, self.open_file)
+        dialog = self.file_dialog("Open a screenshot or an incident", _FILE_FILTER, self.open_file)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 
     def open_file(self, path: str) -> None:
-        (self.incident_chosen if path.lower().endswith(".json") else self.file_chosen).emit(path)
+        if path.lower().endswith(".json"):
+            self.incident_chosen.emit(path)
+        else:
+            self.file_chosen.emit(path)
 
-    def file_dialog(self, title: str, files: str, chosen: Callable[[str], None]) -> QFileDialog:
-        dialog = QFileDialog(self, title, filter=files)
+    def file_dialog(
+        self, title: str, file_filter: str, on_chosen: Callable[[str], None]
+    ) -> QFileDialog:
+        """Returns a file dialog that has not been opened yet, and deletes itself once it is closed."""
+        dialog = QFileDialog(self, title, filter=file_filter)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(chosen)
+        dialog.fileSelected.connect(on_chosen)
         return dialog
 
-    def _caption_capture(self) -> None:
-        hotkey = self._hotkey * (self.width() >= _WIDE_ENOUGH_FOR_HOTKEY)
-        self.capture_button.setText(f"Capture   {hotkey}".strip())
+    def _update_capture_caption(self) -> None:
+        if self._hotkey and self.width() >= _MIN_WIDTH_FOR_HOTKEY:
+            self.capture_button.setText(f"Capture   {self._hotkey}")
+        else:
+            self.capture_button.setText("Capture")
 
     def _header(self) -> QWidget:
         icon = QLabel()
@@ -156,11 +194,11 @@ class Panel(QWidget):
         return framed(column(self.question_row, buttons), "footer", (12, 10))
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
-        self._caption_capture()
+        self._update_capture_caption()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasImage():
-            # Never a move, which would have the file manager delete the original.
+            # A move would make the file manager delete the original.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 

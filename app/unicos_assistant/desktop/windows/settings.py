@@ -1,4 +1,4 @@
-"""The settings that a newcomer needs, each group with a button that tries it."""
+"""The window for the settings that a newcomer needs, with a button that tests each group."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -19,7 +19,7 @@ from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.doctor.checkup import check
 from unicos_assistant.services.plant_sources import open_plant
 
-# By the name of the doctor's check: each key, its caption, and an example.
+# Each group has the name of the doctor's check for it, and gives each key a caption and an example.
 _GROUPS = {
     "Add-on": {
         "plant.sources": ("Address", "https://data-server:8443"),
@@ -49,15 +49,15 @@ _GROUPS = {
     },
     "Capture": {"capture.hotkey": ("Hotkey", "Empty for none")},
 }
-_SIGNS = {Result.OK: "✓", Result.NOTE: "•", Result.FAILED: "✗"}
+_RESULT_SYMBOLS = {Result.OK: "✓", Result.NOTE: "•", Result.FAILED: "✗"}
 
 
 class SettingsDialog(QWidget):
-    """`restart` is called once the changes are saved."""
+    """Edits and tests the main settings, and calls `restart` once the changes are saved."""
 
     def __init__(self, settings: Settings, parent: QWidget, restart: Callable[[], None]) -> None:
         super().__init__(parent)
-        self._settings, self._restart, self._lane = settings, restart, JobQueue("settings")
+        self._settings, self._restart, self._jobs = settings, restart, JobQueue("settings")
         self.fields: dict[str, QLineEdit | QComboBox] = {}
         self._outcome = label(f"They are kept in {settings_files()[1]}", "small")
         page = QScrollArea(widgetResizable=True)
@@ -71,7 +71,7 @@ class SettingsDialog(QWidget):
         )
         footer.setStretch(0, 1)
         self.setLayout(column(page, framed(footer, "footer", (12, 10)), spacing=0))
-        self._before = self._typed()
+        self._initial_values = self._current_values()
         as_window(self, "Settings", 620, 720)
 
     def _group(self, name: str) -> QWidget:
@@ -98,14 +98,18 @@ class SettingsDialog(QWidget):
             placeholderText=example,
         )
 
-    def _typed(self) -> dict[str, str]:
+    def _current_values(self) -> dict[str, str]:
         return {
             key: (field.text() if isinstance(field, QLineEdit) else field.currentText()).strip()
             for key, field in self.fields.items()
         }
 
     def _changes(self) -> dict[str, str]:
-        return {key: text for key, text in self._typed().items() if text != self._before[key]}
+        return {
+            key: text
+            for key, text in self._current_values().items()
+            if text != self._initial_values[key]
+        }
 
     def _test(self, name: str, outcome: QLabel) -> None:
         changes = {key: text for key, text in self._changes().items() if key in _GROUPS[name]}
@@ -117,15 +121,15 @@ class SettingsDialog(QWidget):
         def show(checks: list[Check]) -> None:
             outcome.setText(
                 "\n".join(
-                    f"{_SIGNS[each.result]} {each.name}: {each.finding} {each.remedy}"
+                    f"{_RESULT_SYMBOLS[each.result]} {each.name}: {each.finding} {each.remedy}"
                     for each in checks
                 )
             )
 
         outcome.setText("Trying…")
         outcome.show()
-        self._lane.run(
-            work, show, lambda reason: outcome.setText(f"{_SIGNS[Result.FAILED]} {reason}")
+        self._jobs.run(
+            work, show, lambda reason: outcome.setText(f"{_RESULT_SYMBOLS[Result.FAILED]} {reason}")
         )
 
     def _save(self) -> None:
@@ -136,12 +140,12 @@ class SettingsDialog(QWidget):
             open_plant(with_changes(changes).plant)
             store(changes)
 
-        self._lane.run(
+        self._jobs.run(
             work,
             lambda _: self._restart(),
             lambda reason: self._outcome.setText(f"Not saved. {reason}"),
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._lane.stop(waits=False)
+        self._jobs.stop(waits=False)
         super().closeEvent(event)

@@ -1,4 +1,4 @@
-"""The scrolling column of cards, newest last."""
+"""The scrolling column of answer cards, with the newest last."""
 
 import itertools
 from collections.abc import Callable
@@ -12,55 +12,64 @@ from unicos_assistant.desktop.blocks.stack import Stack
 from unicos_assistant.desktop.theme import app_icon
 from unicos_assistant.desktop.widgets import STRETCH, column, framed, label, row
 
-_AGEING_MS = 15_000
+_AGE_INTERVAL_MS = 15_000
 _MARGIN = 10
 
 
-class Conversation(QScrollArea):
+class ConversationView(QScrollArea):
+    """Shows the cards, or a welcome page while there are none. The oldest cards make way for new ones."""
+
     answered = Signal(object)
-    """A card, each time that its answer is shown."""
+    """Gives a card, each time that its answer is shown."""
+    question_chosen = Signal(str)
+    """Gives a question that a card offered and the user clicked."""
+    device_chosen = Signal(object, str)
+    """Gives a card, and the name of the device that the user clicked on it."""
     cleared = Signal()
 
-    def __init__(self, most_cards: int) -> None:
+    def __init__(self, max_cards: int) -> None:
         super().__init__(widgetResizable=True)
         self.cards: list[Card] = []
-        self.offers: dict[str, Callable[[Card], None]] = {}
-        """What can be done with any answer, by its button's words."""
-        self.most_cards = most_cards
+        self.card_actions: dict[str, Callable[[Card], None]] = {}
+        """What can be done with any answer, by the caption of its button."""
+        self.max_cards = max_cards
         self._followed: Card | None = None
-        self._key = label("", "key", wraps=False)
+        self._hotkey = label("", "key", wraps=False)
         self._welcome = self._make_welcome()
         self._stack = Stack(self.cards, _MARGIN)
-        whole = column(spacing=0)
-        whole.addWidget(self._welcome, 100)
-        whole.addWidget(self._stack)
-        whole.addStretch(1)
-        self.setWidget(framed(whole, margins=(_MARGIN, _MARGIN)))
+        page = column(spacing=0)
+        page.addWidget(self._welcome, 100)
+        page.addWidget(self._stack)
+        page.addStretch(1)
+        self.setWidget(framed(page, margins=(_MARGIN, _MARGIN)))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Answers")
         self.verticalScrollBar().rangeChanged.connect(self._follow_soon)
         self.verticalScrollBar().actionTriggered.connect(self._stop_following)
-        self._following = QTimer(self, singleShot=True)
-        self._following.timeout.connect(self._follow)
-        ageing = QTimer(self, interval=_AGEING_MS)
-        ageing.timeout.connect(self._age_cards)
-        ageing.start()
+        self._follow_timer = QTimer(self, singleShot=True)
+        self._follow_timer.timeout.connect(self._follow)
+        age_timer = QTimer(self, interval=_AGE_INTERVAL_MS)
+        age_timer.timeout.connect(self._age_cards)
+        age_timer.start()
 
     def add_card(self, question: str, after: Card | None = None) -> Card:
-        """One that goes `after` another continues that one's answer."""
-        card = Card(question, self.offers)
-        self._followed = self._followed if after else card
-        place = self.cards.index(after) + 1 if after in self.cards else len(self.cards)
+        """Adds a card at the end, or `after` the card whose answer it continues."""
+        card = Card(question, self.card_actions)
+        if after is None:
+            self._followed = card
+        position = self.cards.index(after) + 1 if after in self.cards else len(self.cards)
         card.answered.connect(lambda: self.answered.emit(card))
+        card.question_chosen.connect(self.question_chosen)
+        card.device_chosen.connect(lambda name: self.device_chosen.emit(card, name))
         self._welcome.hide()
-        self.cards.insert(place, card)
+        self.cards.insert(position, card)
         self._stack.take_in(card)
-        self._drop_all_but(self.most_cards)
+        self._drop_all_but(self.max_cards)
         self._follow_soon()
         return card
 
     def holds(self, card: Card) -> bool:
-        """False once it has been cleared away, when a late answer has nowhere to go."""
+        """Tells whether a card is still there. A late answer to one that was cleared away is dropped."""
         return card in self.cards
 
     def clear(self) -> None:
@@ -74,8 +83,8 @@ class Conversation(QScrollArea):
             self.cards[-1].copy_text()
 
     def show_hotkey(self, hotkey: str) -> None:
-        self._key.setText(hotkey)
-        self._key.setVisible(bool(hotkey))
+        self._hotkey.setText(hotkey)
+        self._hotkey.setVisible(bool(hotkey))
 
     def add_to_welcome(self, part: QWidget) -> None:
         self._greeting.addWidget(part)
@@ -103,14 +112,14 @@ class Conversation(QScrollArea):
         )
         for each in (*lines, tail):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._greeting = column(*lines, row(STRETCH, self._key, STRETCH), tail, spacing=14)
+        self._greeting = column(*lines, row(STRETCH, self._hotkey, STRETCH), tail, spacing=14)
         return framed(column(STRETCH, self._greeting, STRETCH), margins=(12, 0))
 
     def _follow_soon(self) -> None:
-        self._following.start(0)
+        self._follow_timer.start(0)
 
     def _follow(self) -> None:
-        """Keep the top of the newest card in view as it fills: the conclusion is there."""
+        """Keeps the top of the newest card, where its conclusion is, in view as the card fills."""
         if self._followed:
             self.verticalScrollBar().setValue(self._stack.y() + self._followed.y() - _MARGIN)
 
@@ -123,7 +132,7 @@ class Conversation(QScrollArea):
             card.show_age(now)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        """Tab goes down the page, whatever the order in which late answers made their buttons."""
+        """Makes Tab go down the page, whatever the order in which late answers made their buttons."""
         page = self.widget()
         stops = [
             each
