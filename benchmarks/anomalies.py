@@ -1,4 +1,4 @@
-"""Anomaly detection on planted signals beside a six-sigma rule, on Tennessee Eastman, and its speed.
+"""Measures anomaly detection on simulated signals and on Tennessee Eastman, and its speed.
 
 Usage: anomalies [EASTMAN_FOLDER] [SEED]
 """
@@ -20,10 +20,11 @@ from unicos_assistant.services.plants import Plant
 from unicos_assistant.services.shift.anomalies import AnomalyFinder
 from unicos_assistant.simulator.signals import END, KINDS, WINDOW, simulated_signal
 
-_EACH, _QUIET = 200, 3000
+_SIGNALS_PER_KIND, _QUIET_SIGNALS = 200, 3000
 
 
 def finder(signals: list[Series]) -> AnomalyFinder:
+    """Returns an anomaly finder on a plant that has one sensor for each signal."""
     devices = {
         f"S{number}": Device(
             f"S{number}",
@@ -50,26 +51,27 @@ def finder(signals: list[Series]) -> AnomalyFinder:
 
 
 def six_sigma(signal: Series) -> bool:
+    """Applies the baseline: whether a recent sample is six deviations from the earlier mean."""
     is_early = signal.times <= END - WINDOW
     early, late = signal.values[is_early], signal.values[~is_early]
     return bool((np.abs(late - early.mean()) > 6 * early.std()).any())
 
 
 def main() -> None:
-    chance = np.random.default_rng(int(sys.argv[2]) if len(sys.argv) > 2 else 2027)
+    rng = np.random.default_rng(int(sys.argv[2]) if len(sys.argv) > 2 else 2027)
     window = timedelta(seconds=WINDOW)
     for kind in KINDS:
-        signals = [simulated_signal(chance, kind) for _ in range(_EACH)]
+        signals = [simulated_signal(rng, kind) for _ in range(_SIGNALS_PER_KIND)]
         findings = finder(signals).find(last=window).findings
         right = {each.alias for each in findings if each.kind is kind}
         others = Counter(each.kind.value for each in findings if each.kind is not kind)
         print(
-            f"{kind}: {len(right)} of {_EACH} with the right kind; others {dict(others)}; "
+            f"{kind}: {len(right)} of {_SIGNALS_PER_KIND} with the right kind; others {dict(others)}; "
             f"six sigma notices {sum(map(six_sigma, signals))}"
         )
-    signals = [simulated_signal(chance, None) for _ in range(_QUIET)]
+    signals = [simulated_signal(rng, None) for _ in range(_QUIET_SIGNALS)]
     false = Counter(each.kind.value for each in finder(signals).find(last=window).findings)
-    days = _QUIET * WINDOW / 86_400
+    days = _QUIET_SIGNALS * WINDOW / 86_400
     print(
         f"false findings in {days:.0f} signal-days: {dict(false)}; six sigma {sum(map(six_sigma, signals))}"
     )
@@ -77,10 +79,7 @@ def main() -> None:
         found = api.build_services(plants=[str(path)]).anomalies.find().findings
         print(path.stem, len(found), dict(Counter(each.kind.value for each in found)))
     large = finder(
-        [
-            simulated_signal(chance, KINDS[n] if n < len(KINDS) else None, 10_000)
-            for n in range(1000)
-        ]
+        [simulated_signal(rng, KINDS[n] if n < len(KINDS) else None, 10_000) for n in range(1000)]
     )
     start = time.perf_counter()
     large.find(last=window)

@@ -1,4 +1,4 @@
-"""Panels in fonts and conditions that training never saw."""
+"""Draws panels in fonts and conditions that training never saw."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +16,7 @@ from training.drawings.conditions import (
     find_face,
     grey,
 )
-from training.drawings.scenes import Scene, Stage, pillow_canvas
+from training.drawings.scenes import Scene, SceneBuilder, pillow_canvas
 
 Degradation = Callable[[Conditions, random.Random], Conditions]
 
@@ -42,7 +42,10 @@ DEGRADATIONS: dict[str, Degradation] = {
 
 
 def scenes(name: str, seed: str, faces: Sequence[str] = HELD_OUT_FACES) -> Iterator[Scene]:
-    """Endless panels under one degradation. Qt draws half of them, but has no sub-pixel text here."""
+    """Yields panels without end under one degradation.
+
+    Qt draws half of those that need no sub-pixel text.
+    """
     rng = random.Random(f"{seed}/{name}")
     while True:
         base = Conditions(
@@ -53,5 +56,7 @@ def scenes(name: str, seed: str, faces: Sequence[str] = HELD_OUT_FACES) -> Itera
         )
         conditions = DEGRADATIONS[name](base, rng)
         by_qt = conditions.smoothing in ("grey", "none") and rng.random() < 0.5
-        stage = Stage(rng, (560, 320), conditions, make_canvas=QtCanvas if by_qt else pillow_canvas)
-        yield stage.pack(gaps=(12, 36), margin=16)
+        builder = SceneBuilder(
+            rng, (560, 320), conditions, make_canvas=QtCanvas if by_qt else pillow_canvas
+        )
+        yield builder.pack(gaps=(12, 36), margin=16)

@@ -34,10 +34,8 @@ _MASKS = (
 def _parsing(texts: list[str]) -> None:
     start = time.perf_counter()
     ours = sum(not parse_script(text).problems for text in texts)
-    middle, parser = (
-        time.perf_counter(),
-        tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language())),
-    )
+    middle = time.perf_counter()
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))
     theirs = sum(not parser.parse(_masked(text).encode()).root_node.has_error for text in texts)
     print(
         f"{len(texts)} .ctl files, {sum(text.count(chr(10)) for text in texts)} lines: "
@@ -47,6 +45,7 @@ def _parsing(texts: list[str]) -> None:
 
 
 def _masked(text: str) -> str:
+    """Rewrites CTRL so that a C++ grammar can parse it."""
     for pattern, replacement in _MASKS:
         text = re.sub(pattern, replacement, text)
     return text

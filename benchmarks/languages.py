@@ -1,4 +1,4 @@
-"""Whether questions in one language find passages in the other, and others find nothing."""
+"""Measures whether questions in one language find passages in the other, and off-topic ones find none."""
 
 import itertools
 import os
@@ -39,6 +39,7 @@ def main() -> None:
 
 
 def first(services: api.Services, question: str) -> str | None:
+    """Returns the name of the best hit's file, if there is a hit."""
     hits = services.searcher.search(question, [api.Collection.DOCS]).hits
     return Path(hits[0].location).stem if hits else None
 

@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Measures the time and the memory of calls and commands, for the benchmarks."""
 
 import statistics
 import subprocess
@@ -11,7 +11,7 @@ COMMAND = str(Path(sys.executable).with_name("unicos-assistant"))
 
 
 def median_ms(work: Callable[[], object], repeats: int) -> float:
-    """After one run that is not counted."""
+    """Returns the median time of some work in milliseconds, after one run that is not counted."""
     work()
     times = []
     for _ in range(repeats):
@@ -22,7 +22,9 @@ def median_ms(work: Callable[[], object], repeats: int) -> float:
 
 
 def run_command(*arguments: object) -> tuple[str, float, float]:
-    """The output, the seconds and the peak megabytes of one run of the command, start-up included."""
+    """Runs the command once, and returns its output, its seconds and its peak megabytes, start-up
+    included.
+    """
     start = time.perf_counter()
     # A forked child starts with its parent's peak, so a small process goes between.
     measured = [sys.executable, "-c", _REPORT_PEAK, COMMAND, *map(str, arguments)]

@@ -1,4 +1,4 @@
-"""A second renderer, which training never sees. WinCC OA also draws with Qt."""
+"""Draws with Qt, as WinCC OA does. Training never sees this renderer."""
 
 from collections.abc import Sequence
 from functools import cache

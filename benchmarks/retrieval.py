@@ -1,4 +1,4 @@
-"""Search quality and indexing speed on a judged collection, beside the usual pipelines.
+"""Measures search quality and indexing speed on a judged collection, beside the usual pipelines.
 
 Usage: retrieval COLLECTION.json [PYTHON], where PYTHON has the `torch` and `community` extras.
 """
@@ -34,6 +34,7 @@ def ndcg(ranking: list[str], relevant: list[str]) -> float:
 
 
 def ours(documents: dict[str, str], queries: dict[str, str]) -> tuple[Rankings, float]:
+    """Returns the assistant's ranking for each query, and the seconds that indexing took."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["UNICOS_ASSISTANT_HOME"] = f"{folder}/home"
         Path(folder, "docs").mkdir()

@@ -61,16 +61,17 @@ def _healthy(seeds: range) -> None:
         snapshot = generate(rng.randint(60, 400), 0, seed).snapshot
         claimed += recorded(snapshot).why_all().verdict is not Verdict.HEALTHY
         alias = rng.choice(list(snapshot.devices))
-        blinded = recorded(_blinded(snapshot, alias, seed % 4))
+        uncertain = recorded(_with_unknown_device(snapshot, alias, seed % 4))
         passed_as_healthy += Verdict.HEALTHY in (
-            blinded.why_all().verdict,
-            blinded.why(alias).verdict,
+            uncertain.why_all().verdict,
+            uncertain.why(alias).verdict,
         )
     print(f"{len(seeds)} healthy plants: {claimed} not called healthy")
     print(f"The same with one device stale or unread: {passed_as_healthy} called healthy")
 
 
-def _blinded(snapshot: Snapshot, alias: str, way: int) -> Snapshot:
+def _with_unknown_device(snapshot: Snapshot, alias: str, way: int) -> Snapshot:
+    """Hides a device in one of four ways: a stalled or unread front-end, invalid data, or no data."""
     device = snapshot.devices[alias]
     if way < 2:
         front_end = replace(snapshot.front_ends[device.front_end], status=(10, None)[way])

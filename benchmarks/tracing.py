@@ -14,6 +14,7 @@ from unicos_assistant.domain.code import Place
 from unicos_assistant.engines.ctrl.library import Library
 from unicos_assistant.engines.ctrl.subjects import of_file
 from unicos_assistant.engines.ctrl.tracing.driver import trace_subject
+from unicos_assistant.engines.ctrl.tracing.invocation import TOO_LONG
 from unicos_assistant.services.assembly import Services, build_services
 
 
@@ -43,7 +44,10 @@ def _cases(projects: dict[str, Services]) -> None:
 
 
 def _panels(name: str, library: Library) -> None:
-    """A panel counts as animated if it connects a DPE itself, or some edge is found in it."""
+    """Traces every panel.
+
+    One counts as animated if it connects a DPE itself, or if an edge is found in it.
+    """
     seconds, stopped = [], 0
     writes: dict[tuple[Place, str, str], bool] = {}
     for path, file in library.files.items():
@@ -53,7 +57,7 @@ def _panels(name: str, library: Library) -> None:
         findings = trace_subject(library, of_file(library, path)[0])
         if findings.edges or b"dpConnect" in path.read_bytes():
             seconds.append(time.perf_counter() - start)
-            stopped += any("too long" in gap.reason for gap in findings.gaps)
+            stopped += any(gap.reason == TOO_LONG for gap in findings.gaps)
             writes |= {
                 (each.place, each.shape, each.property): "{" not in each.shape + each.property
                 for each in findings.writes

@@ -1,4 +1,4 @@
-"""The exact reader beside the paper's vision path, with and without EDSR, on the same drawn widgets.
+"""Compares the exact reader with the paper's vision path, with and without EDSR, on the same widgets.
 
 Usage: vision [COUNT]
 """
@@ -33,13 +33,15 @@ def main() -> None:
         return [each.widget for each in services.decoder.glance(capture).readings[:1]]
 
     def by_model(vision_reader: VisionReader, scene: Scene, drawn: DrawnWidget) -> list[Widget]:
-        """It is given the widget alone, with all its letters."""
+        """Shows the model the widget alone, with all its letters."""
         reach = max(
             abs(edge - own)
             for box in (drawn.body, *drawn.marks.values())
             for edge, own in zip(box.whole_pixels(), drawn.body.whole_pixels(), strict=True)
         )
-        read = vision_reader.read(scene.picture[drawn.body.grown(reach + 6).slices], CancelToken(300))
+        read = vision_reader.read(
+            scene.picture[drawn.body.grown(reach + 6).slices], CancelToken(300)
+        )
         return [replace(read, body=replace(read.body, box=drawn.body))]
 
     lettered = (

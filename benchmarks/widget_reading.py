@@ -7,14 +7,14 @@ from datetime import datetime
 
 from benchmarks.held_out import DEGRADATIONS, scenes
 from training.drawings.scenes import Scene
-from training.drawings.scoring import Outcome, score, true_alias
+from training.drawings.scoring import ReadingOutcome, score, true_alias
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.engines.recognition.frames import largest_frame
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.decoding import Capture, WidgetDecoder
 
-_COLUMNS = ("widgets", *Outcome, "named", "name right", "name wrong", "cropped")
+_COLUMNS = ("widgets", *ReadingOutcome, "named", "name right", "name wrong", "cropped")
 
 
 def _observations(decoder: WidgetDecoder, scene: Scene) -> Iterator[str]:
@@ -27,8 +27,10 @@ def _observations(decoder: WidgetDecoder, scene: Scene) -> Iterator[str]:
             continue
         yield "widgets"
         wanted, read = true_alias(result.drawn), result.read and result.read.alias
-        yield from ["named"] * bool(wanted)
-        yield from ["name right" if read == wanted else "name wrong"] * bool(read)
+        if wanted:
+            yield "named"
+        if read:
+            yield "name right" if read == wanted else "name wrong"
         # The baseline is given each widget alone, and need only keep all its parts in the crop.
         parts = [result.drawn.body, *result.drawn.marks.values()]
         rows, columns = result.drawn.body.grown(3 * max(part.height for part in parts)).slices

@@ -12,7 +12,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 _ONE_TILE = 512
-"""A widget needs no more, and by default a picture is cut into seventeen."""
+"""The side of one tile of the vision model. A widget needs only one, and the default is seventeen."""
 
 
 def convert(work: Path, name: str, repository: str, revision: str, files: list[str]) -> None:
@@ -25,7 +25,8 @@ def convert(work: Path, name: str, repository: str, revision: str, files: list[s
     for file in files:
         command = [sys.executable, f"{work}/llama.cpp/convert_hf_to_gguf.py", str(source)]
         command += ["--outtype", "q8_0", "--outfile", f"{work}/gguf/{file}"]
-        command += ["--mmproj"] * file.startswith("mmproj")
+        if file.startswith("mmproj"):
+            command.append("--mmproj")
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             sys.exit(done.stderr[-2000:])

@@ -17,7 +17,9 @@ _TEST_PROGRAMS = (
 )
 
 manager, purpose = sys.argv[1:]
-absent = missing() + [_FONT] * (usual_bold_face() == BUILT_IN)
+absent = list(missing())
+if usual_bold_face() == BUILT_IN:
+    absent.append(_FONT)
 if purpose == "dev":
     absent += [program for program in _TEST_PROGRAMS if not shutil.which(program.file)]
 sys.stdout.write(" ".join(dict.fromkeys(getattr(each, manager) for each in absent)))

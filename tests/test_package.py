@@ -1,22 +1,65 @@
 import os
+import re
 import subprocess
 import sys
 import zipfile
 from importlib import metadata
+
+import pytest
 
 from tests.support.drawing import PAPER_VALVE, panel, saved
 from tests.support.outside import ROOT
 from unicos_assistant import api
 
 
-def test_the_wheel_works_away_from_the_checkout(tmp_path):
+@pytest.fixture(scope="module")
+def wheel_path(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
         cwd=ROOT,
         check=True,
         capture_output=True,
     )
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_no_training_code_or_data(wheel_path):
+    training = {
+        path.read_bytes()
+        for path in (ROOT / "training").rglob("*")
+        if path.is_file() and path.stat().st_size
+    }
+    with zipfile.ZipFile(wheel_path) as wheel:
+        for name in wheel.namelist():
+            assert name.startswith("unicos_assistant"), name
+            assert {"training", "benchmarks", "tests"}.isdisjoint(name.split("/")), name
+            content = wheel.read(name)
+            assert content not in training, name
+            if name.endswith(".py"):
+                assert not re.search(
+                    rb"(?m)^\s*(?:from|import) (?:training|benchmarks)\b", content
+                ), name
+
+
+def test_the_wheel_holds_every_catalogue_template_and_resource(wheel_path):
+    places = {
+        ROOT / "app" / "unicos_assistant": "unicos_assistant",
+        ROOT / "resources": "unicos_assistant/resources",
+    }
+    wanted = {
+        f"{place}/{path.relative_to(folder).as_posix()}"
+        for folder, place in places.items()
+        for path in folder.rglob("*")
+        if path.is_file() and path.suffix != ".pyc"
+    }
+    assert "unicos_assistant/capabilities/decode/fr.po" in wanted
+    with zipfile.ZipFile(wheel_path) as wheel:
+        assert wanted - set(wheel.namelist()) == set()
+
+
+def test_the_wheel_works_away_from_the_checkout(wheel_path, tmp_path):
+    with zipfile.ZipFile(wheel_path) as wheel:
         wheel.extractall(tmp_path / "installed")
     script = (
         "from unicos_assistant.adapters.config.locations import *; print(RESOURCES, any(CTRL_ADDON.iterdir()));"

@@ -39,7 +39,7 @@ _X_LIBRARIES = (
 
 
 def _add_runtime(folder: Path) -> list[str]:
-    """Gives the licences of what it adds."""
+    """Adds Python and the libraries that Qt needs, and returns their licences."""
     environments = [conda_environment(CACHE / "bundle-python", "python=3.11", "pip", *_OPENMP)]
     shutil.copytree(
         environments[0],
@@ -63,6 +63,7 @@ def _add_runtime(folder: Path) -> list[str]:
 
 
 def _add_models(folder: Path, names: list[str]) -> list[str]:
+    """Adds the named models, and returns the licences of all models in the bundle."""
     models = Models(models_folder())
     for name in names:
         models.fetch(name)
@@ -76,7 +77,7 @@ def _add_models(folder: Path, names: list[str]) -> list[str]:
     ]
 
 
-def _seal(folder: Path) -> None:
+def _write_checksums(folder: Path) -> None:
     lines = []
     for path in sorted(
         each for each in folder.rglob("*") if each.is_file() and not each.is_symlink()
@@ -94,6 +95,7 @@ def _readable_by_all(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 def build(folder: Path, target: str, models: list[str]) -> None:
+    """Fills a folder with everything that the bundle holds."""
     (folder / "wheels").mkdir(parents=True)
     licences = [
         "Models",
@@ -126,7 +128,7 @@ def build(folder: Path, target: str, models: list[str]) -> None:
     )
     for path in (ROOT / "README.md", ROOT / "resources" / "icons" / "unicos-assistant.svg"):
         shutil.copy(path, folder)
-    _seal(folder)
+    _write_checksums(folder)
 
 
 def main() -> None:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 OLDEST_TARGET = (2, 34)
-"""RHEL 9's."""
+"""The glibc of RHEL 9, which is the oldest system that the bundle supports."""
 _VERSION = re.compile(rb"(?<=\0)GLIBC_(\d+)\.(\d+)(?:\.\d+)?\0")
 
 
 def newest_needed(folder: Path) -> tuple[tuple[int, int], str]:
-    """And a file that needs it."""
+    """Returns the newest glibc version that any binary needs, and the name of one that needs it."""
     return max(
         ((int(major), int(minor)), name)
         for name, content in _binaries(folder)

@@ -15,12 +15,15 @@ _TOOLCHAIN = ("gxx_linux-64=11", "sysroot_linux-64=2.28")
 
 
 def portable_wheel() -> Path:
-    """It runs on any x86-64-v2 processor."""
+    """Returns a wheel that runs on any x86-64-v2 processor."""
     return _wheel("portable", "OFF")
 
 
 def add_faster_libraries(folder: Path) -> None:
-    """The launcher chooses these where the processor has AVX2, on which they are several times as fast."""
+    """Adds libraries built for AVX2, which are several times as fast.
+
+    The launcher uses them if it can.
+    """
     folder.mkdir()
     with zipfile.ZipFile(_wheel("avx2", "ON")) as wheel:
         for name in wheel.namelist():

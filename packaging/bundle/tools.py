@@ -1,4 +1,4 @@
-"""What the parts of the build share."""
+"""Holds the paths and the helpers that the steps of the bundle's build share."""
 
 import os
 import subprocess
@@ -15,6 +15,7 @@ PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check", "--quiet")
 
 
 def run(*command: str | Path, environment: Mapping[str, str] | None = None) -> str:
+    """Runs a command and returns its output. If it fails, the build ends with the last of that output."""
     done = subprocess.run(
         command,
         env=os.environ | dict(environment or {}),
@@ -28,6 +29,7 @@ def run(*command: str | Path, environment: Mapping[str, str] | None = None) -> s
 
 
 def conda_environment(folder: Path, *packages: str) -> Path:
+    """Creates an environment from conda-forge, unless the folder already holds one."""
     if not (folder / "conda-meta" / "history").exists():
         options = "--quiet --yes --always-copy --override-channels --channel conda-forge".split()  # noqa: SIM905
         run("micromamba", "create", *options, "--prefix", folder, *packages)

@@ -19,7 +19,10 @@ _LLAMA_NEEDS = "diskcache\njinja2\n"
 
 
 def fetch(target: str, folder: Path) -> None:
-    """All but llama-cpp-python, which has none. pip alone would resolve for this machine's system."""
+    """Downloads every wheel but llama-cpp-python's, which must be compiled.
+
+    uv resolves the requirements, since pip alone would resolve them for this machine's system.
+    """
     platform, tags = _TARGETS[target]
     uv, extra, listing = CACHE / "bundle-uv", folder / "llama.txt", folder / "requirements.txt"
     run(*PIP, "install", "--upgrade", "--target", uv, "uv")
@@ -64,6 +67,7 @@ def fetch(target: str, folder: Path) -> None:
 
 
 def licences(folder: Path) -> Iterator[str]:
+    """Yields the name, version and licence of each wheel in a folder."""
     for path in sorted(folder.glob("*.whl"), key=lambda each: each.name.lower()):
         with zipfile.ZipFile(path) as wheel:
             name = min(

@@ -11,14 +11,16 @@ from pathlib import Path
 
 NAME = "unicos-assistant"
 IS_WINDOWS = os.name == "nt"
-_OURS = ("releases", "bin", "current", "entries", f"{NAME}.svg")
+_SCRIPT_SUFFIX = ".cmd" if IS_WINDOWS else ""
+_INSTALLED_NAMES = ("releases", "bin", "current", "entries", f"{NAME}.svg")
 
 
 class RefusedError(Exception):
-    pass
+    """The installer will not go on, for the reason that its message gives."""
 
 
 def verify(bundle: Path) -> None:
+    """Checks every file of the bundle against its checksum."""
     for line in (bundle / "SHA256SUMS").read_text(encoding="utf-8").splitlines():
         checksum, _, name = line.partition("  ")
         with (bundle / name).open("rb") as file:
@@ -27,9 +29,11 @@ def verify(bundle: Path) -> None:
 
 
 def install(bundle: Path, prefix: Path) -> None:
-    """The release in use is switched only when the new one is whole and starts."""
+    """Installs a release, and switches to it only once it is complete and has been seen to start."""
     verify(bundle)
-    if not (prefix / "releases").is_dir() and any((prefix / each).exists() for each in _OURS):
+    if not (prefix / "releases").is_dir() and any(
+        (prefix / each).exists() for each in _INSTALLED_NAMES
+    ):
         raise RefusedError(
             f"{prefix} holds something else. Give the assistant a folder of its own."
         )
@@ -38,7 +42,10 @@ def install(bundle: Path, prefix: Path) -> None:
     python = release / "runtime" / ("python.exe" if IS_WINDOWS else "bin/python3")
     try:
         shutil.copytree(
-            bundle, release, symlinks=True, ignore=lambda at, _: ["wheels"] * (Path(at) == bundle)
+            bundle,
+            release,
+            symlinks=True,
+            ignore=lambda at, _: ["wheels"] if Path(at) == bundle else [],
         )
         options = [
             "--isolated",
@@ -65,7 +72,7 @@ def install(bundle: Path, prefix: Path) -> None:
         shutil.rmtree(release, ignore_errors=True)
         raise
     (prefix / "bin").mkdir(exist_ok=True)
-    shutil.copy(bundle / f"launch{'.cmd' * IS_WINDOWS}", _launcher(prefix))
+    shutil.copy(bundle / f"launch{_SCRIPT_SUFFIX}", _launcher(prefix))
     shutil.copy(bundle / f"{NAME}.svg", prefix)
     kept = [release.name, *_releases(prefix)[:1]]
     _switch(prefix, kept)
@@ -74,6 +81,7 @@ def install(bundle: Path, prefix: Path) -> None:
 
 
 def roll_back(prefix: Path) -> None:
+    """Switches to the release that was in use before this one."""
     if len(releases := _releases(prefix)) < 2:
         raise RefusedError(f"{prefix} holds no earlier release.")
     _switch(prefix, releases[::-1])
@@ -84,14 +92,19 @@ def remove(prefix: Path) -> None:
         raise RefusedError(f"The assistant is not installed in {prefix}.")
     for entry in _lines(prefix / "entries"):
         Path(entry).unlink(missing_ok=True)
-    for path in (prefix / each for each in _OURS):
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    for path in (prefix / each for each in _INSTALLED_NAMES):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
     if not any(prefix.iterdir()):
         prefix.rmdir()
 
 
 def add_entries(prefix: Path, *, starts_at_login: bool) -> None:
-    """For all users if an administrator installs it, else for this one."""
+    """Adds the menu and autostart entries: for all users if an administrator installs, or else for this
+    one.
+    """
     menu, autostart = _entry_folders()
     if IS_WINDOWS:
         name, text = "UNICOS Assistant.cmd", f'@start "" /min "{_launcher(prefix)}"\n'
@@ -101,7 +114,9 @@ def add_entries(prefix: Path, *, starts_at_login: bool) -> None:
         text = text.replace(f"Exec={NAME}", f'Exec="{_launcher(prefix)}"').replace(
             f"Icon={NAME}", f"Icon={prefix / NAME}.svg"
         )
-    paths = [folder / name for folder in (menu, *[autostart] * starts_at_login)]
+    paths = [menu / name]
+    if starts_at_login:
+        paths.append(autostart / name)
     (prefix / "entries").write_text(
         "\n".join({*_lines(prefix / "entries"), *map(str, paths)}), encoding="utf-8"
     )
@@ -123,11 +138,11 @@ def _entry_folders() -> tuple[Path, Path]:
 
 
 def _launcher(prefix: Path) -> Path:
-    return prefix / "bin" / (NAME + ".cmd" * IS_WINDOWS)
+    return prefix / "bin" / f"{NAME}{_SCRIPT_SUFFIX}"
 
 
 def _releases(prefix: Path) -> list[str]:
-    """The one in use, then the one before."""
+    """Returns the release in use, followed by the one before it."""
     return _lines(prefix / "current")
 
 

@@ -6,15 +6,15 @@ import pytest
 
 from tests.support.drawing import FONT, capture
 from training.drawings import conditions
-from training.drawings.scenes import Stage
-from training.drawings.scoring import Outcome, score
+from training.drawings.scenes import SceneBuilder
+from training.drawings.scoring import ReadingOutcome, score
 from unicos_assistant.domain.widget import Colour, Corner
 
 
 def scene_of(seed):
-    return Stage(random.Random(seed), (560, 320), conditions.Conditions(FONT.face, FONT.face)).pack(
-        (16, 36), margin=16
-    )
+    return SceneBuilder(
+        random.Random(seed), (560, 320), conditions.Conditions(FONT.face, FONT.face)
+    ).pack((16, 36), margin=16)
 
 
 def test_a_seed_fixes_the_drawing():
@@ -34,18 +34,18 @@ def test_training_never_draws_what_is_held_out(monkeypatch):
 @pytest.mark.parametrize(
     ("spoil", "outcome"),
     [
-        (lambda widget: [widget], Outcome.RIGHT),
-        (lambda widget: [replace(widget, marks={})], Outcome.WRONG),
+        (lambda widget: [widget], ReadingOutcome.RIGHT),
+        (lambda widget: [replace(widget, marks={})], ReadingOutcome.WRONG),
         (
             lambda widget: [replace(widget, body=replace(widget.body, colour=Colour.ORANGE))],
-            Outcome.WRONG,
+            ReadingOutcome.WRONG,
         ),
         (
             lambda widget: [replace(widget, marks={}, unreadable_corners=frozenset(Corner))],
-            Outcome.ABSTAINED,
+            ReadingOutcome.ABSTAINED,
         ),
-        (lambda widget: [], Outcome.MISSED),
-        (lambda widget: [widget, widget], Outcome.INVENTED),
+        (lambda widget: [], ReadingOutcome.MISSED),
+        (lambda widget: [widget, widget], ReadingOutcome.INVENTED),
     ],
 )
 def test_the_scoring_tells_each_kind_of_mistake(services, spoil, outcome):
@@ -54,4 +54,4 @@ def test_the_scoring_tells_each_kind_of_mistake(services, spoil, outcome):
         reading.widget for reading in services.decoder.glance(capture(scene.picture)).readings
     )
     outcomes = {result.outcome for result in score(scene, [*spoil(first), *rest])}
-    assert outcomes == {Outcome.RIGHT, outcome}
+    assert outcomes == {ReadingOutcome.RIGHT, outcome}

@@ -1,4 +1,4 @@
-"""What must give no widget: a synoptic's decorations, and pictures that are no synoptic."""
+"""Draws what must not be read as a widget: a synoptic's decorations, and pictures that are no synoptic."""
 
 import math
 import random
@@ -36,7 +36,8 @@ class Clutter:
         self._rng, self._canvas, self._conditions, self._maker = rng, canvas, conditions, maker
         self.labels: list[Box] = []
 
-    def furnish(self, cell: Box) -> None:
+    def draw_decoration(self, cell: Box) -> None:
+        """Draws a random button, tank, arrow, text or pipe in the cell."""
         things: list[Callable[[Box], None]] = [
             self._button, self._tank, self._arrow, self._arrow, self.info_icon,
             self._text, self._text, self._pipework, self._bar, self._block_arrow,
@@ -44,7 +45,7 @@ class Clutter:
         self._rng.choice(things)(cell)
 
     def fill_foreign(self, area: Box) -> None:
-        """Cover the area with a document, a chart or a heap of shapes."""
+        """Covers the area with a document, a chart or a heap of shapes."""
         self._rng.choice([self._document, self._chart, self._heap, self._heap])(area)
 
     def info_icon(self, cell: Box) -> None:
@@ -63,8 +64,8 @@ class Clutter:
     def _vivid(self) -> Rgb:
         return self._rng.choice([*INKS.values(), any_colour(self._rng), any_colour(self._rng)])
 
-    def _words(self, most: int) -> str:
-        words = self._rng.choices(_WORDS, k=self._rng.randint(1, most))
+    def _words(self, max_words: int) -> str:
+        words = self._rng.choices(_WORDS, k=self._rng.randint(1, max_words))
         if self._rng.random() < 0.2:
             words.append(self._rng.choice(string.digits))
         text = " ".join(words)
@@ -228,7 +229,7 @@ class Clutter:
 
 
 def photograph_like(rng: random.Random, size: tuple[int, int]) -> Picture:
-    """Coloured noise at several grains: from television snow to soft blobs."""
+    """Returns coloured noise at several grain sizes, from single pixels to soft blobs."""
     noise = np.random.default_rng(rng.getrandbits(32))
     field = np.zeros((size[1], size[0], 3), np.float32)
     for grain in rng.sample([1, 2, 4, 8, 16, 32, 64], rng.randint(1, 4)):

@@ -1,4 +1,4 @@
-"""What can differ from one screen to the next, and which of it training never sees."""
+"""Describes how screens differ, and which fonts, zooms and JPEG qualities are held out of training."""
 
 import random
 from dataclasses import dataclass
@@ -57,16 +57,18 @@ _FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/wine/fonts"))
 
 @dataclass(frozen=True)
 class Conditions:
+    """The fonts and colours of one panel, and the damage that its screenshot has suffered."""
+
     face: str
     plain_face: str
     smoothing: Smoothing = "rgb"
     background: Rgb = PANEL
     pipes: tuple[Rgb, ...] = (PIPE,)
     scale: float = 1
-    """Drawn larger, as by a program that knows the screen's scaling."""
+    """The factor by which it is drawn larger, as by a program that knows the screen's scaling."""
     smooth_shapes: bool = False
     zoom: float = 1
-    """Stretched after drawing, as by a remote desktop."""
+    """The factor by which it is stretched after drawing, as by a remote desktop."""
     resampling: Image.Resampling = Image.Resampling.BILINEAR
     jpeg_quality: int | None = None
     sixteen_bit: bool = False
@@ -77,6 +79,7 @@ class Conditions:
 
 @cache
 def find_face(name: str) -> str:
+    """Returns the path of an installed font file."""
     if name == BUILT_IN:
         return name
     for folder in _FONT_FOLDERS:
@@ -86,7 +89,7 @@ def find_face(name: str) -> str:
 
 
 def degrade(picture: Picture, conditions: Conditions) -> Picture:
-    """Pass a clean drawing through what lies between a panel and a screenshot."""
+    """Applies the stretching, colour errors and compression that lie between a panel and its screenshot."""
     if conditions.zoom != 1:
         size = [round(side * conditions.zoom) for side in picture.shape[1::-1]]
         picture = np.array(Image.fromarray(picture).resize(size, conditions.resampling))
@@ -113,11 +116,13 @@ def grey(rng: random.Random, low: int, high: int, tint: int = 0) -> Rgb:
 
 
 def near(rng: random.Random, colour: Rgb, spread: int) -> Rgb:
+    """Returns a random colour whose channels are each within `spread` of this one's."""
     red, green, blue = (min(max(part + rng.randint(-spread, spread), 0), 255) for part in colour)
     return red, green, blue
 
 
 def training_conditions(rng: random.Random) -> Conditions:
+    """Returns random conditions that include none of the held-out ones."""
     sizes = [1.25, 1.5, 1.75, 2, 2, rng.uniform(0.92, 2.3)]
     size = rng.choice([1] * 5 + sizes)
     if any(abs(size - held_out) < 0.03 for held_out in HELD_OUT_ZOOMS):

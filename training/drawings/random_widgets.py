@@ -1,4 +1,4 @@
-"""Makes up widgets, varying all that a site or a widget library might."""
+"""Generates random widgets, varying everything that a site or a widget library might vary."""
 
 import random
 import string
@@ -27,6 +27,7 @@ _LETTERS = {
     Corner.BOTTOM_RIGHT: {Colour.WHITE: "HL L M M", Colour.YELLOW: "F F"},
 }
 _SHAPE_SHARES = dict(zip(Shape, [34, 12, 8, 2, 2, 8, 7, 3, 12, 12], strict=True))
+_HALF_FILL_WEIGHTS = {Shape.VALVE: 1, Shape.PUMP: 0.43, Shape.HEATER: 0.43, Shape.ALARM: 0}
 _SIDES: list[Side] = ["below", "above", "left", "right"]
 _UNITS = [
     "bar",
@@ -74,12 +75,16 @@ def some_value(rng: random.Random) -> str:
 
 
 def alias_inside(symbol: Symbol, lines: tuple[StyledText, ...]) -> str | None:
+    """Returns the alias that is written inside a box, if its text is one."""
     text = lines[0].text if symbol.shape is Shape.BOX and lines else ""
     return text if text[:1].isalpha() and text not in _CONTROLLER_TEXTS + _UNIT_TEXTS else None
 
 
 class WidgetMaker:
-    """With `stray` above 0, that share of letters and inks is outside the UNICOS legend."""
+    """Makes random widgets.
+
+    The share `stray` of their letters and colours is outside the UNICOS legend.
+    """
 
     def __init__(
         self, rng: random.Random, canvas: Canvas, conditions: Conditions, stray: float
@@ -101,10 +106,10 @@ class WidgetMaker:
         rng = self._rng
         symbol = self._symbol()
         lines: tuple[StyledText, ...] = ()
-        if symbol.shape in (Shape.VALUE, Shape.BOX):
-            symbol, lines = (self._as_value if symbol.shape is Shape.VALUE else self._as_box)(
-                symbol
-            )
+        if symbol.shape is Shape.VALUE:
+            symbol, lines = self._as_value(symbol)
+        elif symbol.shape is Shape.BOX:
+            symbol, lines = self._as_box(symbol)
         busy = rng.choice([0.15, 0.5, 0.5, 0.8])
         marks = {corner: self._mark(corner) for corner in Corner if rng.random() < busy}
         label = None
@@ -139,13 +144,13 @@ class WidgetMaker:
         rng = self._rng
         shape = rng.choices(list(Shape), list(_SHAPE_SHARES.values()))[0]
         is_equipment = shape in (Shape.VALVE, Shape.PUMP, Shape.HEATER)
-        shares = [38, 18, 18, 13, 2 * (shape is not Shape.CIRCLE), 2 * is_equipment, 10]
+        orange_share = 0 if shape is Shape.CIRCLE else 2
+        white_share = 2 if is_equipment else 0
+        shares = [38, 18, 18, 13, orange_share, white_share, 10]
         colour = self._ink(rng.choices(list(Colour), shares)[0])
         if shape is Shape.VALVE and rng.random() < self._stray / 4:
             colour = any_colour(rng)
-        halves = (
-            1 if shape is Shape.VALVE else 0.35 * is_equipment + 0.08 * (shape is not Shape.ALARM)
-        )
+        halves = _HALF_FILL_WEIGHTS.get(shape, 0.08)
         return Symbol(
             shape,
             colour,
@@ -194,7 +199,9 @@ class WidgetMaker:
                 [rng.choice(_UNIT_TEXTS) if rng.random() < 0.2 else some_alias(rng)],
                 (36, 28),
             )
-            texts += [rng.choice(_UNIT_TEXTS)] * (rng.random() < 0.15)
+            second_line = rng.choice(_UNIT_TEXTS)
+            if rng.random() < 0.15:
+                texts.append(second_line)
         width = max(self._canvas.measure(text, font)[0] for text in texts) + rng.randint(6, room[0])
         height = (font.size + 2) * len(texts) + rng.randint(2, room[1] - 4)
         is_white = rng.random() < (0.1 if symbol.fill is Fill.FULL else 0.5)
@@ -226,10 +233,13 @@ class WidgetMaker:
             corner: self._canvas.measure(mark.text, mark.font) for corner, mark in marks.items()
         }
         # Letters above one another must not run together, however low the body is.
-        least = max(-3, (self.font.size * 0.75 + 2 - body.height) / 2)
+        min_down = max(-3, (self.font.size * 0.75 + 2 - body.height) / 2)
         has_text = symbol.shape in (Shape.VALUE, Shape.BOX)
+        text_margin = 2 if has_text else 0
         if rng.random() < self._conditions.overlap and not has_text and body.width > 16:
-            return {corner: (rng.uniform(-4, 0), rng.uniform(max(least, 0), 4)) for corner in marks}
+            return {
+                corner: (rng.uniform(-4, 0), rng.uniform(max(min_down, 0), 4)) for corner in marks
+            }
         if (
             body.width > 44
             and body.height > text_height + 20
@@ -242,14 +252,13 @@ class WidgetMaker:
         if body.width > 44 and rng.random() < 0.3:
             return {corner: (-width, height / 2 + 2) for corner, (width, height) in sizes.items()}
         if body.height > 12 and rng.random() < 0.45:
-            return {
-                corner: (
-                    across + rng.randint(0, 1) + 2 * has_text,
-                    down + rng.randint(-1, 1) * corner.is_top,
+            offsets = {}
+            for corner, (across, down) in MEASURED_OFFSETS.items():
+                across_error, down_error = rng.randint(0, 1), rng.randint(-1, 1)
+                offsets[corner] = (
+                    across + across_error + text_margin,
+                    down + down_error if corner.is_top else down,
                 )
-                for corner, (across, down) in MEASURED_OFFSETS.items()
-            }
-        down = rng.uniform(least + 2 * (symbol.shape is Shape.VALUE), 9)
-        return {
-            corner: (rng.uniform(1 + 2 * has_text, 12), down + rng.random()) for corner in marks
-        }
+            return offsets
+        down = rng.uniform(min_down + 2 if symbol.shape is Shape.VALUE else min_down, 9)
+        return {corner: (rng.uniform(1 + text_margin, 12), down + rng.random()) for corner in marks}

@@ -1,4 +1,4 @@
-"""Lays random widgets and clutter out on a panel, and keeps what is true of it."""
+"""Lays random widgets and clutter out on a panel, and records the ground truth."""
 
 import random
 from collections.abc import Callable, Mapping
@@ -25,11 +25,13 @@ class DrawnWidget:
     body: Box
     marks: Mapping[Corner, Box]
     covered: frozenset[Corner]
-    """Corners whose letters something hides."""
+    """The corners whose letters are hidden by something."""
 
 
 @dataclass(frozen=True)
 class Scene:
+    """A finished picture, with the widgets and the text labels that were drawn in it."""
+
     picture: Picture
     widgets: tuple[DrawnWidget, ...]
     labels: tuple[Box, ...]
@@ -41,8 +43,8 @@ def pillow_canvas(size: tuple[int, int], conditions: Conditions) -> Canvas:
     )
 
 
-class Stage:
-    """One panel in the making. `size` is in panel units."""
+class SceneBuilder:
+    """Draws one scene. Its `size` is in panel units."""
 
     def __init__(
         self,
@@ -60,7 +62,7 @@ class Stage:
         self._placed: list[tuple[WidgetArt, Layout, Box]] = []
 
     def pack(self, gaps: tuple[float, float], clutter: float = 0.25, margin: float = 0) -> Scene:
-        """Fill the panel row by row, leaving a random gap from `gaps` around each thing."""
+        """Fills the panel row by row, leaving a random gap within `gaps` around each thing."""
         rng, area = self._rng, self._area.grown(-margin)
         top, art = area.y0, self.maker.make()
         while top < area.y1 - 16:
@@ -68,7 +70,7 @@ class Stage:
             while left < area.x1 - 16:
                 room = Box(left, top, area.x1, area.y1)
                 if rng.random() < clutter:
-                    cell = self._furnish(room)
+                    cell = self._add_decoration(room)
                 elif fitted := self._fit(art, room, rng.uniform(*gaps)):
                     cell, art = fitted, self.maker.make()
                 else:
@@ -82,14 +84,14 @@ class Stage:
         self._placed.append((art, lay_out(self._canvas, art, cell.centre), cell))
 
     def run_stray_pipes(self, count: int) -> None:
-        """Pipes right across the panel, which pass under whatever is drawn later."""
+        """Draws pipes right across the panel, which pass under whatever is drawn later."""
         for _ in range(count):
             x, y = self._rng.uniform(0, self._area.x1), self._rng.uniform(0, self._area.y1)
             ends = self._rng.choice([[(0, y), (self._area.x1, y)], [(x, 0), (x, self._area.y1)]])
             self._canvas.draw("line", ends, Pen(self._rng.choice(self._conditions.pipes)))
 
     def foreign(self) -> Scene:
-        """A picture that is no synoptic."""
+        """Returns a picture that is no synoptic."""
         if self._rng.random() < 0.3:
             noise = photograph_like(self._rng, (int(self._area.x1), int(self._area.y1)))
             stretched = replace(
@@ -100,6 +102,7 @@ class Stage:
         return self.finish()
 
     def finish(self) -> Scene:
+        """Draws the placed widgets with their pipes, and degrades the picture."""
         factor = self._conditions.scale * self._conditions.zoom
         for art, layout, cell in self._placed:
             self._pipe(art, layout.body, cell)
@@ -116,9 +119,9 @@ class Stage:
         picture = degrade(self._canvas.picture(), self._conditions)
         return Scene(picture, tuple(widgets), tuple(label.scaled(factor) for label in labels))
 
-    def _furnish(self, room: Box) -> Box:
+    def _add_decoration(self, room: Box) -> Box:
         cell = Box.at(room.x0, room.y0, self._rng.uniform(44, 100), self._rng.uniform(32, 64))
-        self._clutter.furnish(cell.grown(-3))
+        self._clutter.draw_decoration(cell.grown(-3))
         return cell
 
     def _fit(self, art: WidgetArt, room: Box, gap: float) -> Box | None:

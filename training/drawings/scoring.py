@@ -14,9 +14,14 @@ _STATIC_INKS = (INKS[Colour.WHITE], INKS[Colour.ORANGE])
 """No state has these colours, so such a symbol with no letters is part of the drawing."""
 
 
-class Outcome(StrEnum):
+class ReadingOutcome(StrEnum):
+    """How the reading of one widget compares with its drawing."""
+
     RIGHT = "right"
-    """Body colour, fill and all four corners. A hidden corner is right when called unreadable."""
+    """The body's colour, its fill and all four corners are right.
+
+    A hidden corner must be called unreadable.
+    """
     ABSTAINED = "abstained"
     """A part was called unreadable, and the rest is right."""
     WRONG = "wrong"
@@ -26,13 +31,14 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Result:
-    outcome: Outcome
+class ScoredWidget:
+    outcome: ReadingOutcome
     drawn: DrawnWidget | None
     read: Widget | None
 
 
-def score(scene: Scene, widgets: Sequence[Widget]) -> list[Result]:
+def score(scene: Scene, widgets: Sequence[Widget]) -> list[ScoredWidget]:
+    """Pairs each drawn widget with the one that was read at its place, and judges the pair."""
     results, spare = [], list(widgets)
     for drawn in scene.widgets:
         if drawn.art.symbol.colour in _STATIC_INKS and not drawn.marks:
@@ -40,8 +46,10 @@ def score(scene: Scene, widgets: Sequence[Widget]) -> list[Result]:
         read = next((each for each in spare if each.body.box.holds(*drawn.body.centre)), None)
         if read:
             spare.remove(read)
-        results.append(Result(_judge(drawn, read) if read else Outcome.MISSED, drawn, read))
-    return results + [Result(Outcome.INVENTED, None, read) for read in spare]
+        results.append(
+            ScoredWidget(_judge(drawn, read) if read else ReadingOutcome.MISSED, drawn, read)
+        )
+    return results + [ScoredWidget(ReadingOutcome.INVENTED, None, read) for read in spare]
 
 
 def true_alias(drawn: DrawnWidget) -> str | None:
@@ -49,14 +57,16 @@ def true_alias(drawn: DrawnWidget) -> str | None:
     return alias_inside(art.symbol, art.body_lines) or (art.label.text if art.label else None)
 
 
-def _judge(drawn: DrawnWidget, read: Widget) -> Outcome:
+def _judge(drawn: DrawnWidget, read: Widget) -> ReadingOutcome:
     symbol, body = drawn.art.symbol, read.body
     if body.colour not in (_COLOURS[symbol.colour], None):
-        return Outcome.WRONG
+        return ReadingOutcome.WRONG
     if body.fill is not symbol.fill and (body.fill or body.is_readable):
-        return Outcome.WRONG
+        return ReadingOutcome.WRONG
     for corner in set(Corner) - read.unreadable_corners:
         mark = drawn.art.marks.get(corner)
         if read.marks.get(corner) != (Mark(mark.text, _COLOURS[mark.colour]) if mark else None):
-            return Outcome.WRONG
-    return Outcome.RIGHT if set(read.unreadable) <= drawn.covered else Outcome.ABSTAINED
+            return ReadingOutcome.WRONG
+    return (
+        ReadingOutcome.RIGHT if set(read.unreadable) <= drawn.covered else ReadingOutcome.ABSTAINED
+    )

@@ -1,4 +1,4 @@
-"""Teaches the two classifiers to read a body and a corner, and to refuse everything else."""
+"""Trains the two classifiers to read a body and a corner, and to reject everything else."""
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,17 +22,21 @@ from unicos_assistant.engines.recognition.encoding import Legibility
 
 _BATCH = 128
 _NO_ANSWER = -100
-_REFUSAL = (Legibility.NOTHING, _NO_ANSWER, _NO_ANSWER, _NO_ANSWER)
+_NOTHING_THERE = (Legibility.NOTHING, _NO_ANSWER, _NO_ANSWER, _NO_ANSWER)
 
 
 class Example(NamedTuple):
+    """A box in a picture, with the right class for each of the network's heads."""
+
     picture: Picture
     box: Box
     answers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ClassifierTask:
+    """What differs between the two classifiers: their heads, their crops and their examples."""
+
     heads: Mapping[str, int]
     crop_size: tuple[int, int]
     crop: Callable[[Picture, Box], Picture]
@@ -40,32 +44,33 @@ class Lesson:
 
 
 def train_classifier(
-    lesson: Lesson, tiles: Sequence[Scene], steps: int, rng: random.Random, path: Path
+    task: ClassifierTask, tiles: Sequence[Scene], steps: int, rng: random.Random, path: Path
 ) -> None:
-    examples = [example for tile in tiles for example in lesson.examples(tile, rng)]
-    network = Classifier(lesson.crop_size, lesson.heads)
+    """Trains one classifier, and writes it to `path` as ONNX."""
+    examples = [example for tile in tiles for example in task.examples(tile, rng)]
+    network = Classifier(task.crop_size, task.heads)
     picker = np.random.default_rng(rng.getrandbits(32))
     # Most examples are soon easy. Those last got wrong come round more often.
-    trouble = np.full(len(examples), 0.5)
+    difficulty = np.full(len(examples), 0.5)
 
     def next_loss() -> Tensor:
         offered = picker.integers(len(examples), size=_BATCH * 16)
-        odds = trouble[offered] + 0.15
+        odds = difficulty[offered] + 0.15
         chosen = picker.choice(offered, _BATCH, replace=False, p=odds / odds.sum())
         batch = [examples[index] for index in chosen]
-        crops = np.stack([lesson.crop(each.picture, _misplaced(each.box, rng)) for each in batch])
+        crops = np.stack([task.crop(each.picture, _jittered(each.box, rng)) for each in batch])
         answers = torch.tensor([each.answers for each in batch])
-        scores = network(torch.from_numpy(crops)).split(list(lesson.heads.values()), dim=1)
+        scores = network(torch.from_numpy(crops)).split(list(task.heads.values()), dim=1)
         losses = [
             functional.cross_entropy(head, answers[:, column], reduction="none")
             for column, head in enumerate(scores[:-1])
         ]
         loss = torch.stack([*losses, _ink_loss(scores[-1], answers[:, -1])]).sum(dim=0)
-        trouble[chosen] = (loss.detach().numpy() - 0.1).clip(0, 1)
+        difficulty[chosen] = (loss.detach().numpy() - 0.1).clip(0, 1)
         return loss.mean()
 
     fit(path.stem, network, next_loss, steps)
-    export(network, torch.zeros((1, *lesson.crop_size[::-1], 3), dtype=torch.uint8), path)
+    export(network, torch.zeros((1, *task.crop_size[::-1], 3), dtype=torch.uint8), path)
 
 
 _IS_NEIGHBOUR = torch.from_numpy(
@@ -74,21 +79,21 @@ _IS_NEIGHBOUR = torch.from_numpy(
 
 
 def _ink_loss(scores: Tensor, answers: Tensor) -> Tensor:
-    """Landing beside the true ink matters much more than landing on it."""
+    """Penalises a colour far from the true one much more than a neighbour of it."""
     nearby = scores.masked_fill(~_IS_NEIGHBOUR[answers.clamp(min=0)], -1e4)
-    missed = (scores.logsumexp(dim=1) - nearby.logsumexp(dim=1)) * (answers >= 0)
+    missed = torch.where(answers >= 0, scores.logsumexp(dim=1) - nearby.logsumexp(dim=1), 0)
     return missed + 0.15 * functional.cross_entropy(scores, answers, reduction="none")
 
 
-def _misplaced(box: Box, rng: random.Random) -> Box:
-    """The box as the locator might give it."""
+def _jittered(box: Box, rng: random.Random) -> Box:
+    """Moves a box's edges at random, by about as much as the locator errs."""
     error = rng.choice([0.3, 0.6, 1]) * (0.4 + min(box.height, 30) / 22)
     moved = Box(*(edge + rng.gauss(0, error) for edge in box))
     return moved if moved.width > 1 and moved.height > 0.6 * box.height else box
 
 
 def _blobs(tile: Scene, rng: random.Random) -> list[Box]:
-    """Whatever stands out from the panel, in random order: the things a locator might fall for."""
+    """Returns whatever stands out from the panel and might mislead the locator, in random order."""
     plane = np.ascontiguousarray(tile.picture[..., rng.randrange(3)])
     standing_out = (np.abs(plane - np.median(plane[::8, ::8])) > rng.uniform(40, 110)).astype(
         np.uint8
@@ -104,7 +109,8 @@ def _blobs(tile: Scene, rng: random.Random) -> list[Box]:
     return [box for box in boxes if box.height >= 6]
 
 
-def _apart(boxes: Sequence[Box], truths: Sequence[Box], count: int) -> list[Box]:
+def _not_overlapping(boxes: Sequence[Box], truths: Sequence[Box], count: int) -> list[Box]:
+    """Returns the first `count` boxes that hardly overlap any true part."""
     found: list[Box] = []
     for box in boxes:
         if len(found) == count:
@@ -128,10 +134,10 @@ def _body_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
         box for box in _blobs(tile, rng) if box.height >= 9 and box.width >= 8 and box.height < 110
     ]
     labels = rng.sample(tile.labels, len(tile.labels))
-    for box in _apart(blobs, bodies, 4 if bodies else 14) + _apart(
+    for box in _not_overlapping(blobs, bodies, 4 if bodies else 14) + _not_overlapping(
         labels, bodies, 1 if bodies else 6
     ):
-        yield Example(tile.picture, box, _REFUSAL)
+        yield Example(tile.picture, box, _NOTHING_THERE)
 
 
 def _mark_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
@@ -148,7 +154,7 @@ def _mark_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
             yield Example(
                 tile.picture,
                 box,
-                (Legibility.COVERED, *_REFUSAL[1:]) if corner in widget.covered else answers,
+                (Legibility.COVERED, *_NOTHING_THERE[1:]) if corner in widget.covered else answers,
             )
     size = marks[0].height if marks else 9
     blobs = [box for box in _blobs(tile, rng) if box.height < 26 and box.width < 3 * box.height]
@@ -169,10 +175,13 @@ def _mark_examples(tile: Scene, rng: random.Random) -> Iterator[Example]:
     ]
     clear = [spot for spot in spots if all(spot.gap(mark) > 0 for mark in marks)]
     for box in (
-        _apart(blobs, marks, 2) + _apart(ends, marks, 1) + _apart(short, marks, 2) + clear[:2]
+        _not_overlapping(blobs, marks, 2)
+        + _not_overlapping(ends, marks, 1)
+        + _not_overlapping(short, marks, 2)
+        + clear[:2]
     ):
-        yield Example(tile.picture, box, _REFUSAL)
+        yield Example(tile.picture, box, _NOTHING_THERE)
 
 
-BODIES = Lesson(encoding.BODY_HEADS, encoding.BODY_CROP, encoding.body_crop, _body_examples)
-MARKS = Lesson(encoding.MARK_HEADS, encoding.MARK_CROP, encoding.mark_crop, _mark_examples)
+BODIES = ClassifierTask(encoding.BODY_HEADS, encoding.BODY_CROP, encoding.body_crop, _body_examples)
+MARKS = ClassifierTask(encoding.MARK_HEADS, encoding.MARK_CROP, encoding.mark_crop, _mark_examples)

@@ -1,4 +1,4 @@
-"""The training loop that the networks share."""
+"""Holds the training loop that the networks share."""
 
 import logging
 from collections.abc import Callable
@@ -17,7 +17,8 @@ _REPORT_EVERY = 500
 
 
 def fit(name: str, network: nn.Module, next_loss: Callable[[], Tensor], steps: int) -> None:
-    """Hidden weights follow their orthogonalised momentum (the Muon method); the rest use Adam.
+    """Trains a network, with the Muon method (orthogonalised momentum) for hidden weights and Adam for
+    the rest.
 
     PyTorch's own Muon takes no convolutions and computes in bfloat16, which is slow on most CPUs.
     """
@@ -52,7 +53,7 @@ def fit(name: str, network: nn.Module, next_loss: Callable[[], Tensor], steps: i
 
 
 def _orthogonalised(update: Tensor) -> Tensor:
-    """Push every singular value towards 1 by Newton-Schulz iteration."""
+    """Pushes every singular value towards 1 by Newton-Schulz iteration."""
     matrix = update.reshape(len(update), -1)
     matrix = matrix / (matrix.norm() + 1e-12)
     for _ in range(5):

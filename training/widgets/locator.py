@@ -1,4 +1,4 @@
-"""Teaches the locator where bodies, corner letters and labels lie."""
+"""Trains the locator to find bodies, corner letters and labels."""
 
 import math
 import random
@@ -25,6 +25,7 @@ _Maps = NDArray[np.float32]
 
 
 def train_locator(tiles: Sequence[Scene], steps: int, rng: random.Random, path: Path) -> None:
+    """Trains the locator, and writes it to `path` as ONNX."""
     network = Locator()
     with torch.no_grad():
         network.head.bias[::5] = -4  # Nearly every cell is empty.
@@ -48,6 +49,7 @@ def train_locator(tiles: Sequence[Scene], steps: int, rng: random.Random, path: 
 
 
 def _example(tile: Scene, rng: random.Random) -> tuple[Picture, _Maps, _Maps]:
+    """Returns a random window of a tile, the maps that it should give, and the weight of each cell."""
     whole = bounds(tile.picture)
     left, top = (
         min(max(rng.randint(-24, spare + 24), 0), spare)
@@ -77,6 +79,7 @@ def _example(tile: Scene, rng: random.Random) -> tuple[Picture, _Maps, _Maps]:
 
 
 def _paint(targets: _Maps, weights: _Maps, box: Box) -> None:
+    """Writes one part's core and edge distances into the target maps."""
     inset = min(box.width, box.height) / 4
     core = Box.around(*box.centre, max(box.width - 2 * inset, 5), max(box.height - 2 * inset, 5))
     x0, y0, x1, y1 = (max(math.ceil(edge / CELL - 0.5), 0) for edge in core)
@@ -91,4 +94,4 @@ def _paint(targets: _Maps, weights: _Maps, box: Box) -> None:
     emphasis = min(3, 9 / math.sqrt(xs.size))
     targets[0, y0:y1, x0:x1], weights[0, y0:y1, x0:x1] = 1, max(emphasis, 1)
     targets[1:, y0:y1, x0:x1] = distances / DISTANCE_UNIT
-    weights[1:, y0:y1, x0:x1] = is_nearest * emphasis
+    weights[1:, y0:y1, x0:x1] = np.where(is_nearest, emphasis, 0)

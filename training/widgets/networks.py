@@ -1,4 +1,4 @@
-"""The networks. Each takes pictures as they are: bytes, with the colour last."""
+"""Defines the networks. Each takes pictures as the assistant holds them: bytes, with the colour last."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -49,7 +49,7 @@ class Locator(nn.Module):
 
 
 class Classifier(nn.Module):
-    """Answers several questions about one crop; the scores of its heads stand side by side."""
+    """A network with several heads on one crop. Their scores are concatenated in its output."""
 
     def __init__(self, crop: tuple[int, int], heads: Mapping[str, int]) -> None:
         super().__init__()
@@ -72,6 +72,7 @@ class Classifier(nn.Module):
 
 
 def export(network: nn.Module, example: Tensor, path: Path) -> None:
+    """Writes a network as ONNX. The locator takes pictures of any size."""
     free = {0: "count", 1: "rows", 2: "columns"} if isinstance(network, Locator) else {0: "count"}
     torch.onnx.export(
         network.eval(),

@@ -16,7 +16,7 @@ from super_image import EdsrConfig, EdsrModel
 from torch import Tensor, nn
 
 from training.drawings.conditions import degrade, training_conditions
-from training.drawings.scenes import Stage
+from training.drawings.scenes import SceneBuilder
 from training.widgets.fitting import fit
 
 _FACTOR, _SIDE, _BATCH, _PANELS = 4, 20, 16, 300
@@ -34,14 +34,14 @@ class _OnPictures(nn.Module):
 
 
 def _pairs(rng: random.Random) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Small and large patches, each on a widget's body or letter."""
+    """Returns pairs of a small patch and its sharp enlargement, each on a widget's body or letter."""
     pairs = []
     for _ in range(_PANELS):
         conditions = replace(training_conditions(rng), zoom=1, colour_shift=(0, 0, 0))
         sharp = replace(
             conditions, scale=_FACTOR, smoothing="grey", jpeg_quality=None, sixteen_bit=False
         )
-        scene = Stage(rng, (280, 160), sharp).pack(gaps=(6, 20), margin=_SIDE)
+        scene = SceneBuilder(rng, (280, 160), sharp).pack(gaps=(6, 20), margin=_SIDE)
         small = degrade(
             np.asarray(
                 cv2.resize(scene.picture, (280, 160), interpolation=cv2.INTER_AREA), np.uint8

@@ -1,4 +1,4 @@
-"""What each widget of the synoptic shows, from what its device last reported."""
+"""Works out what each widget of the synoptic shows, from what its device last reported."""
 
 from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark
 from unicos_assistant.simulator.blueprint import DeviceSpec, Role
@@ -32,18 +32,19 @@ _LETTERS = {
         ("MMoSt", "M", Colour.WHITE),
     ),
 }
-"""In each corner, the first that applies."""
-_RED = ("ISt", "FuStopISt", "TStopISt", "StartISt", "AlSt")
+"""Each corner shows the first of its letters whose signal is set."""
+_RED_SIGNALS = ("ISt", "FuStopISt", "TStopISt", "StartISt", "AlSt")
 
 
 def looks_of(plant: RunningPlant) -> dict[str, WidgetState]:
+    """Returns the state of every widget on the demo's synoptic, by alias."""
     return {
-        alias: _look(plant.blueprint.specs[alias], *plant.reported(alias))
+        alias: _widget_state(plant.blueprint.specs[alias], *plant.reported(alias))
         for alias in shown_aliases()
     }
 
 
-def _look(spec: DeviceSpec, reported: Signals, is_old: bool) -> WidgetState:
+def _widget_state(spec: DeviceSpec, reported: Signals, is_old: bool) -> WidgetState:
     signals = reported | {
         "IsOld": is_old,
         "IsWaiting": not reported.get("EnRstartSt", True),
@@ -55,25 +56,22 @@ def _look(spec: DeviceSpec, reported: Signals, is_old: bool) -> WidgetState:
         for signal, text, colour in reversed(letters)
         if signals.get(signal)
     }
-    colour = (
-        Colour.RED
-        if any(map(signals.get, _RED))
-        else Colour.YELLOW
-        if signals.get("FoMoSt")
-        else Colour.GREEN
-    )
     value = f"{signals['PosSt']:.1f} {spec.scale.unit}" if spec.role is Role.SENSOR else ""
     is_blinking = bool(signals.get("FuStopISt") and signals.get("AlUnAck"))
-    return WidgetState(colour, _fill(spec, signals), marks, value, is_blinking=is_blinking)
+    return WidgetState(
+        _colour(signals), _fill(spec, signals), marks, value, is_blinking=is_blinking
+    )
+
+
+def _colour(signals: Signals) -> Colour:
+    if any(map(signals.get, _RED_SIGNALS)):
+        return Colour.RED
+    return Colour.YELLOW if signals.get("FoMoSt") else Colour.GREEN
 
 
 def _fill(spec: DeviceSpec, signals: Signals) -> Fill:
     if spec.role is Role.ALARM:
         return Fill.FULL if signals["ISt"] else Fill.EMPTY
-    return (
-        Fill.EMPTY
-        if signals.get("OffSt")
-        else Fill.FULL
-        if signals.get("OnSt", True)
-        else Fill.HALF
-    )
+    if signals.get("OffSt"):
+        return Fill.EMPTY
+    return Fill.FULL if signals.get("OnSt", True) else Fill.HALF

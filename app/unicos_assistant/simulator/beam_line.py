@@ -1,4 +1,4 @@
-"""A connector to no machine: each read-back follows its set point a little late."""
+"""Simulates a machine for procedures: each read-back follows its set point after a short lag."""
 
 import math
 import random
@@ -13,7 +13,10 @@ _LAG_SECONDS = 0.08
 
 
 class SimulatedMachine:
-    """The options give channels their first values. It has no physics: a monitor keeps its value."""
+    """A connector whose options give the channels their first values.
+
+    It has no physics, so a monitor keeps its value.
+    """
 
     is_simulated = True
 
@@ -23,12 +26,12 @@ class SimulatedMachine:
             for each in machine.channels
             for address in (each.written_at, each.read_at)
         }
-        self._moves = {
-            each.name: (first, first, 0.0)
-            for each in machine.channels
-            for low, high in [each.limits or (0, 0)]
-            for first in [float(options.get(each.name, min(max(0, low), high)))]
-        }
+        # For each channel: the value that it is leaving, its set point, and when that was written.
+        self._moves: dict[str, tuple[float, float, float]] = {}
+        for channel in machine.channels:
+            low, high = channel.limits or (0, 0)
+            first = float(options.get(channel.name, min(max(0, low), high)))
+            self._moves[channel.name] = first, first, 0.0
         self._noise = random.Random(1)
 
     def read(self, address: str) -> Measurement:

@@ -1,4 +1,4 @@
-"""How a simulated plant is built and wired. Nothing here moves."""
+"""Describes which devices a simulated plant has and how they are wired. It holds no changing state."""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -7,6 +7,8 @@ from unicos_assistant.domain.plant import Interlock
 
 
 class Role(Enum):
+    """What a device does in the simulated logic."""
+
     SENSOR = auto()
     FEEDBACK = auto()
     OUTPUT = auto()
@@ -19,7 +21,7 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class SensorScale:
-    """What a sensor reads when all is well, and when it is not."""
+    """The values that a sensor reads when all is well and when it is not."""
 
     usual: float | bool = False
     bad: float | bool = True
@@ -38,25 +40,30 @@ SWITCH = SensorScale()
 
 @dataclass(frozen=True, slots=True)
 class DeviceSpec:
+    """The fixed description of one simulated device."""
+
     alias: str
     role: Role
     type: str
     plc: str
     description: str = ""
     master: str | None = None
-    """What commands it; for an alarm, what it acts on."""
+    """The device that commands it. For an alarm, it is the device that the alarm acts on."""
     owner: str | None = None
     """The actuator that an output or a feedback is wired to."""
     inputs: tuple[str, ...] = ()
-    """What an alarm or a controller reads; for a sensor, the equipment that must run."""
+    """The devices that an alarm or a controller reads.
+
+    For a sensor, they are the equipment that must run.
+    """
     interlock: Interlock | None = None
     scale: SensorScale = SWITCH
     is_spare: bool = False
-    """Left off while its master runs."""
+    """Whether it is left off while its master runs."""
     is_fail_safe_on: bool = False
-    """An interlock switches it on or opens it, as it would a vent valve."""
+    """Whether an interlock switches it on or opens it, as it would a vent valve."""
     needs_allow_restart: bool = True
-    """After a full stop, an acknowledgement is not enough to release it."""
+    """Whether a full stop holds it until a restart is allowed, even after an acknowledgement."""
 
     @property
     def has_interlocks(self) -> bool:
@@ -65,10 +72,12 @@ class DeviceSpec:
 
 @dataclass
 class Blueprint:
+    """A plant's devices, with a method to add each kind."""
+
     system: str
     specs: dict[str, DeviceSpec] = field(default_factory=dict)
     clock_errors: dict[str, float] = field(default_factory=dict)
-    """Every PLC, and by how many seconds its clock is ahead."""
+    """For every PLC, the seconds by which its clock is ahead."""
 
     def add(self, spec: DeviceSpec) -> DeviceSpec:
         self.clock_errors.setdefault(spec.plc, 0)
@@ -76,7 +85,7 @@ class Blueprint:
         return spec
 
     def configure(self, alias: str, *, is_fail_safe_on: bool, needs_allow_restart: bool) -> None:
-        """Set how a device that was already added answers an interlock."""
+        """Sets how a device that was already added responds to an interlock."""
         self.specs[alias] = replace(
             self.specs[alias],
             is_fail_safe_on=is_fail_safe_on,
@@ -119,6 +128,7 @@ class Blueprint:
         )
 
     def wire(self, owner: DeviceSpec, output: str | None, feedback: str) -> None:
+        """Adds the output and the feedback of an actuator."""
         is_analog = owner.type in ("CPC_Analog", "CPC_AnaDig")
         scale, family = (
             (SensorScale(45.0, 0.0, "%"), "Analog")
@@ -172,7 +182,7 @@ class Blueprint:
         interlock: Interlock,
         *sensors: DeviceSpec,
     ) -> DeviceSpec:
-        """It trips when any of its sensors reads badly."""
+        """Adds an alarm on `target` that trips when any of its sensors reads badly."""
         is_analog = len(sensors) == 1 and sensors[0].scale.is_analog
         kind = "CPC_AnalogAlarm" if is_analog else "CPC_DigitalAlarm"
         inputs = tuple(sensor.alias for sensor in sensors)

@@ -1,4 +1,4 @@
-"""A surface to draw synoptics on, in panel units: one unit is one pixel at 100% scaling."""
+"""Provides a surface to draw synoptics on. Its unit is one pixel of a panel at 100% scaling."""
 
 import itertools
 import math
@@ -28,21 +28,23 @@ class Pen:
 
 
 class Canvas(Protocol):
+    """The drawing operations that widgets need, which Pillow and Qt can both provide."""
+
     def draw(
         self, figure: Figure, points: Sequence[Point], pen: Pen | None, fill: Rgb | None = None
     ) -> None: ...
 
     def measure(self, text: str, font: Font) -> tuple[float, float]:
-        """The width and height of the text's ink."""
+        """Returns the width and height of the text's ink."""
 
     def write(self, text: str, font: Font, colour: Rgb, centre: Point) -> Box:
-        """Write text with its ink centred on a point, and return the box of that ink."""
+        """Writes text with its ink centred on a point, and returns the box of that ink."""
 
     def picture(self) -> Picture: ...
 
 
 def corners_of(box: Box) -> list[Point]:
-    """The centres of a box's four corner pixels, clockwise from the top left."""
+    """Returns the centres of a box's four corner pixels, clockwise from the top left."""
     right, bottom = box.x1 - 1, box.y1 - 1
     return [(box.x0, box.y0), (right, box.y0), (right, bottom), (box.x0, bottom)]
 
@@ -65,7 +67,7 @@ class PillowCanvas:
         outline = pen.colour if pen else None
         is_slanted = any(a != c and b != d for (a, b), (c, d) in itertools.pairwise(points))
         if not (self._smooth and is_slanted):
-            _trace(self._image, figure, pixels, outline, fill, width)
+            _draw_figure(self._image, figure, pixels, outline, fill, width)
             return
         xs, ys = zip(*pixels, strict=True)
         area = Box(min(xs), min(ys), max(xs), max(ys)).grown(width + 1).whole_pixels()
@@ -76,7 +78,7 @@ class PillowCanvas:
         local = [
             ((x - area[0]) * _SUPERSAMPLING, (y - area[1]) * _SUPERSAMPLING) for x, y in pixels
         ]
-        _trace(large, figure, local, outline, fill, width * _SUPERSAMPLING)
+        _draw_figure(large, figure, local, outline, fill, width * _SUPERSAMPLING)
         self._image.paste(large.reduce(_SUPERSAMPLING), area)
 
     def measure(self, text: str, font: Font) -> tuple[float, float]:
@@ -98,7 +100,7 @@ class PillowCanvas:
         return np.array(self._image)
 
 
-def _trace(
+def _draw_figure(
     image: Image.Image,
     figure: Figure,
     points: Sequence[Point],

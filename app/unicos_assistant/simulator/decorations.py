@@ -1,4 +1,4 @@
-"""A synoptic's colours, and the things on it that are not widgets."""
+"""Holds a synoptic's colours, and draws the things on it that are not widgets."""
 
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.widget import Colour, Rgb
@@ -24,7 +24,7 @@ INKS: dict[Colour, Rgb] = {
 def draw_button(
     canvas: Canvas, box: Box, text: str, font: Font, face: Rgb = (225, 225, 225)
 ) -> Box:
-    """Returns the box of the caption."""
+    """Draws a button, and returns the box of its caption."""
     canvas.draw("polygon", corners_of(box), Pen((240, 240, 240)), face)
     canvas.draw("polygon", corners_of(box.grown(-1)), Pen((173, 173, 173)))
     return canvas.write(text, font, BLACK if sum(face) > 380 else WHITE, box.centre)
@@ -47,7 +47,7 @@ def draw_tank(
 def draw_arrow(
     canvas: Canvas, tip: Point, heading: Point, colour: Rgb, size: float = 14, notch: float = 0.25
 ) -> None:
-    """An arrowhead. `heading` is a unit vector."""
+    """Draws an arrowhead that points along the unit vector `heading`."""
     outline = [(0, 0), (-1, 0.5), (notch - 1, 0), (-1, -0.5)]
     (x, y), (east, south) = tip, heading
     points = [

@@ -1,6 +1,7 @@
-"""What a simulated PLC sends up: named elements and status registers.
+"""Packs a device's signals into the named elements and status registers that a PLC publishes.
 
-The bit tables are the simulator's own copy, so that a slip in the site profile shows in the tests.
+The bit tables are the simulator's own copy, so that a mistake in the site profile shows in the
+tests.
 """
 
 from collections.abc import Mapping
@@ -11,36 +12,40 @@ from unicos_assistant.simulator.logic import Signals
 
 
 class ElementStyle(Enum):
-    """Data sources differ in which elements they give."""
+    """Which elements a data source gives: named ones, registers, or both."""
 
     NAMED = auto()
     REGISTERS = auto()
     BOTH = auto()
 
 
-_FIELD_1 = (
+_FIRST_REGISTER = (
     "OnSt OffSt AuMoSt MMoSt FoMoSt LDSt IOErrorW IOSimuW "
     "AuMRW PosW StartISt TStopISt AlUnAck AuIhFoMo AlSt AuIhMMo"
 )
 _REQUESTS = "AuOnRSt MOnRSt AuOffRSt MOffRSt"
 _STOPS = "- - - FuStopISt EnRstartSt SoftLDSt AlBW"
 _IO = "AuMoSt - FoMoSt - IOErrorW IOSimuW"
-_WORDS = {
-    ("OnOff",): (_FIELD_1, f"OutOnOVSt {_REQUESTS} HOnRSt HOffRSt {_STOPS} OutOffOVSt"),
-    ("Analog", "AnaDig", "AnaDO"): (_FIELD_1, f"- - - - - - - {_STOPS}"),
-    ("ProcessControlObject",): (_FIELD_1.replace("PosW", "-"), f"RunOSt {_REQUESTS} - - {_STOPS}"),
+_BIT_LAYOUTS = {
+    ("OnOff",): (_FIRST_REGISTER, f"OutOnOVSt {_REQUESTS} HOnRSt HOffRSt {_STOPS} OutOffOVSt"),
+    ("Analog", "AnaDig", "AnaDO"): (_FIRST_REGISTER, f"- - - - - - - {_STOPS}"),
+    ("ProcessControlObject",): (
+        _FIRST_REGISTER.replace("PosW", "-"),
+        f"RunOSt {_REQUESTS} - - {_STOPS}",
+    ),
     ("AnalogInput", "AnalogOutput"): (f"- - {_IO}",),
     ("DigitalInput", "DigitalOutput"): (f"PosSt - {_IO}",),
     ("DigitalAlarm", "AnalogAlarm"): ("ISt - - - - - IOErrorW IOSimuW - - - - AlUnAck",),
     ("Local",): ("OnSt OffSt - - - - IOErrorW IOSimuW - PosW",),
     ("Controller",): ("- - AuMoSt MMoSt FoMoSt - IOErrorW IOSimuW",),
 }
+"""For some device types, the signals of each register from bit 0 upwards. A dash is an unused bit."""
 _REGISTERS: Mapping[str, Mapping[str, Mapping[str, int]]] = {
     f"CPC_{kind}": {
         f"StsReg0{number}": {name: bit for bit, name in enumerate(word.split()) if name != "-"}
         for number, word in enumerate(words, 1)
     }
-    for kinds, words in _WORDS.items()
+    for kinds, words in _BIT_LAYOUTS.items()
     for kind in kinds
 }
 _OUTSIDE_REGISTERS = frozenset({"PosSt", "HHAlSt", "LLAlSt", "MAlBRSt"})
@@ -51,6 +56,7 @@ _ARCHIVED = frozenset(
 
 
 def elements_of(device_type: str, signals: Signals, style: ElementStyle) -> dict[str, Value]:
+    """Returns the elements that a source of this style publishes for these signals."""
     registers = _REGISTERS.get(device_type, {})
     elements: dict[str, Value] = {}
     for name, value in signals.items():

@@ -1,4 +1,4 @@
-"""The add-on's endpoints over any snapshot. ctrl_addon/openapi.yaml is the contract."""
+"""Implements the add-on's endpoints over any snapshot. The contract is ctrl_addon/openapi.yaml."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -13,37 +13,37 @@ from unicos_assistant.adapters.plant.plant_format import plant_document
 from unicos_assistant.domain.plant import Device, History, Snapshot, TroubleTest
 
 Reply: TypeAlias = dict[str, Any]
-_MOST_ALIASES = 500
-_MOST_SECONDS = 7 * 86_400
-_Aliases: TypeAlias = Annotated[list[str], Field(max_length=_MOST_ALIASES)]
-_Seconds: TypeAlias = Annotated[int, Field(ge=1, le=_MOST_SECONDS)]
+_MAX_ALIASES = 500
+_MAX_SECONDS = 7 * 86_400
+_Aliases: TypeAlias = Annotated[list[str], Field(max_length=_MAX_ALIASES)]
+_Seconds: TypeAlias = Annotated[int, Field(ge=1, le=_MAX_SECONDS)]
 
 
 class NotFoundError(Exception):
-    pass
+    """The plant has no such device."""
 
 
 class UnreadError(Exception):
-    pass
+    """What was asked for exists but could not be read."""
 
 
-class _Batch(BaseModel):
+class _BatchRequest(BaseModel):
     aliases: _Aliases
     history_of: _Aliases = []
     history_seconds: _Seconds = 3600
 
 
-class _Scan(BaseModel):
+class _ScanRequest(BaseModel):
     tests: list[TroubleTest] = Field(max_length=500)
 
 
-class _One(BaseModel):
+class _DeviceRequest(BaseModel):
     alias: str
     seconds: _Seconds = 3600
 
 
 def _device(plant: Snapshot, request: Reply) -> Device:
-    alias = _One.model_validate(request).alias
+    alias = _DeviceRequest.model_validate(request).alias
     if alias not in plant.devices and alias in plant.unread:
         raise UnreadError(plant.unread[alias])
     if alias not in plant.devices:
@@ -60,7 +60,10 @@ def _whole_device(plant: Snapshot, request: Reply) -> Device:
 
 
 def _since(history: History, start: datetime | None) -> History:
-    """With the last value before the start, which held then."""
+    """Returns the samples after `start` and the one that held at `start`.
+
+    With no start, it keeps the last.
+    """
     recent = sum(at > start for at, _ in history) if start else 0
     return history[-recent - 1 :]
 
@@ -72,6 +75,7 @@ def _trimmed(device: Device, start: datetime | None) -> Device:
 
 
 def _fragment(plant: Snapshot, devices: list[Device]) -> Reply:
+    """Returns a plant document that holds only these devices."""
     return plant_document(
         replace(plant, devices={device.alias: device for device in devices}, unread={})
     )
@@ -101,16 +105,14 @@ def _device_status(plant: Snapshot, request: Reply) -> Reply:
 
 
 def _history(plant: Snapshot, request: Reply) -> Reply:
-    start = plant.taken_at - timedelta(seconds=_One.model_validate(request).seconds)
+    start = plant.taken_at - timedelta(seconds=_DeviceRequest.model_validate(request).seconds)
     return _fragment(plant, [_trimmed(_whole_device(plant, request), start)])
 
 
 def _devices(plant: Snapshot, request: Reply) -> Reply:
-    batch = _Batch.model_validate(request)
-    start, with_history = (
-        plant.taken_at - timedelta(seconds=batch.history_seconds),
-        set(batch.history_of),
-    )
+    batch = _BatchRequest.model_validate(request)
+    start = plant.taken_at - timedelta(seconds=batch.history_seconds)
+    with_history = set(batch.history_of)
     aliases = dict.fromkeys(batch.aliases)
     found = [
         _trimmed(plant.devices[alias], start if alias in with_history else None)
@@ -154,13 +156,13 @@ def _is_uncertain(plant: Snapshot, alarm: Device) -> bool:
 
 
 def _scan(plant: Snapshot, request: Reply) -> Reply:
-    tests = {(test.type, test.element): test for test in _Scan.model_validate(request).tests}
+    tests = {(test.type, test.element): test for test in _ScanRequest.model_validate(request).tests}
     served = Counter(device.front_end for device in plant.devices.values())
     front_ends = {
         name: replace(each, devices=served[name]) for name, each in plant.front_ends.items()
     }
     troubled = [
-        alias for alias, device in plant.devices.items() if _needs_a_look(plant, device, tests)
+        alias for alias, device in plant.devices.items() if _is_troubled(plant, device, tests)
     ]
     return {
         "front_ends": _fragment(replace(plant, front_ends=front_ends), [])["front_ends"],
@@ -168,7 +170,7 @@ def _scan(plant: Snapshot, request: Reply) -> Reply:
     }
 
 
-def _needs_a_look(
+def _is_troubled(
     plant: Snapshot, device: Device, tests: Mapping[tuple[str, str], TroubleTest]
 ) -> bool:
     front_end = plant.front_ends.get(device.front_end)
@@ -177,8 +179,10 @@ def _needs_a_look(
     for name, history in device.elements.items():
         value = history[-1][1] if history else None
         test = tests.get((device.type, name)) or tests.get(("", name))
-        if value is None or (int(value) & test.mask != test.normal if test else name == "StsReg01"):
+        if value is None or (test and int(value) & test.mask != test.normal):
             return True
+        if not test and name == "StsReg01":
+            return True  # Nothing says which of its bits mean trouble.
     return bool(device.invalid or device.masked or not device.elements)
 
 

@@ -1,4 +1,4 @@
-"""What can be done to a simulated plant."""
+"""Lists the faults that can be injected into a simulated plant."""
 
 from enum import StrEnum
 
@@ -6,6 +6,8 @@ from unicos_assistant.simulator.blueprint import DeviceSpec, Role
 
 
 class Fault(StrEnum):
+    """A fault. Its value is its label in the demo's menu."""
+
     STALL = "Stall the link"
     EXCURSION = "Go out of range"
     SPIKE = "Go out of range for ten seconds"
@@ -48,7 +50,7 @@ _BY_ROLE = {
 
 
 def faults_for(spec: DeviceSpec) -> tuple[Fault, ...]:
-    """The faults that a device can have. A hand valve has no modes and no interlocks."""
+    """Returns the faults that a device can have. A hand valve has no modes and no interlocks."""
     if spec.type == "CPC_Local":
         return (Fault.STUCK,)
     faults = _BY_ROLE.get(spec.role, ())

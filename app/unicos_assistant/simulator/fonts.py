@@ -1,4 +1,4 @@
-"""Turns text into ink the three ways that screens do: on or off, grey, or by sub-pixel."""
+"""Renders text in the three ways that screens do: without smoothing, in grey, or by sub-pixel."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,17 +12,19 @@ from PIL import Image, ImageDraw, ImageFont
 Smoothing: TypeAlias = Literal["none", "grey", "rgb", "bgr"]
 
 BUILT_IN = ""
-"""Pillow's own face, for a machine that has no fonts."""
+"""This stands for Pillow's own face, for a machine that has no fonts."""
 _USUAL_FACES = ("DejaVuSans-Bold.ttf", "LiberationSans-Bold.ttf", "arialbd.ttf")
 _FAINT = 0.12
 
 
 @dataclass(frozen=True)
 class Font:
+    """A typeface, with the size and the smoothing in which to render it."""
+
     face: str
     """A font file's name or path."""
     size: float
-    """The em, in panel units. Capitals are about 0.73 of it."""
+    """The em, in panel units. A capital is about 0.73 of it high."""
     smoothing: Smoothing = "rgb"
     tracking: int = 0
     """Extra pixels between letters."""
@@ -30,7 +32,7 @@ class Font:
 
 
 def usual_bold_face() -> str:
-    """A bold sans face that this machine has."""
+    """Returns a bold sans-serif face that this machine has."""
     for face in _USUAL_FACES:
         try:
             return str(ImageFont.truetype(face).path)
@@ -41,7 +43,7 @@ def usual_bold_face() -> str:
 
 @lru_cache(maxsize=256)
 def ink_of(text: str, font: Font, scale: float) -> NDArray[np.float32]:
-    """How far the text covers the red, green and blue of each pixel, cut to its ink."""
+    """Returns how far the text covers the red, green and blue of each pixel, cropped to its ink."""
     size = max(round(font.size * scale), 6)
     glyphs = [_glyph(letter, font.face, size, font.smoothing) for letter in text]
     width = sum(advance + font.tracking for _, advance in glyphs) + 2 * size
@@ -73,7 +75,7 @@ def _glyph(
 
 
 def _snapped_to_rows(large: NDArray[np.float32], size: int) -> NDArray[np.float32]:
-    """Average each three rows and sharpen them, as hinting puts bars on whole rows."""
+    """Averages every three rows and sharpens them, as hinting puts bars on whole rows."""
     rows = large.reshape(2 * size, 3, -1).mean(axis=1)
     return np.asarray(np.clip((rows - 0.5) * 1.4 + 0.5, 0, 1), np.float32)
 

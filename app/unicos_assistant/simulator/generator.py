@@ -1,4 +1,4 @@
-"""Plants of any size, with planted faults. Neither a name nor a place in the list hints at anything."""
+"""Generates plants of any size with known faults. Names and the order of devices reveal nothing."""
 
 import random
 import string
@@ -12,10 +12,10 @@ from unicos_assistant.simulator.faults import Fault, faults_for
 from unicos_assistant.simulator.running_plant import RunningPlant
 
 _NOW = datetime(2026, 3, 3, 3, 12, tzinfo=UTC)
-_DEVICES_A_PLC = 1_000
+_DEVICES_PER_PLC = 1_000
 _INTERLOCKS: tuple[Interlock, ...] = ("FS", "FS", "TS", "TS", "SI", "AL", "AL")
-_EVERYDAY = (Fault.MANUAL_ON, Fault.FORCED_ON)
-_NEED_IT_RUNNING = (
+_HARMLESS_OVERRIDES = (Fault.MANUAL_ON, Fault.FORCED_ON)
+_FAULTS_OF_RUNNING_DEVICES = (
     Fault.STUCK,
     Fault.MANUAL_OFF,
     Fault.FORCED_OFF,
@@ -26,43 +26,49 @@ _NEED_IT_RUNNING = (
 
 @dataclass(frozen=True)
 class Incident:
+    """A generated plant with the faults that were injected into it."""
+
     snapshot: Snapshot
     planted: dict[str, Fault]
     causes: frozenset[str]
-    """The right answer: see `_Planter.causes`."""
+    """The causes that a correct diagnosis finds. See `_FaultInjector.causes`."""
 
 
 def generate(
     devices: int, faults: int, seed: int, *, stalled: int = 0, now: datetime = _NOW
 ) -> Incident:
-    """`stalled` of the faults are sure to be PLCs. A small plant may have no room for them all."""
+    """Generates a plant of about `devices` devices, and injects `faults` faults.
+
+    The first `stalled` of them are stalled PLCs. A small plant may have no room for them all.
+    """
     rng = random.Random(seed)
     blueprint = _Builder(rng).build(devices)
     plant = RunningPlant(blueprint, now - timedelta(days=9), rng, rng.choice(list(ElementStyle)))
-    planter = _Planter(plant, rng)
-    planter.leave_overrides(devices // 100 + 1)
+    injector = _FaultInjector(plant, rng)
+    injector.leave_overrides(devices // 100 + 1)
     for minutes in (58, 45, 33, 21):
         plant.run_until(now - timedelta(minutes=minutes))
         plant.ripple()
     # Half of the incidents have their faults within seconds of each other.
     spread = rng.choice([8, 900])
-    for index, seconds in enumerate(
-        sorted((rng.uniform(0, spread) for _ in range(faults)), reverse=True)
-    ):
+    ages = sorted((rng.uniform(0, spread) for _ in range(faults)), reverse=True)
+    for index, seconds in enumerate(ages):
         plant.run_until(now - timedelta(seconds=round(90 + seconds, 3)))
-        planter.plant(must_stall=index < stalled)
+        injector.inject_one(must_stall=index < stalled)
     plant.run_until(now)
-    return Incident(plant.snapshot(), planter.planted, planter.causes())
+    return Incident(plant.snapshot(), injector.planted, injector.causes())
 
 
 class _Builder:
+    """Lays out a random hierarchy of units, equipment and alarms."""
+
     def __init__(self, rng: random.Random) -> None:
         self._rng, self._taken = rng, set[str]()
         self._plant = Blueprint("GENERATED")
 
     def build(self, devices: int) -> Blueprint:
         rng, plant = self._rng, self._plant
-        count = max(3, devices // _DEVICES_A_PLC)
+        count = max(3, devices // _DEVICES_PER_PLC)
         units: list[tuple[DeviceSpec, int]] = []
         running: list[DeviceSpec] = []
         for number in range(1, count + 1):
@@ -79,7 +85,7 @@ class _Builder:
         return plant
 
     def _configure_blocks(self) -> None:
-        """Half of the blocks need an allow restart, and some OnOffs are fail-safe on."""
+        """Makes half of the blocks need an allow restart, and some OnOffs fail-safe on."""
         specs = list(self._plant.specs.values())
         # One that is switched on by the alarm of a sensor that it feeds would hunt for ever.
         feeders = {alias for spec in specs if spec.role is Role.SENSOR for alias in spec.inputs}
@@ -105,7 +111,7 @@ class _Builder:
 
     def _equip(self, unit: DeviceSpec, running: list[DeviceSpec]) -> None:
         rng, plant = self._rng, self._plant
-        sensors = [self._guard(unit, running) for _ in range(rng.randint(1, 2))]
+        sensors = [self._add_alarm(unit, running) for _ in range(rng.randint(1, 2))]
         for _ in range(rng.randint(1, 4)):
             kind = rng.choice(["OnOff", "OnOff", "OnOff", "Analog", "AnaDig", "AnaDO", "Local"])
             actuator = plant.actuator(self._name(), "", unit, kind, is_spare=rng.random() < 0.12)
@@ -113,7 +119,7 @@ class _Builder:
             if kind != "Local":
                 if not actuator.is_spare:
                     running.append(actuator)
-                sensors += [self._guard(actuator, running) for _ in range(rng.randint(0, 2))]
+                sensors += [self._add_alarm(actuator, running) for _ in range(rng.randint(0, 2))]
         if rng.random() < 0.4:
             plant.controller(self._name(), "", unit, rng.choice(sensors))
         if rng.random() < 0.4:
@@ -121,8 +127,10 @@ class _Builder:
                 self._name(), "", unit.plc, "AnalogParameter", round(rng.uniform(1, 90), 1)
             )
 
-    def _guard(self, target: DeviceSpec, running: list[DeviceSpec]) -> DeviceSpec:
-        """An alarm on one to three sensors, some fed by the target itself or by other units."""
+    def _add_alarm(self, target: DeviceSpec, running: list[DeviceSpec]) -> DeviceSpec:
+        """Adds an alarm on one to three sensors, some of them fed by equipment, and returns the first
+        sensor.
+        """
         rng, sensors = self._rng, []
         for _ in range(rng.choice([1, 1, 1, 2, 3])):
             usual = round(rng.uniform(2, 300), 1)
@@ -140,20 +148,24 @@ class _Builder:
         return sensors[0]
 
 
-class _Planter:
+class _FaultInjector:
+    """Chooses faults that will show in the plant's data, and remembers them."""
+
     def __init__(self, plant: RunningPlant, rng: random.Random) -> None:
         self._plant, self._logic, self._rng = plant, plant.logic, rng
         self._specs = list(plant.blueprint.specs.values())
         self.planted: dict[str, Fault] = {}
 
     def leave_overrides(self, count: int) -> None:
-        """Real plants always have some, days old and harmless."""
+        """Adds a few old and harmless overrides, as real plants always have."""
         for spec in self._rng.sample(self._specs, min(count * 4, len(self._specs))):
-            harmless = [each for each in faults_for(spec) if each in (*_EVERYDAY, Fault.MASKED)]
+            harmless = [
+                each for each in faults_for(spec) if each in (*_HARMLESS_OVERRIDES, Fault.MASKED)
+            ]
             if harmless and not spec.is_spare:
                 self._plant.inject(spec.alias, self._rng.choice(harmless))
 
-    def plant(self, *, must_stall: bool) -> None:
+    def inject_one(self, *, must_stall: bool) -> None:
         for _ in range(200):
             spec = self._rng.choice(self._specs)
             if spec.plc in self.planted:
@@ -169,17 +181,18 @@ class _Planter:
             return
 
     def causes(self) -> frozenset[str]:
-        """What was planted and can still be seen, and each sensor that it starved into an alarm.
+        """Returns the injected faults that can still be seen, and each sensor that they drove into
+        alarm.
 
-        Nothing can be seen behind a stalled PLC. Nor can a stuck device that was ordered off
-        before it had any effect.
+        Nothing can be seen behind a stalled PLC. Nor can a stuck device that was ordered off before
+        it had any effect.
         """
         logic, specs = self._logic, self._plant.blueprint.specs
         found: set[str] = set()
         for name, fault in self.planted.items():
             starved = {
                 each.alias for each in logic.readers[name] if each.role is Role.SENSOR
-            } & logic.trippers
+            } & logic.tripping_sensors
             if fault is not Fault.STUCK or logic.signals[name]["PosW"] or starved:
                 found |= {name, *starved}
         return frozenset(
@@ -188,9 +201,9 @@ class _Planter:
 
     def _would_show(self, spec: DeviceSpec, fault: Fault) -> bool:
         logic = self._logic
-        if spec.alias in logic.faults or fault in (*_EVERYDAY, Fault.MASKED):
+        if spec.alias in logic.faults or fault in (*_HARMLESS_OVERRIDES, Fault.MASKED):
             return False
-        if fault in _NEED_IT_RUNNING:
+        if fault in _FAULTS_OF_RUNNING_DEVICES:
             return bool(logic.signals[spec.alias]["IsRunning"])
         alarms = [each for each in logic.readers[spec.alias] if each.role is Role.ALARM]
         if fault is Fault.SPIKE and not any(

@@ -1,4 +1,7 @@
-"""The PLC logic: each device's signals from its neighbours'. It runs only from cause to effect."""
+"""Simulates the PLC logic, which computes each device's signals from those of its neighbours.
+
+It runs only from cause to effect.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -23,11 +26,13 @@ _OVERRIDES = {
 
 
 class Logic:
+    """The signals and faults of every device, and the program that each role runs."""
+
     def __init__(self, blueprint: Blueprint, start: datetime) -> None:
         self.specs = blueprint.specs
         self.signals: dict[str, Signals] = {alias: {} for alias in self.specs}
         self.faults: dict[str, Fault] = {}
-        self.trippers: set[str] = set()
+        self.tripping_sensors: set[str] = set()
         """The sensors that have set an alarm off, rather than joined one that stood."""
         self.under: defaultdict[str, list[DeviceSpec]] = defaultdict(list)
         """Each device's alarms, its I/O, and what it commands."""
@@ -53,21 +58,25 @@ class Logic:
         }
 
     def scan(self, spec: DeviceSpec, now: datetime) -> Signals:
+        """Runs one device's program once, and returns its new signals."""
         self._now = now
         return self._programs[spec.role](spec)
 
     def next_change(self, alias: str) -> datetime | None:
-        """When a device has to be scanned again because one of its timers runs out."""
+        """Returns when a device must be scanned again because one of its timers runs out."""
         block = self._blocks.get(alias)
         return block.next_change if block else None
 
     def send(self, alias: str, *commands: Command) -> None:
-        """Queue an operator's commands for the device's next scan."""
+        """Queues an operator's commands for the device's next scan."""
         if alias in self._blocks:
             self._commands[alias] += commands
 
     def set_fault(self, alias: str, fault: Fault | None) -> None:
-        """Replace the device's fault, or with None remove it. Neither acknowledges anything."""
+        """Replaces the device's fault, or removes it if `fault` is None.
+
+        Neither acknowledges anything.
+        """
         if self.faults.pop(alias, None) in _OVERRIDES:
             self.send(alias, Command.AUTO)
         if fault is None:
@@ -80,13 +89,13 @@ class Logic:
             self.send(alias, Command.ACKNOWLEDGE)
 
     def reset(self) -> None:
-        """Forget every fault, latch and mode, as if the PLCs had just started."""
+        """Forgets every fault, latch and mode, as if the PLCs had just started."""
         self.faults.clear()
         self._blocks.clear()
         self.signals = {alias: {} for alias in self.specs}
 
     def neighbours(self, spec: DeviceSpec) -> list[DeviceSpec]:
-        """Those whose signals may depend on this one's."""
+        """Returns the devices whose signals may depend on this one's."""
         above = spec.master or spec.owner
         return [
             *self.under[spec.alias],
@@ -132,7 +141,7 @@ class Logic:
     def _alarm(self, spec: DeviceSpec) -> Signals:
         fault, is_active = self.faults.get(spec.alias), any(map(self.reads_badly, spec.inputs))
         if not self._is(spec.alias, "ISt"):
-            self.trippers.update(filter(self.reads_badly, spec.inputs))
+            self.tripping_sensors.update(filter(self.reads_badly, spec.inputs))
         signals: Signals = {
             "ISt": is_active,
             "AlUnAck": is_active,
@@ -171,7 +180,10 @@ class Logic:
         )
 
     def _run_block(self, spec: DeviceSpec) -> Signals:
-        """Units and analog actuators use the OnOff block too, for want of a source on their own."""
+        """Runs the OnOff block.
+
+        Units and analog actuators use it too, as no source describes their own.
+        """
         if spec.alias not in self._blocks:
             has_feedback = spec.role is Role.ACTUATOR
             self._blocks[spec.alias] = OnOffBlock(

@@ -16,7 +16,7 @@ _STRETCH = timedelta(milliseconds=1500)
 
 
 class Command(StrEnum):
-    """What an operator can send to the block. Each acts once."""
+    """A command that an operator can send to the block. Each acts once."""
 
     AUTO = "Auto mode"
     MANUAL = "Manual mode"
@@ -63,7 +63,7 @@ class Parameters:
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
-    """What the logic and the field give to the block in one cycle."""
+    """The signals that the logic and the field give to the block in one cycle."""
 
     auto_on: bool = False
     auto_off: bool = False
@@ -108,7 +108,10 @@ class _StretchedBit:
 
 
 class OnOffBlock:
-    """Call `cycle` whenever an input changes or a command comes, and at `next_change`."""
+    """One instance of the block.
+
+    Call `cycle` whenever an input changes or a command arrives, and at the time `next_change`.
+    """
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
@@ -128,7 +131,7 @@ class OnOffBlock:
     def cycle(
         self, now: datetime, inputs: Inputs, commands: Collection[Command] = ()
     ) -> dict[str, bool]:
-        """Run the block once, and return the signals of its two status registers."""
+        """Runs the block once, and returns the signals of its two status registers."""
         is_local = inputs.hardware_local and self._parameters.has_hardware_local
         self._update_latches(inputs, commands)
         if not is_local:

@@ -1,4 +1,4 @@
-"""A plant that runs: time passes, faults spread, and the PLCs report what changes."""
+"""Runs a simulated plant: time passes, faults spread, and the PLCs report what changes."""
 
 import heapq
 import random
@@ -22,7 +22,7 @@ _RIPPLE = 0.004
 
 
 class RunningPlant:
-    """Any thread may use it."""
+    """A discrete-event simulation of a blueprint. Any thread may use it."""
 
     def __init__(
         self,
@@ -47,6 +47,7 @@ class RunningPlant:
         self._start_up()
 
     def run_until(self, moment: datetime) -> None:
+        """Processes every scan that is due by this moment."""
         with self._lock:
             while self._due and self._due[0][0] <= moment:
                 self.now, alias = heapq.heappop(self._due)
@@ -57,7 +58,10 @@ class RunningPlant:
             self.now = max(self.now, moment)
 
     def inject(self, name: str, fault: Fault) -> None:
-        """`name` is a PLC's for a stall, and otherwise a device's, whose earlier fault it replaces."""
+        """Injects a fault.
+
+        For a stall, `name` is a PLC. Otherwise it is a device, whose earlier fault ends.
+        """
         with self._lock:
             if fault is Fault.STALL:
                 self._front_ends[name] = FrontEnd(name, COUNTER_STALLED, self.now)
@@ -70,7 +74,7 @@ class RunningPlant:
             self._scan(self.blueprint.specs[name])
 
     def remove_fault(self, name: str | None = None) -> None:
-        """Remove the fault of one device or PLC, or of all. What a full stop holds stays held."""
+        """Removes the fault of one device or PLC, or of all. Whatever a full stop holds stays held."""
         with self._lock:
             for each in [name] if name else [*self._front_ends, *self.logic.faults]:
                 if each in self._front_ends:
@@ -81,7 +85,7 @@ class RunningPlant:
                     self._scan(self.blueprint.specs[each])
 
     def send(self, command: Command, alias: str | None = None) -> None:
-        """Send an operator's command to one device, or to all. None reaches a stalled PLC."""
+        """Sends an operator's command to one device, or to all. No command reaches a stalled PLC."""
         with self._lock:
             for spec in [self.blueprint.specs[alias]] if alias else self.blueprint.specs.values():
                 if spec.has_interlocks and not self._front_ends[spec.plc].status:
@@ -89,7 +93,7 @@ class RunningPlant:
                     self._scan(spec)
 
     def repair(self) -> None:
-        """Mend every fault, acknowledge every full stop and allow every restart, all at once."""
+        """Removes every fault, acknowledges every full stop and allows every restart, all at once."""
         with self._lock:
             self.logic.reset()
             self._spikes.clear()
@@ -101,7 +105,7 @@ class RunningPlant:
             self._start_up()
 
     def ripple(self, errors: Mapping[str, float] | None = None) -> None:
-        """Every analog sensor reports again, with a little noise, and some with an error."""
+        """Makes every analog sensor report again with a little noise, plus its offset in `errors`."""
         with self._lock:
             for spec in self.blueprint.specs.values():
                 if spec.role is Role.SENSOR and spec.scale.is_analog:
@@ -109,7 +113,7 @@ class RunningPlant:
                     self._report(spec, self._rng.gauss(error, _RIPPLE * spec.scale.usual))
 
     def reported(self, alias: str) -> tuple[Signals, bool]:
-        """What the SCADA last heard of a device, and whether that is old."""
+        """Returns the signals that the SCADA last received from a device, and whether they are old."""
         with self._lock:
             return self._reported[alias], bool(
                 self._front_ends[self.blueprint.specs[alias].plc].status

@@ -24,7 +24,7 @@ from unicos_assistant.simulator.endpoints import (
 
 CONNECTION_THREAD = "plant connection"
 """The name of the thread that serves one client. It ends with the connection or the server."""
-_MOST_BYTES = 100_000
+_MAX_BYTES = 100_000
 
 
 class PlantServer(ThreadingHTTPServer):
@@ -67,9 +67,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.connections += 1
         self.server.open_connections.add(self.connection)
         try:
-            with suppress(
-                ConnectionError
-            ):  # The client gave up waiting, or dropped its connection.
+            # The client may give up waiting, or drop its connection.
+            with suppress(ConnectionError):
                 super().handle()
         finally:
             self.server.open_connections.discard(self.connection)
@@ -93,9 +92,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self) -> tuple[HTTPStatus, Reply]:
         length = self.headers.get("Content-Length", "0")
-        if not length.isdecimal() or int(length) > _MOST_BYTES:
+        if not length.isdecimal() or int(length) > _MAX_BYTES:
             self.close_connection = True  # Its unread body would pass for the next request.
-            return HTTPStatus.BAD_REQUEST, {"error": f"the limit is {_MOST_BYTES} bytes"}
+            return HTTPStatus.BAD_REQUEST, {"error": f"the limit is {_MAX_BYTES} bytes"}
         body, address = self.rfile.read(int(length)), urlsplit(self.path)
         name = address.path.removeprefix(PREFIX)
         if name not in ENDPOINTS:

@@ -1,4 +1,4 @@
-"""The bodies of widgets. Only the valve's first variant is measured from a real panel."""
+"""Draws the bodies of widgets. Only the valve's first variant was measured on a real panel."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,17 +11,19 @@ from unicos_assistant.simulator.canvas import Canvas, Figure, Pen, Point, corner
 
 @dataclass(frozen=True)
 class Symbol:
+    """How the body of one widget is to be drawn."""
+
     shape: Shape
     colour: Rgb
     fill: Fill | None
     size: tuple[float, float] = (21, 13)
-    """Along the pipe, then across it."""
+    """Its length along the pipe, then its width across it."""
     variant: int = 0
     vertical: bool = False
     mirrored: bool = False
     line_width: float = 1
     inside: Rgb | None = (65, 65, 65)
-    """What an unfilled part shows; None lets the panel through."""
+    """The colour of an unfilled part. With None, the panel shows through."""
     border: Rgb | None = None
     """The outline of a filled body or of a value, where it is not the state colour."""
 
@@ -59,7 +61,7 @@ class _Sketch:
         self._canvas.draw("line", self._place(points), self._pen)
 
     def detail(self, points: Sequence[Point]) -> None:
-        """A line inside the body, which turns dark to show on a filled one."""
+        """Draws a line inside the body, in a dark colour if the body is filled."""
         contrast = self.symbol.border or self.symbol.inside or _DARK
         pen = Pen(contrast, self.symbol.line_width) if self.is_full else self._pen
         self._canvas.draw("line", self._place(points), pen)
@@ -142,12 +144,15 @@ def _pump(sketch: _Sketch) -> None:
 def _heater(sketch: _Sketch) -> None:
     variant = sketch.symbol.variant % 6
     is_round = sketch.symbol.size[0] == sketch.symbol.size[1] and variant % 2
-    (sketch.disc if is_round else sketch.plate)()
+    if is_round:
+        sketch.disc()
+    else:
+        sketch.plate()
     if variant == 4:
         for bar in (0.25, 0.5, 0.75):
             sketch.detail([(bar, 0.15), (bar, 0.85)])
         return
-    bends, margin = 4 + variant % 3, 0.12 * (variant != 2)
+    bends, margin = 4 + variant % 3, 0 if variant == 2 else 0.12
     step = (1 - 2 * margin) / bends
     sketch.detail([(margin + step * bend, 0.25 if bend % 2 else 0.75) for bend in range(bends + 1)])
 

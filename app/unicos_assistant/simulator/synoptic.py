@@ -36,37 +36,37 @@ class WidgetState:
     is_blinking: bool = False
 
 
-class _Place(NamedTuple):
+class _Placement(NamedTuple):
     shape: Shape
     centre: Point
     label_side: Side = "below"
 
 
-def _circuit(top: int, unit: str, hundred: int, inlet: str) -> dict[str, _Place]:
+def _circuit(top: int, unit: str, hundred: int, inlet: str) -> dict[str, _Placement]:
     return {
-        f"{unit}_PCO": _Place(Shape.BOX, (790, top + 32)),
-        f"LT_{hundred}01": _Place(Shape.VALUE, (78, top + 180)),
-        inlet: _Place(Shape.VALVE, (180, top + 110)),
-        f"P_{hundred}01": _Place(Shape.PUMP, (300, top + 70), "above"),
-        f"P_{hundred}02": _Place(Shape.PUMP, (300, top + 150)),
-        f"PT_{hundred}01": _Place(Shape.VALUE, (430, top + 66), "above"),
-        f"PT_{hundred}01_AL": _Place(Shape.SQUARE, (430, top + 156)),
-        f"EH_{hundred}01": _Place(Shape.HEATER, (540, top + 110)),
-        f"TT_{hundred}01": _Place(Shape.VALUE, (630, top + 66), "above"),
-        f"TT_{hundred}01_AL": _Place(Shape.SQUARE, (630, top + 156)),
-        f"CV_{hundred}01": _Place(Shape.VALVE, (730, top + 110)),
-        f"CV_{hundred}01_PID": _Place(Shape.BOX, (790, top + 178)),
+        f"{unit}_PCO": _Placement(Shape.BOX, (790, top + 32)),
+        f"LT_{hundred}01": _Placement(Shape.VALUE, (78, top + 180)),
+        inlet: _Placement(Shape.VALVE, (180, top + 110)),
+        f"P_{hundred}01": _Placement(Shape.PUMP, (300, top + 70), "above"),
+        f"P_{hundred}02": _Placement(Shape.PUMP, (300, top + 150)),
+        f"PT_{hundred}01": _Placement(Shape.VALUE, (430, top + 66), "above"),
+        f"PT_{hundred}01_AL": _Placement(Shape.SQUARE, (430, top + 156)),
+        f"EH_{hundred}01": _Placement(Shape.HEATER, (540, top + 110)),
+        f"TT_{hundred}01": _Placement(Shape.VALUE, (630, top + 66), "above"),
+        f"TT_{hundred}01_AL": _Placement(Shape.SQUARE, (630, top + 156)),
+        f"CV_{hundred}01": _Placement(Shape.VALVE, (730, top + 110)),
+        f"CV_{hundred}01_PID": _Placement(Shape.BOX, (790, top + 178)),
     }
 
 
-_PLACES = {
+_PLACEMENTS = {
     **_circuit(8, "PRI", 1, "FSVE_001"),
     **_circuit(228, "SEC", 2, "FSVE_007"),
-    "DIS_PCO": _Place(Shape.BOX, (790, 480)),
-    "FSVE_013": _Place(Shape.VALVE, (180, 572)),
-    "FSVE_014": _Place(Shape.VALVE, (400, 572)),
-    "FSVE_015": _Place(Shape.VALVE, (620, 572)),
-    "FT_301": _Place(Shape.VALUE, (790, 572)),
+    "DIS_PCO": _Placement(Shape.BOX, (790, 480)),
+    "FSVE_013": _Placement(Shape.VALVE, (180, 572)),
+    "FSVE_014": _Placement(Shape.VALVE, (400, 572)),
+    "FSVE_015": _Placement(Shape.VALVE, (620, 572)),
+    "FT_301": _Placement(Shape.VALUE, (790, 572)),
 }
 _SECTIONS = {
     "Primary circuit": Box(8, 8, 892, 222),
@@ -87,31 +87,36 @@ _WATER = (58, 118, 176)
 
 
 def shown_aliases() -> tuple[str, ...]:
-    return tuple(_PLACES)
+    """Returns the devices that have a widget on the synoptic."""
+    return tuple(_PLACEMENTS)
 
 
 def place_of(alias: str) -> Box:
-    place = _PLACES[alias]
+    """Returns the box of a device's body on the synoptic at 100%."""
+    place = _PLACEMENTS[alias]
     return Box.around(*place.centre, *_SIZES[place.shape])
 
 
 def draw_synoptic(
     looks: Mapping[str, WidgetState], scale: float = 1, *, dark_phase: bool = False
 ) -> Picture:
+    """Draws the whole synoptic. In the dark phase, blinking widgets lose their colour."""
     canvas = PillowCanvas(SIZE, decorations.PANEL, scale)
     font = Font(usual_bold_face(), 11)
     _draw_plant(canvas, font)
-    for alias, place in _PLACES.items():
+    for alias, place in _PLACEMENTS.items():
         art = _art(alias, place, looks[alias], font, dark_phase)
         draw_widget(canvas, art, lay_out(canvas, art, place.centre))
     return canvas.picture()
 
 
-def _art(alias: str, place: _Place, look: WidgetState, font: Font, dark_phase: bool) -> WidgetArt:
+def _art(
+    alias: str, place: _Placement, look: WidgetState, font: Font, dark_phase: bool
+) -> WidgetArt:
     ink = _STEEL if look.is_blinking and dark_phase else INKS[look.colour]
     fill = None if place.shape is Shape.VALUE else look.fill
     symbol = Symbol(
-        place.shape, ink, fill, _SIZES[place.shape], variant=6 * (place.shape is not Shape.VALVE)
+        place.shape, ink, fill, _SIZES[place.shape], variant=0 if place.shape is Shape.VALVE else 6
     )
     marks = {
         corner: StyledText(mark.text, INKS[mark.colour], font)

@@ -21,7 +21,9 @@ MEASURED_OFFSETS: Mapping[Corner, Point] = {
     Corner.BOTTOM_LEFT: (2, -2),
     Corner.BOTTOM_RIGHT: (9, -2),
 }
-"""Outwards from a corner of the body: to the letters' near side, and to their middle."""
+"""How far letters stand outwards from a corner of the body: across to their near side, and down to
+their middle.
+"""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class StyledText:
 
 @dataclass(frozen=True)
 class WidgetArt:
+    """Everything that is drawn of one widget."""
+
     symbol: Symbol
     marks: Mapping[Corner, StyledText] = field(default_factory=dict)
     offsets: Mapping[Corner, Point] = field(default_factory=lambda: MEASURED_OFFSETS)
@@ -41,7 +45,7 @@ class WidgetArt:
     label_side: Side = "below"
     label_gap: float = 4
     label_hugs: bool = False
-    """Right beside the body, between the letters, if there is room."""
+    """Whether the label stands right beside the body, between the letters, if there is room."""
     frame_margin: float | None = None
 
 
@@ -58,6 +62,7 @@ class Layout:
 
 
 def lay_out(canvas: Canvas, art: WidgetArt, centre: Point) -> Layout:
+    """Works out where each part of a widget goes, and draws nothing."""
     extent = body = art.symbol.box_at(centre)
     marks = {}
     for corner, mark in art.marks.items():
@@ -116,5 +121,5 @@ def draw_widget(canvas: Canvas, art: WidgetArt, layout: Layout) -> None:
 
 
 def text_colour_on(symbol: Symbol) -> Rgb:
-    """A colour in which text shows inside the body."""
+    """Returns a colour in which text shows inside the body."""
     return BLACK if symbol.fill is Fill.FULL else symbol.colour

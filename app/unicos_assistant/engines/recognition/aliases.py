@@ -17,23 +17,29 @@ from unicos_assistant.engines.recognition.reader import Recognition
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_:-]{1,47}")
 _NOT_A_WORD = re.compile(r"[0-9_]|[a-z][A-Z]")
-_SURE = 0.85
-_REACH = 3.2
-"""In heights of the label."""
+_MIN_CONFIDENCE = 0.85
+_MAX_DISTANCE = 3.2
+"""How far a label may be from its widget, in heights of the label."""
 
 
 class AliasReader:
+    """Gives widgets their names by OCR of the labels around them."""
+
     def __init__(self, read_line: LineReader) -> None:
         self._read_line = read_line
         # The frames of a watched region repeat the same labels.
         self._read_pixels = lru_cache(maxsize=512)(self._read_uncached)
 
     def named(
-        self, picture: Picture, sighting: Recognition, is_wanted: Callable[[Widget], bool]
+        self, picture: Picture, recognition: Recognition, is_wanted: Callable[[Widget], bool]
     ) -> list[Widget]:
-        """The wanted widgets. The others still claim their labels, so that none is borrowed."""
-        widgets = list(sighting.widgets)
-        pairs = sorted(_candidates(sighting))
+        """Returns the wanted widgets, each with its alias if one could be read.
+
+        The other widgets still claim their own labels, so that a wanted one cannot take a
+        neighbour's.
+        """
+        widgets = list(recognition.widgets)
+        pairs = sorted(_candidates(recognition))
         worth_reading = {label for _, owner, label in pairs if is_wanted(widgets[owner])}
         rivals = {owner for _, owner, label in pairs if label in worth_reading}
         taken: set[Box] = set()
@@ -48,15 +54,19 @@ class AliasReader:
                 widgets[owner] = replace(widget, alias=alias, extent=widget.extent.union(label))
                 taken.add(label)
         return [
-            named for named, seen in zip(widgets, sighting.widgets, strict=True) if is_wanted(seen)
+            named
+            for named, seen in zip(widgets, recognition.widgets, strict=True)
+            if is_wanted(seen)
         ]
 
     def _alias(self, picture: Picture, label: Box) -> str | None:
         if label.share_inside(bounds(picture).grown(-1, 1)) < 1:
             return None  # CV12 may be all that the picture kept of CV120.
-        line = _as_print(picture, label)
+        line = _black_on_white(picture, label)
         text, confidence = self._read_pixels(line.tobytes(), line.shape)
-        is_alias = confidence > _SURE and _NAME.fullmatch(text) and _NOT_A_WORD.search(text)
+        is_alias = (
+            confidence > _MIN_CONFIDENCE and _NAME.fullmatch(text) and _NOT_A_WORD.search(text)
+        )
         return text if is_alias else None
 
     def _read_uncached(self, pixels: bytes, shape: tuple[int, ...]) -> tuple[str, float]:
@@ -66,12 +76,13 @@ class AliasReader:
         return self._read_line(np.dstack([large] * 3).astype(np.uint8))
 
 
-def _candidates(sighting: Recognition) -> Iterator[tuple[float, int, Box]]:
-    """How far each label is from each widget that it might name."""
-    near = BoxIndex(widget.extent for widget in sighting.widgets)
-    for label in sighting.labels:
+def _candidates(recognition: Recognition) -> Iterator[tuple[float, int, Box]]:
+    """Yields the distance, the widget's index and the label for each pair that might belong together."""
+    near = BoxIndex(widget.extent for widget in recognition.widgets)
+    for label in recognition.labels:
         nearby = {
-            index: sighting.widgets[index] for index in near.within(_REACH * label.height, label)
+            index: recognition.widgets[index]
+            for index in near.within(_MAX_DISTANCE * label.height, label)
         }
         holders = [
             index for index, widget in nearby.items() if label.share_inside(widget.body.box) > 0.7
@@ -84,13 +95,17 @@ def _candidates(sighting: Recognition) -> Iterator[tuple[float, int, Box]]:
             askew = min(abs(np.subtract(label.centre, widget.body.box.centre)))
             gap = (widget.extent.gap(label) + widget.body.box.gap(label)) / 2
             is_enclosed = label.share_inside(widget.extent) > 0.9
-            distance = -1 if holders else (gap + askew) / label.height / (1 + 2 * is_enclosed)
-            if distance < 1.6 * _REACH:
+            distance = (gap + askew) / label.height
+            if holders:
+                distance = -1
+            elif is_enclosed:
+                distance /= 3
+            if distance < 1.6 * _MAX_DISTANCE:
                 yield distance, index, label
 
 
-def _as_print(picture: Picture, label: Box) -> Picture:
-    """The label as dark grey on white, without the pipes and frames that run past it."""
+def _black_on_white(picture: Picture, label: Box) -> Picture:
+    """Redraws a label as dark text on white, without the pipes and frames that run past it."""
     area = label.grown(0.45 * label.height, 0.36 * label.height).clipped(bounds(picture))
     pixels = picture[area.slices].astype(np.float32)
     rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])

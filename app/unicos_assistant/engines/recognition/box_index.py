@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from unicos_assistant.domain.geometry import Box
 
-_SQUARE = 128
+_GRID_STEP = 128
 
 
 class BoxIndex:
+    """A spatial index that files each box under the squares of a grid that it touches."""
+
     def __init__(self, boxes: Iterable[Box]) -> None:
         self._boxes = list(boxes)
         self._squares: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
@@ -18,7 +20,7 @@ class BoxIndex:
                 self._squares[square].append(index)
 
     def within(self, reach: float, box: Box) -> list[int]:
-        """The indices of the boxes at most `reach` away, in their first order."""
+        """Returns the indices of the boxes that are at most `reach` away, in ascending order."""
         nearby = {
             index
             for square in _squares_under(box.grown(reach))
@@ -28,5 +30,5 @@ class BoxIndex:
 
 
 def _squares_under(box: Box) -> Iterator[tuple[int, int]]:
-    left, top, right, bottom = (int(edge // _SQUARE) for edge in box)
+    left, top, right, bottom = (int(edge // _GRID_STEP) for edge in box)
     return itertools.product(range(left, right + 1), range(top, bottom + 1))

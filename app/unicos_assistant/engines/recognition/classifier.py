@@ -1,4 +1,4 @@
-"""Reads the bodies and the letters that were located, and knows when it cannot."""
+"""Classifies the bodies and the letters that the locator found, and leaves unread what is uncertain."""
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -17,23 +17,27 @@ from unicos_assistant.engines.recognition import encoding
 from unicos_assistant.engines.recognition.encoding import Legibility
 from unicos_assistant.engines.recognition.locator import Detection
 
-_Odds: TypeAlias = dict[str, NDArray[np.float32]]
+_Probabilities: TypeAlias = dict[str, NDArray[np.float32]]
 
 _NUDGES = ((0, 0, 0), (0.05, 0.04, 0.05), (-0.05, -0.04, -0.04))
-"""Across, down and outwards, in box heights. A reading that a nudge can change is not a sure one."""
+"""The shifts with which each crop is read: across, down and outwards, in box heights.
+
+The results are averaged, so a reading that a small shift can change is not certain.
+"""
 _BATCH = 64
-_FURTHEST_SHADE = 100
-_SURE = 0.8
-_ENOUGH, _ENOUGH_IF_PURPLE = 1.15, 0.85
+_MAX_SHADE_DISTANCE = 100
+_MIN_PROBABILITY = 0.8
+_MIN_SHAPE_PROBABILITY = 0.6
+_MIN_BODY_SCORE, _MIN_PURPLE_BODY_SCORE = 1.15, 0.85
 
 
 @dataclass(frozen=True)
 class Letters:
-    """Something in the shape of corner letters, not yet given to a body."""
+    """Something that looks like corner letters, and has not yet been assigned to a body."""
 
     box: Box
     readings: tuple[tuple[Mark, float], ...]
-    """The likeliest, best first, each with its probability."""
+    """The likeliest readings, best first, each with its probability."""
     legibility: float
 
     @property
@@ -42,6 +46,8 @@ class Letters:
 
 
 class Classifier:
+    """Runs the body and letter networks, and names the colours by the site's palette."""
+
     def __init__(self, bodies: Network, marks: Network, profile: Profile) -> None:
         self._bodies, self._marks = bodies, marks
         self._colours = tuple(profile.palette)
@@ -49,64 +55,74 @@ class Classifier:
             np.linalg.norm(encoding.INK_GRID[:, None] - np.array(paint.shades), axis=2).min(axis=1)
             for paint in profile.palette.values()
         ])  # fmt: skip
-        self._words_of_inks = ((gaps == gaps.min(axis=0)) & (gaps < _FURTHEST_SHADE)).astype(
+        self._inks_by_colour = ((gaps == gaps.min(axis=0)) & (gaps < _MAX_SHADE_DISTANCE)).astype(
             np.float32
         )
 
-    def bodies(self, picture: Picture, spots: Sequence[Detection]) -> list[Body]:
+    def bodies(self, picture: Picture, detections: Sequence[Detection]) -> list[Body]:
+        """Reads the detections that are bodies. A shape, colour or fill that is uncertain is None."""
         found = []
-        for spot, odds in zip(
-            spots,
-            _ask(self._bodies, encoding.BODY_HEADS, encoding.body_crop, picture, spots),
+        for detection, probabilities in zip(
+            detections,
+            _classify(self._bodies, encoding.BODY_HEADS, encoding.body_crop, picture, detections),
             strict=True,
         ):
-            colour, colour_odds = self._colour(odds)
+            colour, colour_probability = self._colour(probabilities)
             # Purple hardly stands out from grey, and a widget with no access must not go unseen.
-            least = (
-                _ENOUGH_IF_PURPLE if colour is Colour.PURPLE and colour_odds > _SURE else _ENOUGH
+            min_score = (
+                _MIN_PURPLE_BODY_SCORE
+                if colour is Colour.PURPLE and colour_probability > _MIN_PROBABILITY
+                else _MIN_BODY_SCORE
             )
-            if spot.belief + odds["verdict"][Legibility.READABLE] < least:
+            if detection.confidence + probabilities["verdict"][Legibility.READABLE] < min_score:
                 continue
-            is_whole = not _is_cut(spot.box, picture, slack=2)
-            shape = encoding.SHAPES[odds["shape"].argmax()]
+            is_whole = not _is_cut(detection.box, picture, slack=2)
+            shape = encoding.SHAPES[probabilities["shape"].argmax()]
+            is_shape_certain = probabilities["shape"].max() > _MIN_SHAPE_PROBABILITY
+            fill = None
+            if (
+                is_whole
+                and shape is not Shape.VALUE
+                and probabilities["fill"].max() > _MIN_PROBABILITY
+            ):
+                fill = encoding.FILLS[probabilities["fill"].argmax()]
+            certain_colour = colour if colour_probability > _MIN_PROBABILITY else None
             found.append(
-                Body(
-                    spot.box,
-                    shape if odds["shape"].max() > 0.6 else None,
-                    colour if colour_odds > _SURE else None,
-                    encoding.FILLS[odds["fill"].argmax()]
-                    if odds["fill"].max() > _SURE and is_whole and shape is not Shape.VALUE
-                    else None,
-                )
+                Body(detection.box, shape if is_shape_certain else None, certain_colour, fill)
             )
         return found
 
-    def letters(self, picture: Picture, spots: Sequence[Detection]) -> list[Letters]:
+    def letters(self, picture: Picture, detections: Sequence[Detection]) -> list[Letters]:
+        """Reads the detections that may be letters."""
         found = []
-        for spot, odds in zip(
-            spots,
-            _ask(self._marks, encoding.MARK_HEADS, encoding.mark_crop, picture, spots),
+        for detection, probabilities in zip(
+            detections,
+            _classify(self._marks, encoding.MARK_HEADS, encoding.mark_crop, picture, detections),
             strict=True,
         ):
-            if spot.belief + 1 - odds["verdict"][Legibility.NOTHING] < 0.75:
+            if detection.confidence + 1 - probabilities["verdict"][Legibility.NOTHING] < 0.75:
                 continue
-            colour, colour_odds = self._colour(odds)
-            first, second = odds["first"], odds["second"]
+            colour, colour_probability = self._colour(probabilities)
+            first, second = probabilities["first"], probabilities["second"]
             readings = [
                 (
                     Mark(encoding.FIRST_LETTERS[one] + encoding.SECOND_LETTERS[other], colour),
-                    float(first[one] * second[other] * colour_odds),
+                    float(first[one] * second[other] * colour_probability),
                 )
                 for one, other in itertools.product((-first).argsort()[:4], (-second).argsort()[:2])
-                if colour_odds > 0.3
+                if colour_probability > 0.3
             ]
-            is_sure_to_be_there = spot.belief > 0.4 and not _is_cut(spot.box, picture, slack=-0.8)
-            legibility = float(odds["verdict"][Legibility.READABLE]) * is_sure_to_be_there
-            found.append(Letters(spot.box, tuple(readings), legibility))
+            is_sure_to_be_there = detection.confidence > 0.4 and not _is_cut(
+                detection.box, picture, slack=-0.8
+            )
+            legibility = (
+                float(probabilities["verdict"][Legibility.READABLE]) if is_sure_to_be_there else 0.0
+            )
+            found.append(Letters(detection.box, tuple(readings), legibility))
         return found
 
-    def _colour(self, odds: _Odds) -> tuple[Colour, float]:
-        words = self._words_of_inks @ odds["ink"]
+    def _colour(self, probabilities: _Probabilities) -> tuple[Colour, float]:
+        words = self._inks_by_colour @ probabilities["ink"]
         return self._colours[words.argmax()], float(words.max())
 
 
@@ -114,17 +130,17 @@ def _is_cut(box: Box, picture: Picture, slack: float) -> bool:
     return box.share_inside(bounds(picture).grown(slack)) < 0.999
 
 
-def _ask(
+def _classify(
     network: Network,
     heads: Mapping[str, int],
     crop: Callable[[Picture, Box], Picture],
     picture: Picture,
-    spots: Sequence[Detection],
-) -> list[_Odds]:
-    """Each head's probabilities for each spot, averaged over the nudges."""
-    answers: list[_Odds] = []
-    for start in range(0, len(spots), _BATCH):
-        batch = spots[start : start + _BATCH]
+    detections: Sequence[Detection],
+) -> list[_Probabilities]:
+    """Returns each head's probabilities for each detection, averaged over the nudges."""
+    answers: list[_Probabilities] = []
+    for start in range(0, len(detections), _BATCH):
+        batch = detections[start : start + _BATCH]
         crops = [
             crop(
                 picture,
@@ -135,7 +151,10 @@ def _ask(
         scores = network(np.stack(crops)).reshape(len(batch), len(_NUDGES), -1)
         by_head = np.split(scores, np.cumsum(list(heads.values()))[:-1], axis=2)
         means = [_softmax(head).mean(axis=1) for head in by_head]
-        answers += [dict(zip(heads, odds, strict=True)) for odds in zip(*means, strict=True)]
+        answers += [
+            dict(zip(heads, probabilities, strict=True))
+            for probabilities in zip(*means, strict=True)
+        ]
     return answers
 
 

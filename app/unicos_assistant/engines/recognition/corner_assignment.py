@@ -1,4 +1,4 @@
-"""Gives each group of letters to the body and corner that it belongs to."""
+"""Builds widgets by assigning each group of letters to a body and to one of its corners."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,25 +11,27 @@ from unicos_assistant.engines.recognition.box_index import BoxIndex
 from unicos_assistant.engines.recognition.classifier import Letters
 
 # Distances are in letter heights, which makes them the same at any scaling.
-_REACH = 4
-_NOT_IN_LEGEND = 2.5
-_TOO_CLOSE_TO_CALL = 0.25
-_SURE = 0.8
-_ODDS_OF_UNLISTED = 0.08
+_MAX_DISTANCE = 4
+_UNLISTED_COST = 2.5
+_MIN_COST_MARGIN = 0.25
+_MIN_PROBABILITY = 0.8
+_UNLISTED_WEIGHT = 0.08
 _USUAL_LETTER_HEIGHT = 8
 
 
-class _Seat(NamedTuple):
+class _Candidate(NamedTuple):
+    """A corner of a body to which letters might belong. The lower its cost, the likelier it is."""
+
     cost: float
     body: int
     corner: Corner
 
 
 @dataclass
-class _Draft:
+class _WidgetDraft:
     body: Body
     frame: Box | None
-    seated: dict[Corner, Letters] = field(default_factory=dict)
+    assigned: dict[Corner, Letters] = field(default_factory=dict)
     doubtful: set[Corner] = field(default_factory=set)
 
 
@@ -40,25 +42,29 @@ def assemble(
     view: Box,
     profile: Profile,
 ) -> list[Widget]:
+    """Returns a widget for each body. A corner that is in doubt or outside `view` is unreadable."""
     near_frames, near_bodies = BoxIndex(frames), BoxIndex(body.box for body in bodies)
-    drafts = [_Draft(body, _own_frame(body, frames, near_frames, near_bodies)) for body in bodies]
-    choices = [(sorted(_seats(each, drafts, near_bodies, profile)), each) for each in letters]
-    for seats, each in sorted(
-        (choice for choice in choices if choice[0]), key=lambda choice: choice[0][0]
-    ):
-        _seat(each, seats, drafts)
+    drafts = [
+        _WidgetDraft(body, _own_frame(body, frames, near_frames, near_bodies)) for body in bodies
+    ]
+    choices = [(sorted(_candidates(each, drafts, near_bodies, profile)), each) for each in letters]
+    placeable = [(candidates, each) for candidates, each in choices if candidates]
+    # Letters with the cheapest candidate choose first.
+    for candidates, each in sorted(placeable, key=lambda choice: choice[0][0]):
+        _assign(each, candidates, drafts)
     heights = sorted(each.box.height for each in letters) or [_USUAL_LETTER_HEIGHT]
     return [
         _finished(draft, view, heights[len(heights) // 2], profile)
         for draft in drafts
         # A white or pipe-coloured symbol with no letters is part of the drawing, not a widget.
-        if draft.seated or draft.body.colour is None or draft.body.colour in profile.bodies
+        if draft.assigned or draft.body.colour is None or draft.body.colour in profile.bodies
     ]
 
 
 def _own_frame(
     body: Body, frames: Sequence[Box], near_frames: BoxIndex, near_bodies: BoxIndex
 ) -> Box | None:
+    """Returns the smallest frame that holds this body and no other."""
     around = [
         frames[index]
         for index in near_frames.within(0, body.box)
@@ -72,14 +78,14 @@ def _own_frame(
     return min(own, key=lambda frame: frame.area, default=None)
 
 
-def _seats(
-    letters: Letters, drafts: Sequence[_Draft], near_bodies: BoxIndex, profile: Profile
-) -> Iterator[_Seat]:
+def _candidates(
+    letters: Letters, drafts: Sequence[_WidgetDraft], near_bodies: BoxIndex, profile: Profile
+) -> Iterator[_Candidate]:
     box, (x, y) = letters.box, letters.box.centre
-    for index in near_bodies.within(2 * _REACH * box.height, box):
+    for index in near_bodies.within(2 * _MAX_DISTANCE * box.height, box):
         body, frame = drafts[index].body.box, drafts[index].frame
         is_framed = frame is not None and frame.holds(x, y)
-        if body.gap(box) > _REACH * box.height and not is_framed:
+        if body.gap(box) > _MAX_DISTANCE * box.height and not is_framed:
             continue
         corner = Corner.at(left=x < body.centre[0], top=y < body.centre[1])
         # Letters belong beside a corner: a mark level with the body's middle is more likely another's.
@@ -88,34 +94,41 @@ def _seats(
         )
         cost = (point.gap(box) + abs(point.y0 - y) / 2) / box.height
         if letters.guess and not profile.meaning_of(corner, letters.guess):
-            cost += _NOT_IN_LEGEND
+            cost += _UNLISTED_COST
         if frame:
-            cost += -_REACH if is_framed else _REACH / 2
-        yield _Seat(cost, index, corner)
+            cost += -_MAX_DISTANCE if is_framed else _MAX_DISTANCE / 2
+        yield _Candidate(cost, index, corner)
 
 
-def _seat(letters: Letters, seats: Sequence[_Seat], drafts: Sequence[_Draft]) -> None:
-    free = [seat for seat in seats if seat.corner not in drafts[seat.body].seated]
-    if not free or free[0].cost > seats[0].cost + _NOT_IN_LEGEND / 2:
+def _assign(
+    letters: Letters, candidates: Sequence[_Candidate], drafts: Sequence[_WidgetDraft]
+) -> None:
+    """Puts letters in their cheapest free corner, and marks the corners that this leaves in doubt."""
+    free = [
+        candidate
+        for candidate in candidates
+        if candidate.corner not in drafts[candidate.body].assigned
+    ]
+    if not free or free[0].cost > candidates[0].cost + _UNLISTED_COST / 2:
         # Two groups in one corner: either may be the true one.
-        rival = drafts[seats[0].body].seated[seats[0].corner]
+        rival = drafts[candidates[0].body].assigned[candidates[0].corner]
         is_near = rival.box.gap(letters.box) < letters.box.height
         if is_near and (rival.guess != letters.guess or not rival.box.share_inside(letters.box)):
-            drafts[seats[0].body].doubtful.add(seats[0].corner)
+            drafts[candidates[0].body].doubtful.add(candidates[0].corner)
         return
-    drafts[free[0].body].seated[free[0].corner] = letters
-    if len(free) > 1 and free[1].cost - free[0].cost < _TOO_CLOSE_TO_CALL:
-        for seat in free[:2]:
-            drafts[seat.body].doubtful.add(seat.corner)
+    drafts[free[0].body].assigned[free[0].corner] = letters
+    if len(free) > 1 and free[1].cost - free[0].cost < _MIN_COST_MARGIN:
+        for candidate in free[:2]:
+            drafts[candidate.body].doubtful.add(candidate.corner)
 
 
-def _finished(draft: _Draft, view: Box, letter_height: float, profile: Profile) -> Widget:
+def _finished(draft: _WidgetDraft, view: Box, letter_height: float, profile: Profile) -> Widget:
     marks: dict[Corner, Mark] = {}
     extent, unreadable = draft.frame or draft.body.box, set(draft.doubtful)
     for corner in Corner:
-        if letters := draft.seated.get(corner):
+        if letters := draft.assigned.get(corner):
             extent = extent.union(letters.box)
-            if corner not in unreadable and (mark := _sure_reading(letters, corner, profile)):
+            if corner not in unreadable and (mark := _certain_mark(letters, corner, profile)):
                 marks[corner] = mark
             else:
                 unreadable.add(corner)
@@ -124,23 +137,28 @@ def _finished(draft: _Draft, view: Box, letter_height: float, profile: Profile) 
     return Widget(draft.body, extent, marks, frozenset(unreadable))
 
 
-def _sure_reading(letters: Letters, corner: Corner, profile: Profile) -> Mark | None:
-    """A reading that the legend lacks is more often a misreading, so it counts for less."""
+def _certain_mark(letters: Letters, corner: Corner, profile: Profile) -> Mark | None:
+    """Returns the likeliest reading if it is likely enough.
+
+    A reading that the legend lacks is more often a misreading, so it counts for less.
+    """
     weights = {
-        mark: odds * (1 if profile.meaning_of(corner, mark) else _ODDS_OF_UNLISTED)
+        mark: odds * (1 if profile.meaning_of(corner, mark) else _UNLISTED_WEIGHT)
         for mark, odds in letters.readings
     }
-    others = (1 - sum(odds for _, odds in letters.readings)) * _ODDS_OF_UNLISTED
+    others = (1 - sum(odds for _, odds in letters.readings)) * _UNLISTED_WEIGHT
     best = max(weights, key=weights.__getitem__, default=None)
-    return (
-        best
-        if best and letters.legibility * weights[best] > _SURE * (sum(weights.values()) + others)
-        else None
-    )
+    total = sum(weights.values()) + others
+    if best and letters.legibility * weights[best] > _MIN_PROBABILITY * total:
+        return best
+    return None
 
 
 def _is_in_view(body: Body, corner: Corner, view: Box, letter_height: float) -> bool:
-    """Whether letters in this corner would have shown. If not, blank must not pass for healthy."""
+    """Tells whether letters in this corner would be inside the picture.
+
+    If they would not be, a blank corner must not pass for a healthy one.
+    """
     across = body.box.x0 - view.x0 if corner.is_left else view.x1 - body.box.x1
     down = body.box.y0 - view.y0 if corner.is_top else view.y1 - body.box.y1
     is_wide = body.shape in (Shape.BOX, Shape.VALUE)

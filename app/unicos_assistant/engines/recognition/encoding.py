@@ -1,4 +1,4 @@
-"""What the three networks take and give. Training and reading both hold to this."""
+"""Defines the inputs and outputs of the three networks. Training and reading both use it."""
 
 import itertools
 import string
@@ -14,7 +14,11 @@ from unicos_assistant.domain.widget import Fill, Rgb, Shape
 
 
 class PartKind(IntEnum):
-    """What the locator finds. For each it maps a core, and the distance to four edges."""
+    """The kinds of part that the locator finds.
+
+    For each kind it outputs a map of the parts' cores, and maps of the distance to their four
+    edges.
+    """
 
     BODY = 0
     MARK = 1
@@ -22,14 +26,16 @@ class PartKind(IntEnum):
 
 
 CELL = 4
-"""Pixels to one cell of the locator's maps."""
+"""The side of one cell of the locator's maps, in pixels."""
 SIZE_STEP = 16
 """The locator takes pictures whose sides are multiples of this."""
 DISTANCE_UNIT = 8
-"""Pixels to one unit of an edge distance."""
+"""The unit of the locator's edge distances, in pixels."""
 
 
 class Legibility(IntEnum):
+    """A classifier's verdict on whether a crop holds something that can be read."""
+
     NOTHING = 0
     READABLE = 1
     COVERED = 2
@@ -42,7 +48,7 @@ SECOND_LETTERS = ("", *string.ascii_uppercase)
 
 _INK_STEP = 51
 INK_GRID = np.array(list(itertools.product(range(0, 256, _INK_STEP), repeat=3)))
-"""The networks name the ink from this grid, not a colour word: the site's palette gives the word."""
+"""The colours that the networks can output. The site's palette then gives each its colour word."""
 
 BODY_HEADS = {"verdict": 2, "shape": len(SHAPES), "fill": len(FILLS), "ink": len(INK_GRID)}
 MARK_HEADS = {
@@ -56,12 +62,13 @@ MARK_CROP = (40, 24)
 
 
 def ink_index(colour: Rgb) -> int:
+    """Returns the index of the nearest colour in `INK_GRID`."""
     red, green, blue = (round(part / _INK_STEP) for part in colour)
     return (red * 6 + green) * 6 + blue
 
 
 def body_crop(picture: Picture, box: Box) -> Picture:
-    """The body with some of its surroundings. A long one is squeezed to fit."""
+    """Crops a body with some of its surroundings. A long body is squeezed to fit."""
     height = box.height * 1.4
     return _resample(
         picture, Box.around(*box.centre, max(2 * height, box.width * 1.2), height), BODY_CROP
@@ -69,7 +76,7 @@ def body_crop(picture: Picture, box: Box) -> Picture:
 
 
 def mark_crop(picture: Picture, box: Box) -> Picture:
-    """The letters, with enough on each side to show whether they are part of a word."""
+    """Crops letters with enough on each side to show whether they are part of a word."""
     height = box.height * 1.8
     width = max(height * MARK_CROP[0] / MARK_CROP[1], box.width * 1.25)
     return _resample(picture, Box.around(*box.centre, width, height), MARK_CROP)

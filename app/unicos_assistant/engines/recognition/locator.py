@@ -20,20 +20,23 @@ from unicos_assistant.engines.recognition.encoding import CELL, DISTANCE_UNIT, S
 
 _TILE = 640
 _CONTEXT = 64
-"""How far the network sees, so how far tiles overlap."""
+"""The reach of the network in pixels, by which the tiles must overlap."""
 _BORDER = 16
-_LEAST_CHROMA = 50
+_MIN_CHROMA = 50
 _LETTERS_REACH = 160
-_CORE = 0.5
+_STRONG_CORE = 0.5
 _FAINT_CORE = 0.12
 
 
 class Detection(NamedTuple):
+    """A box in which the locator found a part, with its confidence from 0 to 1."""
+
     box: Box
-    belief: float
+    confidence: float
 
 
 def locate(picture: Picture, locator: Network) -> dict[PartKind, list[Detection]]:
+    """Returns the bodies, corner letters and labels found in a picture."""
     padded = _padded(picture)
     maps = np.zeros(
         (len(PartKind), 5, padded.shape[0] // CELL, padded.shape[1] // CELL), np.float32
@@ -48,18 +51,23 @@ def locate(picture: Picture, locator: Network) -> dict[PartKind, list[Detection]
         maps[:, :, *tile.scaled(1 / CELL).slices] = scores[:, :, *inner.scaled(1 / CELL).slices]
     found = {
         part: [
-            Detection(box.moved(-_BORDER, -_BORDER), belief) for box, belief in _spots(maps[part])
+            Detection(box.moved(-_BORDER, -_BORDER), confidence)
+            for box, confidence in _detections(maps[part])
         ]
         for part in PartKind
     }
     return {
-        part: [spot for spot in spots if spot.box.share_inside(bounds(picture)) > 0.3]
-        for part, spots in found.items()
+        part: [
+            detection
+            for detection in detections
+            if detection.box.share_inside(bounds(picture)) > 0.3
+        ]
+        for part, detections in found.items()
     }
 
 
 def _padded(picture: Picture) -> Picture:
-    """With a margin in the panel's own colour, so that a tight crop looks like any other."""
+    """Adds a margin in the panel's own colour, so that a tight crop looks like any other picture."""
     rim = np.concatenate(
         [
             picture[0],
@@ -80,11 +88,11 @@ def _padded(picture: Picture) -> Picture:
 
 
 def _coloured_tiles(picture: Picture) -> Iterator[Box]:
-    """Grey holds no widget, so only tiles near some colour are given to the network."""
+    """Yields the tiles that lie near some colour, since a grey area holds no widget."""
     red, green, blue = cv2.split(picture)
     chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
     coloured = cv2.dilate(
-        cv2.inRange(chroma, _LEAST_CHROMA, 255), np.ones((SIZE_STEP, SIZE_STEP), np.uint8)
+        cv2.inRange(chroma, _MIN_CHROMA, 255), np.ones((SIZE_STEP, SIZE_STEP), np.uint8)
     )
     contours, _ = cv2.findContours(
         coloured[::SIZE_STEP, ::SIZE_STEP].copy(), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
@@ -99,23 +107,31 @@ def _coloured_tiles(picture: Picture) -> Iterator[Box]:
             yield tile
 
 
-def _spots(maps: NDArray[np.float32]) -> Iterator[Detection]:
-    """A faint core counts only where there is no strong one: it may bridge two neighbours."""
-    belief = 1 / (1 + np.exp(-maps[0].clip(-20, 20)))
-    for faint_rows, faint_columns in _islands(belief > _FAINT_CORE):
+def _detections(maps: NDArray[np.float32]) -> Iterator[Detection]:
+    """Yields a detection for each core in one kind's maps.
+
+    A faint core counts only where there is no strong one, because it may bridge two neighbours.
+    """
+    confidence = 1 / (1 + np.exp(-maps[0].clip(-20, 20)))
+    for faint_rows, faint_columns in _components(confidence > _FAINT_CORE):
         top, left = faint_rows.min(), faint_columns.min()
         strong = np.zeros((faint_rows.max() - top + 1, faint_columns.max() - left + 1), bool)
-        beliefs = belief[faint_rows, faint_columns]
-        strong[faint_rows - top, faint_columns - left] = beliefs >= min(_CORE, 0.6 * beliefs.max())
-        for rows, columns in _islands(strong):
+        confidences = confidence[faint_rows, faint_columns]
+        strong[faint_rows - top, faint_columns - left] = confidences >= min(
+            _STRONG_CORE, 0.6 * confidences.max()
+        )
+        for rows, columns in _components(strong):
             core = rows + top, columns + left
-            box = _box(*core, belief[core], maps[1:, *core])
+            box = _box(*core, confidence[core], maps[1:, *core])
             if box.width > 1 and box.height > 3:
-                yield Detection(box, float(belief[core].max()))
+                yield Detection(box, float(confidence[core].max()))
 
 
-def _islands(mask: NDArray[np.bool_]) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    """The rows and columns of each patch. Cells that meet only at a corner are apart."""
+def _components(mask: NDArray[np.bool_]) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """Yields the rows and columns of each connected patch.
+
+    Cells that touch diagonally are not connected.
+    """
     count, numbers, outlines, _ = cv2.connectedComponentsWithStats(
         mask.astype(np.uint8), connectivity=4
     )
@@ -128,12 +144,12 @@ def _islands(mask: NDArray[np.bool_]) -> Iterator[tuple[NDArray[np.intp], NDArra
 def _box(
     rows: NDArray[np.intp],
     columns: NDArray[np.intp],
-    beliefs: NDArray[np.float32],
+    confidences: NDArray[np.float32],
     distances: NDArray[np.float32],
 ) -> Box:
-    """Each edge is where the cells nearest to it say it is."""
+    """Places each edge by a weighted vote of the cells that lie nearest to it."""
     inwards = np.stack([columns, rows, -columns, -rows])
     votes = (inwards + np.array([[0.5], [0.5], [-0.5], [-0.5]])) * CELL - distances * DISTANCE_UNIT
-    weights = (inwards <= inwards.min(axis=1, keepdims=True) + 1) * beliefs**3
+    weights = (inwards <= inwards.min(axis=1, keepdims=True) + 1) * confidences**3
     x0, y0, x1, y1 = ((votes * weights).sum(axis=1) / weights.sum(axis=1)).tolist()
     return Box(x0, y0, -x1, -y1)

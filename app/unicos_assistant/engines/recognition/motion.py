@@ -13,17 +13,21 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.widget import Motion, Widget
 from unicos_assistant.engines.recognition.box_index import BoxIndex
 
-_STRONG_CHANGE = 70
-_FEWEST_PIXELS = 6
+_MIN_LEVEL_CHANGE = 70
+_MIN_CHANGED_PIXELS = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One picture of a watched region, with the widgets that were read in it."""
+
     picture: Picture
     widgets: Sequence[Widget]
 
 
 class Appearance(NamedTuple):
+    """A widget as one frame shows it, with that frame's picture."""
+
     widget: Widget
     picture: Picture
 
@@ -31,10 +35,10 @@ class Appearance(NamedTuple):
 def follow(
     frames: Sequence[Frame], rank: Callable[[Appearance], tuple[int, ...]]
 ) -> list[Appearance]:
-    """Each widget as the first frame shows it, with its motion.
+    """Returns each widget as the first frame shows it, with its motion.
 
-    The first frame may have caught a blinking widget while it was dark, or gone altogether. So that
-    one is given as it looked at its worst, which is its lowest `rank`.
+    The first frame may have caught a blinking widget while it was dark or invisible. Such a widget
+    is therefore given as it looked at its worst, which is the appearance with the lowest `rank`.
     """
     followed = []
     for track in _tracks(frames):
@@ -51,19 +55,16 @@ def follow(
                 Appearance(replace(chosen.widget, motion=motion, alias=alias), chosen.picture)
             )
         elif track[0]:
-            # Never seen again: some window came over it, so nothing was learnt.
-            motion = (
-                Motion.NOT_WATCHED
-                if len(seen) == 1
-                else Motion.CHANGED
-                if changes
-                else Motion.STEADY
-            )
+            motion = Motion.CHANGED if changes else Motion.STEADY
+            if len(seen) == 1:
+                # Some window came over it after the first frame, so nothing was learnt.
+                motion = Motion.NOT_WATCHED
             followed.append(Appearance(replace(track[0], motion=motion), frames[0].picture))
     return followed
 
 
 def _tracks(frames: Sequence[Frame]) -> list[list[Widget | None]]:
+    """Matches widgets across frames by position. A track has None for a frame that lacks its widget."""
     places: list[Box] = []
     tracks: list[list[Widget | None]] = []
     for moment, frame in enumerate(frames):
@@ -78,7 +79,11 @@ def _tracks(frames: Sequence[Frame]) -> list[list[Widget | None]]:
 
 
 def _changes(track: Sequence[Widget | None], frames: Sequence[Frame], area: Box) -> int:
-    """Reading and pixels must both change: a codec's noise or a ticking number is no blink."""
+    """Counts the frames in which a widget changed.
+
+    Its reading and its pixels must both change, so that codec noise or a ticking number is no
+    blink.
+    """
     for widget in filter(None, track):
         area = area.union(widget.extent)
     looks = [widget and (widget.body.colour, widget.body.fill, widget.marks) for widget in track]
@@ -90,5 +95,6 @@ def _changes(track: Sequence[Widget | None], frames: Sequence[Frame], area: Box)
 
 def _differ(one: Picture, other: Picture) -> bool:
     return bool(
-        np.count_nonzero(cv2.absdiff(one, other).max(axis=2) > _STRONG_CHANGE) >= _FEWEST_PIXELS
+        np.count_nonzero(cv2.absdiff(one, other).max(axis=2) > _MIN_LEVEL_CHANGE)
+        >= _MIN_CHANGED_PIXELS
     )

@@ -1,4 +1,4 @@
-"""What a vision model is asked about a widget, and what is made of its reply."""
+"""Holds the questions that a vision model is asked about a widget, and parses its replies."""
 
 import re
 from collections.abc import Iterator
@@ -17,13 +17,13 @@ DESCRIPTION = "In one sentence, what does this picture show?"
 
 
 def examples(folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each picture, and the reply that it deserves."""
+    """Yields each example picture in a folder with its correct XML reply."""
     for picture in sorted(folder.glob("*.png")):
         yield picture, picture.with_suffix(".xml").read_text(encoding="utf-8").strip()
 
 
 def widget_in(xml: str, box: Box) -> Widget:
-    """A part that is missing or makes no sense is unreadable. A model's XML is often not well formed."""
+    """Parses a model's XML, which is often not well formed. A missing or invalid part is unreadable."""
     parts = {name: text.strip() for name, text in re.findall(r"<(\w+)>([^<]{0,80})</\1>", xml)}
     marks, unreadable = {}, set()
     for corner in Corner:
@@ -38,7 +38,7 @@ def widget_in(xml: str, box: Box) -> Widget:
 
 
 def corner_box(widget: Widget, corner: Corner) -> Box:
-    """One quarter of the body, and the room beyond it in which letters stand."""
+    """Returns one quarter of the body together with the space beyond it where letters stand."""
     body = widget.body.box
     outer, (x, y) = body.grown(min(body.width, body.height)), body.centre
     left, right = (outer.x0, x) if corner.is_left else (x, outer.x1)

@@ -21,18 +21,21 @@ from unicos_assistant.engines.recognition.frames import white_frames
 from unicos_assistant.engines.recognition.locator import Detection, locate
 
 _LETTER_HEIGHT, _SYMBOL_SIDE = 8, 16
-_SUSPECT, _TOO_LARGE = 1.9, 2.7
-_SMALLEST_HALVED = 48
-_PAPER = 232
+_SUSPECT_ENLARGEMENT, _MAX_ENLARGEMENT = 1.9, 2.7
+_MIN_SIDE_TO_HALVE = 48
+_PAPER_WHITE = 232
 
 
 @dataclass(frozen=True)
 class Recognition:
+    """The widgets and the text labels that were found in one picture."""
+
     widgets: tuple[Widget, ...]
-    """Still without aliases, which are slower to read."""
+    """They have no aliases yet, since those are slower to read."""
     labels: tuple[Box, ...]
 
     def doubled(self) -> "Recognition":
+        """Scales every box by two, to fit a picture that was read at half its size."""
         widgets = (
             replace(
                 each,
@@ -45,71 +48,87 @@ class Recognition:
 
 
 class WidgetReader:
+    """Runs the locator and the two classifiers, whose ONNX files are in the folder `weights`."""
+
     def __init__(self, weights: Path, profile: Profile, threads: int) -> None:
         locator, bodies, marks = (
             Network(weights / f"{name}.onnx", threads) for name in ("locator", "bodies", "marks")
         )
         self._locator, self._profile = locator, profile
-        self._recogniser = Classifier(bodies, marks, profile)
+        self._classifier = Classifier(bodies, marks, profile)
 
     def read(self, picture: Picture) -> Recognition:
-        """The networks know 100% to 230%. A picture enlarged beyond that is read at half its size."""
-        spots = locate(picture, self._locator)
-        sighting = self._recognise(picture, spots)
-        if min(picture.shape[:2]) < _SMALLEST_HALVED or (
-            sighting.widgets and _enlargement(spots, sighting) < _SUSPECT
+        """Finds and reads the widgets of a picture.
+
+        The networks were trained on panels at 100% to 230%. A picture that is enlarged beyond that
+        is read at half its size.
+        """
+        detections = locate(picture, self._locator)
+        recognition = self._recognise(picture, detections)
+        if min(picture.shape[:2]) < _MIN_SIDE_TO_HALVE or (
+            recognition.widgets and _enlargement(detections, recognition) < _SUSPECT_ENLARGEMENT
         ):
-            return sighting
+            return recognition
         half = np.asarray(
             cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8
         )
-        half_spots = locate(half, self._locator)
-        if 2 * _enlargement(half_spots, self._recognise(half, half_spots)) < _TOO_LARGE:
-            return sighting
+        half_detections = locate(half, self._locator)
+        if (
+            2 * _enlargement(half_detections, self._recognise(half, half_detections))
+            < _MAX_ENLARGEMENT
+        ):
+            return recognition
         return self.read(half).doubled()
 
     def _recognise(
-        self, picture: Picture, spots: Mapping[PartKind, Sequence[Detection]]
+        self, picture: Picture, detections: Mapping[PartKind, Sequence[Detection]]
     ) -> Recognition:
-        bodies = _without_doubles(self._recogniser.bodies(picture, spots[PartKind.BODY]))
+        bodies = _without_duplicates(self._classifier.bodies(picture, detections[PartKind.BODY]))
         bodies = _without_positions(bodies)
         if not bodies:
             return Recognition((), ())
-        letters = self._recogniser.letters(picture, spots[PartKind.MARK])
+        letters = self._classifier.letters(picture, detections[PartKind.MARK])
         widgets = assemble(bodies, letters, white_frames(picture), bounds(picture), self._profile)
         widgets = [each for each in widgets if each.marks or not _is_ornament(each.body, picture)]
         return Recognition(
-            tuple(widgets), tuple(spot.box for spot in spots[PartKind.LABEL] if spot.belief > 0.35)
+            tuple(widgets),
+            tuple(
+                detection.box
+                for detection in detections[PartKind.LABEL]
+                if detection.confidence > 0.35
+            ),
         )
 
 
-def _enlargement(spots: Mapping[PartKind, Sequence[Detection]], sighting: Recognition) -> float:
-    """Against a real panel at 100%: judged by the text, or with none by the symbols."""
+def _enlargement(
+    detections: Mapping[PartKind, Sequence[Detection]], recognition: Recognition
+) -> float:
+    """Estimates the scale against a real panel at 100%, from the text or else from the symbols."""
     heights = [
-        spot.box.height
-        for spot in (*spots[PartKind.MARK], *spots[PartKind.LABEL])
-        if spot.belief > 0.6
+        detection.box.height
+        for detection in (*detections[PartKind.MARK], *detections[PartKind.LABEL])
+        if detection.confidence > 0.6
     ]
-    sides = [min(each.body.box.width, each.body.box.height) for each in sighting.widgets]
+    sides = [min(each.body.box.width, each.body.box.height) for each in recognition.widgets]
     if not sides:
         return 0
-    return (
-        statistics.median(heights) / _LETTER_HEIGHT
-        if heights
-        else statistics.median(sides) / _SYMBOL_SIDE
-    )
+    if heights:
+        return statistics.median(heights) / _LETTER_HEIGHT
+    return statistics.median(sides) / _SYMBOL_SIDE
 
 
 def _is_ornament(body: Body, picture: Picture) -> bool:
-    """With no letters beside it: text in no state's colour, or a chart's dot on white paper."""
+    """Tells whether a body without letters is only text in no state's colour, or a chart's dot on white."""
     if body.shape is Shape.VALUE:
         return body.colour is None
     around = picture[body.box.grown(body.box.height / 2).slices]
-    return body.shape in (Shape.CIRCLE, Shape.SQUARE) and np.median(around.min(axis=2)) > _PAPER
+    return (
+        body.shape in (Shape.CIRCLE, Shape.SQUARE) and np.median(around.min(axis=2)) > _PAPER_WHITE
+    )
 
 
-def _without_doubles(bodies: list[Body]) -> list[Body]:
-    """A body whose core was broken in two is found twice; the larger finding stays."""
+def _without_duplicates(bodies: list[Body]) -> list[Body]:
+    """Keeps the larger of two detections of one body, as a core that was split in two gives."""
     bodies = sorted(bodies, key=lambda body: body.box.area, reverse=True)
     near = BoxIndex(body.box for body in bodies)
     return [
@@ -123,7 +142,7 @@ def _without_doubles(bodies: list[Body]) -> list[Body]:
 
 
 def _without_positions(bodies: list[Body]) -> list[Body]:
-    """A number right against a valve, in its colour, is that valve's position and no widget."""
+    """Drops each number that stands right against a valve in its colour, which is that valve's position."""
     valves = [body for body in bodies if body.shape is Shape.VALVE]
     near = BoxIndex(valve.box for valve in valves)
 

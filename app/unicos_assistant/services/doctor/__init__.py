@@ -1,1 +1,1 @@
-"""The self-check. It only reads, and sends no message."""
+"""Implements `doctor`, the self-check. It only reads, and sends no message."""

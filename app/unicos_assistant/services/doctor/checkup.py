@@ -1,4 +1,4 @@
-"""Runs the checks. One that breaks is a failure, and the rest still run."""
+"""Runs every check of `doctor`. A check that raises an error has failed, and the others still run."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -18,6 +18,7 @@ from unicos_assistant.services.assembly import Services, build_services, fallbac
 from unicos_assistant.services.doctor import local, remote
 from unicos_assistant.services.messages.backends import scrubbed
 
+# Each check by its name, with the remedy to give if it raises an error.
 _CHECKS: dict[str, tuple[Callable[[Services], Iterable[Check]], str]] = {
     "Profile": (local.profile, "Correct the file, or move it away."),
     "Processor": (local.processor, ""),
@@ -46,6 +47,7 @@ _TABLES = {
 
 
 def check(name: str, services: Services) -> Iterator[Check]:
+    """Runs one check by its name, and turns an error into a failed result with no secret in it."""
     examine, remedy = _CHECKS[name]
     try:
         for reason in withheld_secrets(services.settings, _TABLES.get(name, "")):
@@ -58,17 +60,14 @@ def check(name: str, services: Services) -> Iterator[Check]:
 
 
 def checkup(plants: Sequence[str], of_desktop: Callable[[Settings], Iterable[Check]]) -> Checkup:
+    """Runs all checks. The caller supplies those of the desktop, because only it may use Qt."""
     try:
-        services, first = (
-            build_services(load_settings(), plants=plants),
-            Check("Settings", Result.OK, "They can be read."),
-        )
+        services = build_services(load_settings(), plants=plants)
+        first = Check("Settings", Result.OK, "They can be read.")
     except AssistantError as error:
         remedy = "Correct it. The other checks use the defaults."
-        services, first = (
-            fallback_services(),
-            Check("Settings", Result.FAILED, f"{error}.", remedy),
-        )
+        services = fallback_services()
+        first = Check("Settings", Result.FAILED, f"{error}.", remedy)
     with closing(services):
         checks = (
             first,

@@ -1,4 +1,4 @@
-"""Checks of this machine and of the user's files."""
+"""Checks this machine and the user's files."""
 
 import os
 import platform
@@ -19,17 +19,19 @@ from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.models import Models
 
-_NEEDED, _FASTER = {"sse4_2", "popcnt"}, {"avx2", "fma", "f16c", "bmi2"}
-_LEAST_FREE = 100 * 10**6
+_REQUIRED_FLAGS, _FAST_FLAGS = {"sse4_2", "popcnt"}, {"avx2", "fma", "f16c", "bmi2"}
+_MIN_FREE_BYTES = 100 * 10**6
 
 
 def profile(services: Services) -> Iterator[Check]:
+    """Checks that the layers of the site profile can be read."""
     load_profile(*services.settings.profiles)
     layers = ", then ".join(["The built-in one", *map(str, services.settings.profiles)])
     yield Check("Profile", Result.OK, f"{layers}.")
 
 
 def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Check]:
+    """Checks for the instructions that the libraries need, and those that speed up a language model."""
     name, cores = "Processor", counted(os.cpu_count() or 1, "core")
     if platform.machine() != "x86_64" or not listing.exists():
         yield Check(
@@ -37,10 +39,10 @@ def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Ch
         )
         return
     flags = set(listing.read_text().split())
-    if absent := sorted(_NEEDED - flags):
+    if absent := sorted(_REQUIRED_FLAGS - flags):
         remedy = "Use a console with x86-64-v2, or pass these features to the virtual machine."
         yield Check(name, Result.FAILED, f"It lacks {listed(absent)}.", remedy)
-    elif absent := sorted(_FASTER - flags):
+    elif absent := sorted(_FAST_FLAGS - flags):
         yield Check(
             name,
             Result.NOTE,
@@ -52,6 +54,7 @@ def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Ch
 
 
 def storage(services: Services) -> Iterator[Check]:
+    """Checks that the folders can be written and have room, and that the databases are intact."""
     for folder in dict.fromkeys([home(), services.folder]):
         try:
             make_private_folder(folder)
@@ -66,13 +69,11 @@ def storage(services: Services) -> Iterator[Check]:
             )
             continue
         free = shutil.disk_usage(folder).free
-        result = Result.OK if free > _LEAST_FREE else Result.FAILED
-        yield Check(
-            "Folder",
-            result,
-            f"{folder}, {free / 1e9:.1f} GB free.",
-            "Free some space." * (result is Result.FAILED),
-        )
+        space = f"{folder}, {free / 1e9:.1f} GB free."
+        if free > _MIN_FREE_BYTES:
+            yield Check("Folder", Result.OK, space)
+        else:
+            yield Check("Folder", Result.FAILED, space, "Free some space.")
     for path in (
         services.folder / f"{each}.sqlite" for each in ("audit", "outbox", "conversations")
     ):
@@ -81,6 +82,7 @@ def storage(services: Services) -> Iterator[Check]:
 
 
 def models(services: Services) -> Iterator[Check]:
+    """Checks that the models in use are present, and that none is damaged."""
     store, settings = Models(models_folder()), services.settings
     for name, model in store.listed.items():
         state = store.state(name, verifies=True)
@@ -114,6 +116,7 @@ def models(services: Services) -> Iterator[Check]:
 
 
 def indexes(services: Services) -> Iterator[Check]:
+    """Checks that the indexes are intact and up to date."""
     for collection in (Collection.DOCS, Collection.LOGBOOK):
         name, holdings = f"Index of {collection}", services.library.holdings(collection)
         versions = services.library.collections[collection].versions

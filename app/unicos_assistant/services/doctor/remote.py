@@ -1,4 +1,4 @@
-"""Checks of the servers that the settings name."""
+"""Checks the servers that the settings name."""
 
 import re
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ from unicos_assistant.services.messages.on_call import read_duties
 
 
 def plant(services: Services) -> Iterator[Check]:
+    """Checks that the plant can be read, and that its clock agrees with this console's."""
     diagnoser = services.diagnoser
     if not diagnoser.has_plant:
         yield Check(
@@ -58,6 +59,7 @@ def plant(services: Services) -> Iterator[Check]:
 
 
 def language_model(services: Services) -> Iterator[Check]:
+    """Checks that each language model replies with some text."""
     models = services.language_models
     if not (models.chat or models.vision):
         yield Check("Language model", Result.NOTE, "There is none. The exact answers need none.")
@@ -73,6 +75,7 @@ def language_model(services: Services) -> Iterator[Check]:
 
 
 def chat(services: Services) -> Iterator[Check]:
+    """Checks that Mattermost answers, without posting anything."""
     if not (carrier := chat_of(services.settings)):
         yield Check("Mattermost", Result.NOTE, "It is not set up.")
     elif isinstance(carrier, MattermostApi):
@@ -86,6 +89,7 @@ def chat(services: Services) -> Iterator[Check]:
 
 
 def logbook(services: Services) -> Iterator[Check]:
+    """Checks that the logbook answers, without writing an entry."""
     book = logbook_of(services.settings)
     if isinstance(book, Elog):
         _expect(book.server.ask("GET", f"/{quote(book.logbook, safe='')}/").status, 200, 302)
@@ -98,6 +102,7 @@ def logbook(services: Services) -> Iterator[Check]:
 
 
 def on_call(services: Services) -> Iterator[Check]:
+    """Checks that the on-call list can be read and has somebody on duty now."""
     settings = services.settings
     if not settings.escalation.emergency:
         yield Check("Emergency number", Result.NOTE, "It is not set.", "Set escalation.emergency.")
@@ -112,6 +117,7 @@ def on_call(services: Services) -> Iterator[Check]:
 
 
 def machine(services: Services) -> Iterator[Check]:
+    """Checks that the procedures can be loaded and that the machine's channels can be read."""
     planner = services.planner
     if problems := planner.library()[1]:
         yield Check("Procedures", Result.FAILED, " ".join(problems[:3]), "Correct the file.")
@@ -124,7 +130,10 @@ def machine(services: Services) -> Iterator[Check]:
 
 
 def addresses(settings: Settings, library_roots: tuple[str, ...]) -> Iterator[str]:
-    """Only hosts: a path can be a secret."""
+    """Lists every address that the assistant may contact.
+
+    It gives only hosts, since a path can be a secret.
+    """
     try:
         webhook = chat_webhook(settings.mattermost)
     except AssistantError:
