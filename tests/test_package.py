@@ -62,7 +62,8 @@ def test_the_wheel_works_away_from_the_checkout(wheel_path, tmp_path):
     with zipfile.ZipFile(wheel_path) as wheel:
         wheel.extractall(tmp_path / "installed")
     script = (
-        "from unicos_assistant.adapters.config.locations import *; print(RESOURCES, any(CTRL_ADDON.iterdir()));"
+        "from unicos_assistant.adapters.config.locations import *;"
+        "print(RESOURCES, any(CTRL_ADDON.iterdir()));"
         "from unicos_assistant.cli.main import main; main()"
     )
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
