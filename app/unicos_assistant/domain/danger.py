@@ -13,16 +13,14 @@ a life. The judgement depends on the text alone, and reads no file.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
-
-from rapidfuzz.distance import OSA
+from functools import cache
 
 from unicos_assistant.domain import danger_phrases as phrases
+from unicos_assistant.domain.danger_clauses import clauses_of
 from unicos_assistant.domain.danger_phrases import ARTICLE, PERSON, any_of
 
-_CONTEXT = 160
+_CONTEXT_CHARACTERS = 160
 """How many characters on each side of a phrase can explain it, in a clause without punctuation."""
 
 
@@ -31,7 +29,7 @@ def _whole_words(pattern: str) -> re.Pattern[str]:
 
 
 def _ending_with(pattern: str) -> re.Pattern[str]:
-    """For the words just before a phrase."""
+    """Compiles a pattern for the words just before a phrase."""
     return re.compile(rf"\b{pattern} $")
 
 
@@ -216,49 +214,10 @@ _ASKS_ABOUT_EQUIPMENT = _whole_words(
     )
 )
 
-_CONTRACTIONS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\b(?:can'?t|cannot)\b", "can not"),
-        (r"\bwon'?t\b", "will not"),
-        (r"\b(is|are|was|were|do|does|did|has|have|had|could|would|should)n'?t\b", r"\1 not"),
-        (r"\b(there|he|she|it|what|that|someone|somebody|nobody)'?s\b", r"\1 is"),
-        (r"\bi'?m\b", "i am"),
-        (r"'re\b", " are"),
-        (r"'ve\b", " have"),
-        (r"'s\b", ""),
-        (r"^\W*(?:112|911|999)\W*$", "emergency_number"),
-        (r"\bno[ -]?one\b", "nobody"),
-        (r"\bsome one\b", "someone"),
-        (r"\b(?:il )?y'?a\b", "il y a"),
-        (r"\b(help|moi) ?!", r"\1 exclamation!"),
-        (r"(?<![\d.,])1[0-9](?:[.,]\d+)? ?(?:%|percent\b|pour ?cent\b)", " low_percentage "),
-        (
-            r"\b(call|dial|ring|phone|le) (?:112|911|999|144|118|74444|15|18)\b",
-            r"\1 emergency_number",
-        ),
-    )
-]
-_TOKEN = re.compile(r"\w+(?:[.,:]\d+)*|[.,;:!?()\n]|\s-+\s")
-_MARKERS = ("low_percentage", "emergency_number")
-_FORMULAS = frozenset(["o2", "co2", "n2", "ln2", "h2", "h2s", "nh3", "sf6"])
-_HAZARD_TAG = re.compile(r"(?:odh|o2|gas|fire|smoke)[_\d]")
-_MENDED = {slip: word for word, slips in phrases.SPELLINGS.items() for slip in slips.split()}
-_CLAUSE_END = re.compile(
-    r" ?\| ?| (?:but|however|although|because|while|whereas|mais|parce que|alors que|pendant que) "
-    rf"| (?:and|so|et|donc) (?=(?:now|there|it|i|we|they|il|elle|on|je|ca|maintenant|{PERSON}) )"
-)
-_NEW_STATEMENT = re.compile(
-    r"(?<!\bif)(?<!\bcase)(?<!\bwhen)(?<!\bwhenever)(?<!\bsure)(?<!\bthink)(?<!\bsuppose)(?<!\bimagine)"
-    r"(?<!\bsi)(?<!\bs)(?<!\bquand)(?<!\bou)(?<!\bqu)(?<!\blorsqu)"
-    r" (?=(?:there is|there are|it is|he is|she is|i see|i smell|we have"
-    r"|il y a(?! \w+ (?:jours|semaines|mois|ans))|ca sent)\b)"
-)
-
 
 def is_life_at_risk(text: str) -> bool:
     """Returns whether any clause of the text, however long, reports danger to people."""
-    clauses = _clauses(text)
+    clauses = clauses_of(text)
     is_confirmed = any(map(_CONFIRMATION.search, clauses))
 
     def is_reported(pattern: re.Pattern[str], *, may_be_equipment: bool = False) -> bool:
@@ -283,8 +242,10 @@ def _overlapping(pattern: re.Pattern[str], clause: str) -> Iterator[re.Match[str
 
 
 def _is_harmless(clause: str, match: re.Match[str]) -> bool:
-    """A harmless phrase must hold the end of the match: "smoke detector going off" is not harmless."""
-    nearby = max(match.start() - _CONTEXT, 0), match.end() + _CONTEXT
+    """Tells whether a harmless phrase holds the end of the match. "Smoke detector going off" has none that
+    does.
+    """
+    nearby = max(match.start() - _CONTEXT_CHARACTERS, 0), match.end() + _CONTEXT_CHARACTERS
     return any(
         each.start(1) < match.end() <= each.end(1)
         for pattern in _harmless_patterns()
@@ -299,9 +260,14 @@ def _harmless_patterns() -> list[re.Pattern[str]]:
 
 
 def _is_explained(clause: str, match: re.Match[str], *, is_confirmed: bool) -> bool:
-    """The words that can explain a phrase end at the nearest "and", since another event may follow it."""
-    before = _CONJUNCTION.split(clause[max(match.start() - _CONTEXT, 0) : match.start()])[-1]
-    after = _CONJUNCTION.split(clause[match.end() : match.end() + _CONTEXT])[0]
+    """Tells whether the words around a phrase explain it away.
+
+    They end at the nearest "and", since another event may follow it.
+    """
+    before = _CONJUNCTION.split(
+        clause[max(match.start() - _CONTEXT_CHARACTERS, 0) : match.start()]
+    )[-1]
+    after = _CONJUNCTION.split(clause[match.end() : match.end() + _CONTEXT_CHARACTERS])[0]
     if is_confirmed:
         return False
     if _is_negated(before, after) or _IS_OVER.match(after):
@@ -316,14 +282,20 @@ def _is_explained(clause: str, match: re.Match[str], *, is_confirmed: bool) -> b
 
 
 def _is_negated(before: str, after: str) -> bool:
-    """Only a negation right before the phrase counts, since many messages have no punctuation."""
+    """Tells whether a negation stands right before the phrase.
+
+    One further off does not count, since many messages have no punctuation.
+    """
     if _DOUBT.search(before) or _NEVER_LIKE_THIS.match(after):
         return False
     return bool(_NEGATED.search(before))
 
 
 def _is_past(before: str, phrase: str, after: str) -> bool:
-    """A bare past tense is not enough: "there was an explosion" may be seconds old."""
+    """Tells whether the event is dated in the past.
+
+    A bare past tense is not enough: "there was an explosion" may be seconds old.
+    """
     if _is_present(before, phrase):
         return False
     lead = " ".join(before.split()[-8:])
@@ -355,46 +327,3 @@ def _is_only_a_topic(before: str, match: re.Match[str], after: str) -> bool:
     if _IS_A_PARTICULAR_ONE.search(before) or _IS_BEING_WATCHED.match(after):
         return False
     return bool(_IN_GENERAL.search(before) or _ASKS_FOR_A_MEANING.match(after))
-
-
-def _clauses(text: str) -> list[str]:
-    """Returns each distinct clause, in the form that `danger_phrases.py` describes."""
-    decomposed = unicodedata.normalize("NFKD", re.sub("[\u2018\u2019`\xb4]", "'", text).casefold())
-    plain = "".join(
-        each for each in decomposed if unicodedata.category(each) not in ("Mn", "Cf")
-    ).replace("œ", "oe")
-    for contraction, replacement in _CONTRACTIONS:
-        plain = contraction.sub(replacement, plain)
-    words = " ".join(map(_normalised, _TOKEN.findall(plain)))
-    clauses = (
-        clause.strip() for part in _CLAUSE_END.split(words) for clause in _NEW_STATEMENT.split(part)
-    )
-    return list(dict.fromkeys(filter(None, clauses)))
-
-
-@lru_cache(maxsize=4096)
-def _normalised(token: str) -> str:
-    """Returns `|` for punctuation, a kind for a name or a number, and a word without its slips."""
-    if token in _MARKERS or token in _FORMULAS:
-        return token
-    if not re.match(r"\w", token):
-        return "|"
-    if token[0].isdigit():
-        return "year_number" if re.fullmatch(r"(?:19|20)\d\d", token) else "number"
-    if not token.isalpha():
-        return "hazard_tag" if _HAZARD_TAG.match(token) else "tag"
-    return _without_slips(token)
-
-
-def _without_slips(word: str) -> str:
-    """Mends held keys ("fiiire"), and one slip in a long word of danger, or two in a very long one."""
-    word = re.sub(r"(.)\1{2,}", r"\1", word)
-    if word in _MENDED:
-        return _MENDED[word]
-    if len(word) < 5 or word in phrases.NOT_SLIPS or word.startswith(phrases.OFTEN_MISTYPED):
-        return word
-    for meant in phrases.OFTEN_MISTYPED:
-        slips = 2 if len(meant) > 9 else 1
-        if meant[0] == word[0] and OSA.distance(word, meant, score_cutoff=slips) <= slips:
-            return meant
-    return word

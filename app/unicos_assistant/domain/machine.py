@@ -1,4 +1,4 @@
-"""A machine that procedures can drive: its channels, and what the site allows to be written."""
+"""Describes a machine that procedures can drive: its channels, and what the site allows to be written."""
 
 from collections import Counter
 from typing import Annotated, Self, TypeAlias
@@ -19,22 +19,24 @@ Limits: TypeAlias = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_o
 
 
 class Channel(Table):
+    """One quantity of the machine, with its set point and its read-back."""
+
     name: Name
     meaning: str = ""
     kind: str = ""
     """Words by which several are asked for at once, such as `quadrupole magnet`."""
     unit: str = ""
     address: str = ""
-    """Of the set point. By default, its name."""
+    """The address of the set point. By default it is the channel's name."""
     readback: str = ""
-    """By default, the address."""
+    """The address of the read-back. By default it is that of the set point."""
     limits: Limits | None = None
-    """With none, it can only be read."""
+    """The range of the set point. A channel with none can only be read."""
     rate: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     """The most that it may change in a second."""
     tolerance: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     position: FiniteFloat = 0
-    """Along the line. Channels at one position keep the file's order."""
+    """Its place along the line. Channels at one position keep the file's order."""
 
     @property
     def written_at(self) -> str:
@@ -51,6 +53,8 @@ class Channel(Table):
 
 
 class Machine(Table):
+    """The site's description of its machine. No name or set point may be listed twice."""
+
     name: Name = "Machine"
     channels: tuple[Channel, ...] = ()
 
@@ -69,4 +73,6 @@ class Machine(Table):
 
 
 class AllowList(Table):
+    """The channels that may be written, each with the range that is allowed."""
+
     channels: dict[Name, Limits] = Field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""A procedure: a tree of actions. It is data, so that it can be checked, shown and confirmed."""
+"""Defines a procedure as a tree of actions. It is data, so that it can be checked, shown and confirmed."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self, TypeAlias
@@ -15,17 +15,23 @@ _Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
 class Read(Table):
+    """Reads a channel or a device."""
+
     do: Literal["read"] = "read"
     channel: Name
 
 
 class Set(Table):
+    """Moves a set point to a value, no faster than the channel's rate."""
+
     do: Literal["set"] = "set"
     channel: Name
     to: FiniteFloat
 
 
 class Ramp(Table):
+    """Moves a set point to a value gradually."""
+
     do: Literal["ramp"] = "ramp"
     channel: Name
     to: FiniteFloat
@@ -34,7 +40,7 @@ class Ramp(Table):
 
 
 class Cycle(Table):
-    """To the channel's upper limit, to its lower, and back to where it was."""
+    """Moves a set point to the channel's upper limit, to its lower, and back to where it was."""
 
     do: Literal["cycle"] = "cycle"
     channel: Name
@@ -42,7 +48,7 @@ class Cycle(Table):
 
 
 class Scan(Table):
-    """It returns to where it began."""
+    """Steps a set point through a range, reading other channels at each point, and then puts it back."""
 
     do: Literal["scan"] = "scan"
     channel: Name
@@ -53,46 +59,54 @@ class Scan(Table):
 
 
 class Wait(Table):
+    """Waits for a fixed time."""
+
     do: Literal["wait"] = "wait"
     seconds: _Seconds
 
 
 class WaitUntil(Table):
+    """Waits until a reading goes above, below or near a value."""
+
     do: Literal["wait_until"] = "wait_until"
     channel: Name
     goes: Literal["above", "below", "near"]
     value: FiniteFloat
     seconds: _Seconds = 60
-    """After this it fails."""
+    """The time after which the step fails."""
 
 
 class Log(Table):
-    """The entry also holds what the run has done so far."""
+    """Writes a logbook entry, which also holds what the run has done so far."""
 
     do: Literal["log"] = "log"
     text: _Text
 
 
 class Ask(Table):
-    """A message to the expert on call. It does not wait for the reply."""
+    """Sends a message to the expert on call. It does not wait for the reply."""
 
     do: Literal["ask"] = "ask"
     text: _Text
 
 
 class Use(Table):
-    """A procedure of the site's library. A draft has its steps in place of this."""
+    """Runs a procedure of the site's library. A draft has that procedure's steps in place of this one."""
 
     do: Literal["use"] = "use"
     name: Name
 
 
 class Series(Table):
+    """Runs steps one after the other."""
+
     do: Literal["series"] = "series"
     steps: tuple["Step", ...] = Field(min_length=1)
 
 
 class Parallel(Table):
+    """Runs steps at the same time. If one fails, the others are stopped."""
+
     do: Literal["parallel"] = "parallel"
     steps: tuple["Step", ...] = Field(min_length=1, max_length=50)
 
@@ -109,13 +123,15 @@ CLEAN_UP: StepPath = (1,)
 
 
 class Procedure(Table):
+    """A named tree of steps, with those that make things safe if it does not finish."""
+
     name: Name
     description: str = Field(default="", max_length=MAX_DESCRIPTION_CHARACTERS)
     goals: tuple[Name, ...] = ()
     """Other words by which it is asked for."""
     steps: tuple[Step, ...] = Field(min_length=1)
     clean_up: tuple[Step, ...] = ()
-    """Run after a failure or an abort."""
+    """The steps that run after a failure or an abort."""
 
     def walk(self) -> Iterator[tuple[StepPath, Step]]:
         yield from walk(self.steps, STEPS)
@@ -123,13 +139,14 @@ class Procedure(Table):
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
-        for count, (place, _) in enumerate(self.walk(), 1):
-            if len(place) > MAX_DEPTH + 1 or count > MAX_STEPS:
+        for count, (path, _) in enumerate(self.walk(), 1):
+            if len(path) > MAX_DEPTH + 1 or count > MAX_STEPS:
                 raise ValueError(f"a procedure may have {MAX_STEPS} steps, nested {MAX_DEPTH} deep")
         return self
 
 
 def walk(steps: tuple[Step, ...], above: StepPath) -> Iterator[tuple[StepPath, Step]]:
+    """Yields each step with its path, a parent before its children."""
     for number, step in enumerate(steps):
         yield (*above, number), step
         if isinstance(step, Series | Parallel):
@@ -137,4 +154,5 @@ def walk(steps: tuple[Step, ...], above: StepPath) -> Iterator[tuple[StepPath, S
 
 
 def channels_of(step: Step) -> tuple[str, ...]:
+    """Returns the names that a step moves or reads."""
     return (step.channel, *getattr(step, "reads", ())) if hasattr(step, "channel") else ()

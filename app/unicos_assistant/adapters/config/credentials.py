@@ -72,7 +72,10 @@ def logbook_password(settings: LogbookSettings) -> str:
 
 
 def chat_token(settings: MattermostSettings) -> str:
-    """Mattermost's REST API is of no use without a token, so one that is withheld is an error."""
+    """Returns Mattermost's token.
+
+    Its REST API is of no use without one, so a withheld token is an error.
+    """
     token = _read(_CHAT, settings, settings.url)
     if not token and (reason := _why_withheld(_CHAT, settings, settings.url)):
         raise BadInputError(reason)
@@ -109,7 +112,7 @@ def with_scopes(settings: Settings, layers: Sequence[Document], locks: Sequence[
 
 
 def with_site_scopes(settings: Settings, configured: Settings, locks: Sequence[Lock]) -> Settings:
-    """In settings that a program made, the site's secrets stay with the site's servers.
+    """Keeps the site's secrets with the site's servers, in settings that a program made.
 
     These are a secret in a variable, and a secret's file that a lock has put there.
     """
@@ -130,7 +133,7 @@ def endpoints_of(addresses: str | Sequence[str]) -> frozenset[Endpoint]:
 
 
 def _scope(secret: _Secret, layers: Sequence[Document], locks: Sequence[Lock]) -> SecretScope:
-    """A file is for the address in force in the layer that names the file.
+    """Finds the servers that a secret is for. A file is for the address in force in the layer that names it.
 
     Nothing tells who set a variable, so it is taken to be for the address of the lowest layer that
     gives one. With no address in any layer, both are for whichever the command line gives.
@@ -166,7 +169,7 @@ def _urls(addresses: str | Sequence[str]) -> list[str]:
 
 
 def _places(secret: _Secret, server: ServerSettings, url: str) -> tuple[str, Path | None]:
-    """The variable and the file from which this server's secret may be read."""
+    """Returns the variable and the file from which this server's secret may be read."""
     endpoint, scope = endpoint_of(url), server.scope
     has_variable = scope.variable is None or endpoint in scope.variable
     has_file = scope.file is None or endpoint in scope.file

@@ -38,11 +38,12 @@ class _Environment(BaseSettings, Settings):
 
 
 def load_settings() -> Settings:
+    """Returns the settings from all their layers, or raises `BadInputError` naming the mistake."""
     return with_changes({})
 
 
 def with_changes(changes: Mapping[str, str]) -> Settings:
-    """As they would be if the user's file had these values, by their dotted keys."""
+    """Returns the settings as they would be if the user's file had these values, by their dotted keys."""
     (site, user), locks = settings_files(), read_locks()
     edited = _edited(user, changes).unwrap() if changes else None
     layers = [read_settings_file(site), read_settings_file(user, edited)]
@@ -68,7 +69,7 @@ def with_changes(changes: Mapping[str, str]) -> Settings:
 
 
 def load_site_settings(locks: Sequence[Lock]) -> Settings:
-    """The site's settings alone, without the user's file or the environment."""
+    """Returns the site's settings alone, without the user's file or the environment."""
     site = read_settings_file(settings_files()[0])
     merged = deepcopy(site)
     for lock in locks:

@@ -1,4 +1,4 @@
-"""Where the assistant's files are."""
+"""Says where the assistant's files are."""
 
 import getpass
 import os
@@ -14,7 +14,7 @@ PACKAGE = Path(__file__).parents[2]
 
 
 def _shipped(name: str) -> Path:
-    """A wheel carries these folders inside the package; a checkout has them at its top."""
+    """Finds a shipped folder. A wheel carries it inside the package, and a checkout has it at its top."""
     return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parents[1] / name
 
 
@@ -32,7 +32,7 @@ CTRL_ADDON = _shipped("ctrl_addon")
 
 
 def home() -> Path:
-    """All of one user's state."""
+    """Returns the folder that holds all of one user's state."""
     chosen = os.environ.get("UNICOS_ASSISTANT_HOME")
     return (
         Path(chosen).expanduser() if chosen else platformdirs.user_config_path(APPLICATION, False)
@@ -40,6 +40,7 @@ def home() -> Path:
 
 
 def records(pattern: Path | None) -> Path:
+    """Returns the folder of the records, with `{user}` and `{host}` filled in."""
     if not pattern:
         return home()
     # The name comes from the environment, and must not lead out of a folder that the site locked.
@@ -48,7 +49,7 @@ def records(pattern: Path | None) -> Path:
 
 
 def login() -> str:
-    """Operators share accounts and home folders, so the user alone does not identify a desktop."""
+    """Identifies this desktop by host and display, since operators share accounts and home folders."""
     display = re.sub(r"\.\d+$", "", os.environ.get("DISPLAY", ""))
     return (
         f"{socket.gethostname()} "
@@ -57,7 +58,10 @@ def login() -> str:
 
 
 def models_folder() -> Path:
-    """A checkout keeps its models beside the manifest; an installed package cannot."""
+    """Returns the folder of downloaded models.
+
+    A checkout keeps them beside the manifest, which an installed package cannot.
+    """
     if chosen := os.environ.get("UNICOS_ASSISTANT_MODELS"):
         return Path(chosen).expanduser()
     is_installed = MANIFEST.is_relative_to(PACKAGE)
@@ -69,7 +73,7 @@ def models_folder() -> Path:
 
 
 def site() -> Path:
-    """The administrator's files, for every user of the console."""
+    """Returns the folder of the administrator's files, which serve every user of the console."""
     chosen = os.environ.get("UNICOS_ASSISTANT_SITE")
     return (
         Path(chosen).expanduser() if chosen else platformdirs.site_config_path(APPLICATION, False)

@@ -16,6 +16,8 @@ _Table = TypeVar("_Table", bound=Table)
 
 
 class Lock(NamedTuple):
+    """One setting that the site has locked, and the file that locks it."""
+
     key: str
     """A dotted key, or the name of a whole table."""
     path: Path
@@ -30,13 +32,16 @@ class Lock(NamedTuple):
 
 
 def locking_files() -> list[Path]:
-    """The system's file comes last and so wins: moving the site's folder cannot lift its locks."""
+    """Returns the files that may lock settings.
+
+    The system's comes last and so wins: moving the site's folder cannot lift its locks.
+    """
     moved, system = locations.site() / FILE_NAME, locations.SYSTEM / FILE_NAME
     return [system] if moved == system else [moved, system]
 
 
 def read_locks() -> list[Lock]:
-    """Where two locks cover one key, the later one holds."""
+    """Returns every lock. Where two cover one key, the later one holds."""
     documents = {path: read_settings_file(path) for path in locking_files()}
     return [
         Lock(key, path, document)

@@ -36,26 +36,27 @@ class ProfileLayer(NamedTuple):
     lower: tuple[Path, ...]
 
     def load(self) -> Profile:
-        """The profile as it is with this layer on top."""
+        """Returns the profile as it is with this layer on top."""
         if self.path.exists():
             return load_profile(*self.lower, self.path)
         return load_profile(*self.lower)
 
 
 def load_profile(*paths: Path) -> Profile:
-    """The built-in profile, with the entries of each file on top of those before it."""
+    """Returns the built-in profile, with the entries of each file on top of those before it."""
     document = _merged(paths)
     return validated(Profile, document, paths[-1] if paths else BUILT_IN_PROFILE)
 
 
 def site_layer() -> ProfileLayer:
+    """Returns the site's profile file."""
     lock = lock_on("profile", read_locks())
     document = lock.document if lock else read_settings_file(settings_files()[0])
     return ProfileLayer(document.get("profile") or site() / PROFILE_NAME, ())
 
 
 def user_layer(settings: Settings) -> ProfileLayer:
-    """The user's own file. Raises `BadInputError` if a lock would keep it from being read."""
+    """Returns the user's own file. It raises `BadInputError` if a lock would keep that from being read."""
     check_unlocked("profile", "A user's profile cannot be written (--site writes the site's)")
     if settings.profile and settings.profile != site_layer().path:
         return ProfileLayer(settings.profile, settings.profiles[:-1])
@@ -96,7 +97,7 @@ def _laid_over(lower: Document, changes: Document, built_in: Document) -> Docume
 def _without_repeated_removals(
     changes: Mapping[str, Any], lower: Mapping[str, Any], built_in: Mapping[str, Any]
 ) -> Document:
-    """The site and a user may both remove the same built-in entry with `false`."""
+    """Drops a second removal, since the site and a user may both remove a built-in entry with `false`."""
     kept = {}
     for key, value in changes.items():
         original = built_in.get(key)

@@ -15,13 +15,16 @@ from unicos_assistant.adapters.tables.files import text_of
 from unicos_assistant.domain.errors import BadInputError
 
 _KEYS = ("emergency", "on_call")
-_MOST_DAMAGED_LINES = 1000
+_MAX_DAMAGED_LINES = 1000
 _HEADING = re.compile(r"\s*\[+\s*([\w.]*)")
 _ASSIGNMENT = re.compile(r"\s*([\w.]+)\s*=(.*)")
 
 
 def salvage_escalation() -> EscalationSettings:
-    """Never raises. The layers and the locks apply as usual, to what can still be read."""
+    """Returns what can still be read of the escalation settings, and never raises.
+
+    The layers and the locks apply as usual.
+    """
     site, user = settings_files()
     files = {path: _values_in(path) for path in (site, user, *locking_files())}
     found = {}
@@ -47,7 +50,7 @@ def _locks(values: dict[str, Any], key: str) -> bool:
 
 
 def _values_in(path: Path) -> dict[str, Any]:
-    """The file's values by dotted key. Invalid TOML is read line by line."""
+    """Returns the file's values by dotted key. Invalid TOML is read line by line."""
     try:
         with path.open("rb") as file:
             text = _readable_text(file.read(MAX_BYTES))
@@ -66,18 +69,24 @@ def _values_in(path: Path) -> dict[str, Any]:
 
 
 def _readable_text(content: bytes) -> str:
-    """Of a file that is partly binary, as after a crash, this is the lines that are still text."""
+    """Decodes a file.
+
+    If it is partly binary, as after a crash, this keeps the lines that are still text.
+    """
     with suppress(BadInputError):
         return text_of(content)
     lines = []
-    for line in content.split(b"\n")[:_MOST_DAMAGED_LINES]:
+    for line in content.split(b"\n")[:_MAX_DAMAGED_LINES]:
         with suppress(BadInputError):
             lines.append(text_of(line))
     return "\n".join(lines)
 
 
 def _value(text: str) -> object:
-    """A telephone number without quotes is the likeliest mistake, so it is taken as typed."""
+    """Parses one value.
+
+    A telephone number without quotes is the likeliest mistake, so it is taken as typed.
+    """
     with suppress(ValueError, RecursionError):
         return tomllib.loads(f"value = {text}")["value"]
     return text.partition("#")[0].strip().strip("\"'")

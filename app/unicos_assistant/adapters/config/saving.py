@@ -11,9 +11,10 @@ from unicos_assistant.domain.errors import BadInputError
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
-    """Only the owner can read the file if it is `private` or lies in the user's folder.
+    """Replaces a file in one step, or raises `BadInputError` and leaves it as it was.
 
-    Any other file keeps its mode, or if it is new follows the umask.
+    Only the owner can read the file if it is `private` or lies in the user's folder. Any other file
+    keeps its mode, or if it is new follows the umask.
     """
     draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
     try:

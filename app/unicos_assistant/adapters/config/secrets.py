@@ -1,4 +1,4 @@
-"""Tokens and passwords. They stay in files or the environment, never in the settings."""
+"""Reads tokens and passwords. They stay in files or the environment, and never in the settings."""
 
 import os
 import re
@@ -21,7 +21,7 @@ def read_secret(variable: str, path: Path | None) -> str:
 
 
 def read_token(variable: str, path: Path | None) -> str:
-    """One that can go into an HTTP header."""
+    """Returns a secret that is fit for an HTTP header, or raises `BadInputError`."""
     token = read_secret(variable, path)
     if not re.fullmatch("[!-~]*", token):
         raise BadInputError(f"{path or variable}: a token is one word of ASCII")

@@ -1,4 +1,4 @@
-"""Every setting, with its type and default."""
+"""Declares every setting, with its type and default."""
 
 from datetime import time
 from pathlib import Path
@@ -21,7 +21,7 @@ def _tidy_hotkey(text: str) -> str:
 
 
 def _as_list(value: object) -> object:
-    """One item may stand alone; in the environment, several are joined by commas."""
+    """Accepts a list as one text: an item may stand alone, and a variable joins several with commas."""
     return (
         [each.strip() for each in value.split(",") if each.strip()]
         if isinstance(value, str)
@@ -49,7 +49,7 @@ class ServerSettings(Table):
 
     @property
     def scope(self) -> SecretScope:
-        """No file or variable can set it, and a copy with another address keeps it."""
+        """The servers that the secret is for. No file or variable can set it, and every copy keeps it."""
         return self._scope
 
     def with_scope(self, scope: SecretScope) -> Self:
@@ -59,15 +59,19 @@ class ServerSettings(Table):
 
 
 class PanelSettings(Table):
+    """The `[panel]` table: the look and place of the side panel."""
+
     theme: Word[Literal["system", "light", "dark"]] = "system"
     dock: Word[Literal["right", "left", "floating"]] = "right"
     always_on_top: bool = False
     width: int = Field(default=420, ge=340, le=1200)
     cards: int = Field(default=30, ge=1, le=500)
-    """Older cards are dropped, with their pictures."""
+    """How many cards are kept. Older ones are dropped, with their pictures."""
 
 
 class CaptureSettings(Table):
+    """The `[capture]` table: how a part of the screen is captured."""
+
     hotkey: Annotated[str, AfterValidator(_tidy_hotkey)] = "Ctrl+Shift+Space"
     """Empty for none."""
     timeout_seconds: float = Field(default=20, ge=1, le=120)
@@ -76,6 +80,8 @@ class CaptureSettings(Table):
 
 
 class PlantSettings(ServerSettings):
+    """The `[plant]` table: where the plant's data comes from."""
+
     sources: _List = ()
     """The URL of each system's add-on, or plant files."""
     token_file: Path | None = None
@@ -89,6 +95,8 @@ class PlantSettings(ServerSettings):
 
 
 class KnowledgeSettings(Table):
+    """The `[knowledge]` table: how documents and logbooks are indexed and searched."""
+
     index: Path | None = None
     """By default in the user's folder. A site can build one for all."""
     embedders: _List = ("english", "multilingual")
@@ -102,15 +110,19 @@ class KnowledgeSettings(Table):
 
 
 class EscalationSettings(Table):
+    """The `[escalation]` table: whom to call."""
+
     on_call: Path | None = None
     emergency: Annotated[str, BeforeValidator(lambda number: f"{number}")] = ""
     """The number to call where life is at risk."""
 
 
 class MattermostSettings(ServerSettings):
+    """The `[mattermost]` table: the chat through which calls are sent."""
+
     enabled: bool = True
     url: str = ""
-    """For REST. With none, the webhook is used."""
+    """The address of the REST API. With none, the webhook is used."""
     token_file: Path | None = None
     webhook_file: Path | None = None
     """Holds the webhook's address, which is its secret."""
@@ -120,6 +132,8 @@ class MattermostSettings(ServerSettings):
 
 
 class LogbookSettings(ServerSettings):
+    """The `[logbook]` table: where entries are written."""
+
     kind: Word[Literal["built_in", "elog", "olog"]] = "built_in"
     folder: Path | None = None
     url: str = ""
@@ -136,17 +150,19 @@ class LogbookSettings(ServerSettings):
 
 
 class ModelSettings(ServerSettings):
+    """The `[model]` table: the optional language and vision models."""
+
     chat: str = Field(default="auto", min_length=1)
     """`auto`, `none`, a name in the manifest, a GGUF file, or with `url` the server's name for it."""
     vision: str = Field(default="auto", min_length=1)
     url: Annotated[str, Field(pattern="^(https?://[^/@]+(/.*)?)?$")] = ""
-    """Of a server that speaks OpenAI's protocol."""
+    """The address of a server that speaks OpenAI's protocol."""
     token_file: Path | None = None
     factory: str = ""
     """`module:callable` that makes a LangChain chat model."""
     context: int = Field(default=4096, ge=1024, le=1_000_000)
     seconds: float = Field(default=90, gt=0, le=3600)
-    """For all of one question's calls."""
+    """The time allowed for all of one question's calls together."""
     steps: int = Field(default=2, ge=0, le=20)
     """How many tools a worker may call."""
     reader: Word[Literal["exact", "paper"]] = "exact"
@@ -155,6 +171,8 @@ class ModelSettings(ServerSettings):
 
 
 class AssistantSettings(Table):
+    """The `[assistant]` table: confidence, memory and the audit log."""
+
     least_confidence: Word[Confidence] = Confidence.MEDIUM
     """Below this, a reply recommends a person."""
     forget_at_shift_change: bool = True
@@ -162,13 +180,15 @@ class AssistantSettings(Table):
 
 
 class MachineSettings(Table):
+    """The `[machine]` table: the control system that procedures run on."""
+
     description: Path | None = None
     connector: str = ""
     options: dict[str, Annotated[str, BeforeValidator(lambda value: f"{value}")]] = Field(
         default_factory=dict
     )
     allow_list: Path | None = None
-    """With none, nothing can be written."""
+    """The file that lists what may be written. With none, nothing can be."""
     procedures: Path | None = None
     """The folder of the site's library."""
 
@@ -182,6 +202,8 @@ def _known_key(key: str) -> str:
 
 
 class Settings(Table):
+    """All the settings, as one settings file may give them."""
+
     locked: Annotated[
         tuple[Annotated[str, AfterValidator(_known_key)], ...], NoDecode, BeforeValidator(_as_list)
     ] = ()

@@ -15,7 +15,7 @@ VARIABLE_PREFIX = "UNICOS_ASSISTANT_"
 
 
 def settings_files() -> tuple[Path, Path]:
-    """The site's file and the user's."""
+    """Returns the paths of the site's file and of the user's."""
     return locations.site() / FILE_NAME, locations.home() / FILE_NAME
 
 
@@ -41,7 +41,7 @@ def read_settings_file(path: Path, document: Document | None = None) -> Document
 
 
 def _exists(path: Path) -> bool:
-    """A folder that cannot be entered is an error, since the file in it may hold locks."""
+    """Tells whether a file exists. A folder that cannot be entered is an error, since it may hide locks."""
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -52,7 +52,7 @@ def _exists(path: Path) -> bool:
 
 
 def _anchor_paths(document: Document, table: Table, folder: Path) -> None:
-    """A relative path starts from the file that gives it, not from where the program was started."""
+    """Makes each relative path start from the file that gives it, and not from the working directory."""
     for key in document:
         value = getattr(table, key)
         if isinstance(value, Path):

@@ -9,6 +9,7 @@ from unicos_assistant.domain.addresses import endpoint_of
 
 
 def is_among(source: str, sources: Iterable[str]) -> bool:
+    """Tells whether a source is one of these, however it is spelt."""
     return any(_is_same(source, other) for other in sources)
 
 
@@ -26,5 +27,5 @@ def _is_same(first: str, second: str) -> bool:
 
 
 def _base_path(url: str) -> str:
-    """The add-on's URL may be written with or without the prefix of its routes."""
+    """Returns the path of an add-on's URL, which may be written with or without the prefix of its routes."""
     return urlsplit(url).path.rstrip("/").removesuffix("/assistant/v1")

@@ -1,6 +1,5 @@
 """Reads a TOML file into a typed value. Every mistake names the file and the key."""
 
-import difflib
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
+from rapidfuzz import fuzz, process
 
 from unicos_assistant.adapters.tables.files import read_text
 from unicos_assistant.domain.errors import BadInputError
@@ -17,10 +17,11 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
+_MIN_LIKENESS = 60
 
 
 def read_toml(path: Path) -> Document:
-    """The file's tables, without its `format` key."""
+    """Returns the file's tables, without its `format` key."""
     text = read_text(path, MAX_BYTES)
     try:
         document = tomllib.loads(text)
@@ -34,7 +35,7 @@ def read_toml(path: Path) -> Document:
 
 
 def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
-    """`base` with `changes` on top, table by table. `false` in place of a table removes it."""
+    """Returns `base` with `changes` on top, table by table. `false` in place of a table removes it."""
     merged = dict(base)
     for key, value in changes.items():
         if not isinstance(base.get(key), dict):
@@ -47,6 +48,7 @@ def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
 
 
 def validated(model: type[_Model], document: Document, path: Path) -> _Model:
+    """Returns the document as a model, or raises `BadInputError` naming the file and the key."""
     try:
         return model.model_validate(document)
     except ValidationError as error:
@@ -57,9 +59,11 @@ def validated(model: type[_Model], document: Document, path: Path) -> _Model:
 
 
 def complaint(error: ErrorDetails, model: type[BaseModel]) -> str:
+    """Words one of pydantic's errors for the person who edits the file."""
     if error["type"] == "extra_forbidden":
-        closest = difflib.get_close_matches(str(error["loc"][-1]).lower(), _keys_of(model), n=1)
-        return "no such key" + "".join(f"; did you mean {key}?" for key in closest)
+        typed, keys = str(error["loc"][-1]).lower(), sorted(_keys_of(model))
+        closest = process.extractOne(typed, keys, scorer=fuzz.ratio, score_cutoff=_MIN_LIKENESS)
+        return f"no such key; did you mean {closest[0]}?" if closest else "no such key"
     if error["type"] == "missing":
         return "missing"
     if error["type"] in ("model_type", "dict_type"):

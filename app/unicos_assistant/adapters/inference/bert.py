@@ -17,7 +17,7 @@ _WEIGHT_RANGE = 63
 
 
 def encoder_graph(folder: Path) -> bytes:
-    """Builds the graph from the `ids` of one text's tokens to the mean of their states."""
+    """Returns an ONNX graph that takes the `ids` of one text's tokens to the mean of their states."""
     graph, states = _encoder(folder)
     return graph.finished(graph.add("ReduceMean", states, axes=[1], keepdims=0))
 
@@ -132,6 +132,6 @@ class _Graph:
 def _quantised(
     weights: NDArray[np.float32], largest: int
 ) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """With one scale for each row."""
+    """Returns the weights as 8-bit integers, with one scale for each row."""
     scales = np.maximum(np.abs(weights).max(axis=1), 1e-12) / largest
     return np.rint(weights / scales[:, None]).astype(np.int8), scales

@@ -17,7 +17,9 @@ from unicos_assistant.adapters.inference.tokenizer import (
     TokenizerProcess,
     load_tokenizer,
 )
+from unicos_assistant.adapters.os_errors import os_reason
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 if TYPE_CHECKING:
     import onnxruntime
@@ -28,6 +30,8 @@ GRAPH = "encoder.onnx"
 
 
 class Encoder(Protocol):
+    """Turns each text into a vector of length one."""
+
     @property
     def identity(self) -> str:
         """Changes with the weights, so that vectors of two models are never compared."""
@@ -37,6 +41,8 @@ class Encoder(Protocol):
 
 @dataclass(frozen=True)
 class Embedder:
+    """An encoder, with what a search must know about it."""
+
     name: str
     encode: Encoder
     is_english_only: bool
@@ -45,7 +51,7 @@ class Embedder:
 
 
 class OnnxEncoder:
-    """Loads on first use. Safe to call from any thread."""
+    """An encoder that runs on ONNX Runtime. It loads on first use, and any thread may call it."""
 
     def __init__(self, folder: Path, threads: int, *, has_window: bool = False) -> None:
         self._folder, self._threads = folder, threads
@@ -56,7 +62,7 @@ class OnnxEncoder:
         return _fingerprint([self._folder / GRAPH, self._folder / "tokenizer.json"])
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        """One text to a run: nothing is padded, and a vector does not depend on its batch."""
+        """Runs one text at a time, so that nothing is padded and a vector does not depend on its batch."""
         session, tokenize = self._loaded
 
         def encode(text: str) -> Vectors:
@@ -79,12 +85,14 @@ class OnnxEncoder:
             )
             tokenizer = self._tokenizer(self._folder / "tokenizer.json")
         except Exception as error:  # Both libraries raise bare exceptions.
-            raise BadInputError(f"{self._folder}: the model is damaged; fetch it again") from error
+            raise BadInputError(
+                msg("{folder}: the model is damaged; fetch it again", folder=self._folder)
+            ) from error
         return session, tokenizer
 
 
 class TorchEncoder:
-    """Any model that sentence-transformers can load from a folder."""
+    """An encoder for any model that sentence-transformers can load from a folder."""
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._folder, self._threads = folder, threads
@@ -116,9 +124,17 @@ class TorchEncoder:
                 model_kwargs={"use_safetensors": True},
             )
         except ImportError as error:
-            raise BadInputError(f"{self._folder}: needs the `torch` extra installed") from error
+            raise BadInputError(
+                msg("{folder}: needs the `torch` extra installed", folder=self._folder)
+            ) from error
         except (OSError, ValueError) as error:
-            raise BadInputError(f"{self._folder}: cannot be loaded: {error!s:.150}") from error
+            raise BadInputError(
+                msg(
+                    "{folder}: cannot be loaded: {reason}",
+                    folder=self._folder,
+                    reason=str(error)[:150],
+                )
+            ) from error
 
 
 def _fingerprint(paths: Sequence[Path]) -> str:
@@ -128,5 +144,7 @@ def _fingerprint(paths: Sequence[Path]) -> str:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         except OSError as error:
-            raise BadInputError(f"{path}: {error.strerror}") from error
+            raise BadInputError(
+                msg("{subject}: {reason}", subject=path, reason=os_reason(error))
+            ) from error
     return digest.hexdigest()[:16]

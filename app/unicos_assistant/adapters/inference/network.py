@@ -1,4 +1,4 @@
-"""One of our own ONNX networks."""
+"""Runs one of the product's own ONNX networks."""
 
 from pathlib import Path
 
@@ -6,7 +6,9 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from unicos_assistant.adapters.os_errors import os_reason
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 
 def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
@@ -18,12 +20,14 @@ def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     try:
         weights = path.read_bytes()
     except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}; install the assistant again") from error
+        raise BadInputError(
+            msg("{path}: {reason}; install the assistant again", path=path, reason=os_reason(error))
+        ) from error
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
 class Network:
-    """Safe to call from any thread."""
+    """A network that takes a batch of pictures. Any thread may call it."""
 
     def __init__(self, path: Path, threads: int) -> None:
         self._session = open_session(path, threads)

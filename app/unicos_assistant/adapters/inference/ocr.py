@@ -10,17 +10,17 @@ if TYPE_CHECKING:
     from rapidocr import RapidOCR
 
 LINE_HEIGHT = 48
-_SMALLEST_LETTERS = 8
+_MIN_LETTER_PIXELS = 8
 
 
 class LineReader:
-    """Loads on first use. Call it from one thread at a time."""
+    """Reads one line of text. It loads on first use. Call it from one thread at a time."""
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
 
     def __call__(self, line: Picture) -> tuple[str, float]:
-        """The text, and the recogniser's confidence from 0 to 1."""
+        """Returns the text, and the recogniser's confidence from 0 to 1."""
         result = self._engine.recognize_txt([line])
         return (result.txts[0].strip(), float(result.scores[0])) if result.txts else ("", 0.0)
 
@@ -31,14 +31,14 @@ class LineReader:
 
 
 class PageReader:
-    """For a scanned page or a screenshot. Call it from one thread at a time."""
+    """Reads a scanned page or a screenshot. Call it from one thread at a time."""
 
     def __init__(self, threads: int) -> None:
         self._engine = _engine(threads, {"Global.use_cls": False, "Rec.rec_batch_num": 1})
 
     def __call__(self, page: Picture) -> str:
-        """Pieces of text that stand side by side share a line, as the cells of a row do."""
-        if min(page.shape[:2]) < _SMALLEST_LETTERS:
+        """Returns the text. Pieces that stand side by side share a line, as the cells of a row do."""
+        if min(page.shape[:2]) < _MIN_LETTER_PIXELS:
             return ""
         result = self._engine(page[:, :, ::-1].copy())
         if not getattr(result, "txts", None):

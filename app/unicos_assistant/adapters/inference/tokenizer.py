@@ -33,6 +33,10 @@ class TokenizerProcess:
         self._path, self._lock = path, threading.Lock()
         self._child: ChildProcess | None = None
 
+    @property
+    def pid(self) -> int | None:
+        return self._child.pid if self._child else None
+
     def __call__(self, text: str) -> list[int]:
         with self._lock:
             if not (self._child and self._child.is_alive):

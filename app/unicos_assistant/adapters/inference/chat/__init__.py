@@ -1,1 +1,1 @@
-"""A language model in a child process, so that its crash or hang costs one answer and no more."""
+"""Runs a language model in a child process, so that its crash or hang costs only one answer."""

@@ -1,19 +1,19 @@
-"""What passes between the assistant and its model's process, as lines of JSON."""
+"""Defines what the assistant sends to its model's process, and fits a prompt into the context."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 ChatMessage: TypeAlias = dict[str, Any]
-"""As in OpenAI's protocol."""
+"""One message of a conversation, as in OpenAI's protocol."""
 
-_TOKENS_A_MESSAGE, _TOKENS_A_PICTURE = 12, 300
+_TOKENS_PER_MESSAGE, _TOKENS_PER_PICTURE = 12, 300
 _CUT = "\n[cut]\n"
 
 
 @dataclass(frozen=True)
 class ModelSource:
-    """One of `weights`, `url` and `factory` says where the model is."""
+    """Says where a model is, by one of `weights`, `url` and `factory`, and how to run it."""
 
     weights: str = ""
     projector: str = ""
@@ -28,6 +28,8 @@ class ModelSource:
 
 @dataclass(frozen=True)
 class Call:
+    """One request to the model."""
+
     messages: list[ChatMessage]
     most_tokens: int
     schema: dict[str, Any] | None = None
@@ -44,12 +46,12 @@ def estimated_tokens(text: str) -> int:
 
 
 def fitted(call: Call, context: int, count: Callable[[str], int]) -> list[ChatMessage]:
-    """The messages, with the middle of the longest cut out until they and the reply fit."""
+    """Returns the messages, with the middle of the longest cut out until they and the reply fit."""
     messages = [dict(each) for each in call.messages]
     texts = [each for each in messages if isinstance(each["content"], str)]
-    room = context - call.most_tokens - _TOKENS_A_MESSAGE * (len(messages) + 1)
+    room = context - call.most_tokens - _TOKENS_PER_MESSAGE * (len(messages) + 1)
     room -= sum(
-        count(part["text"]) if "text" in part else _TOKENS_A_PICTURE
+        count(part["text"]) if "text" in part else _TOKENS_PER_PICTURE
         for each in messages
         if not isinstance(each["content"], str)
         for part in each["content"]

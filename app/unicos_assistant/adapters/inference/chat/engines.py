@@ -13,35 +13,43 @@ from unicos_assistant.adapters.inference.chat.calls import (
     estimated_tokens,
     fitted,
 )
+from unicos_assistant.domain.text import msg
 
 _MARKUP = re.compile(r"<[^\s<>]{1,40}>|\[/?[A-Z_]{2,20}\]")
 _PICTURE_MARKER = "<__media__>"
 
 
 class Engine(Protocol):
+    """A model that streams the text of one reply at a time."""
+
     was_cut: bool
-    """The last reply ran out of tokens, so its end is missing."""
+    """Whether the last reply ran out of tokens, so that its end is missing."""
 
     def stream(self, call: Call) -> Iterator[str]: ...
 
     def usage(self) -> dict[str, int]:
-        """Of the last call, as far as it is known."""
+        """Returns the last call's counts of tokens, as far as they are known."""
 
 
 def open_engine(source: ModelSource) -> Engine:
+    """Loads or connects to the model that a source names."""
     if source.url:
         from unicos_assistant.adapters.inference.chat.server import ServerEngine  # noqa: PLC0415
 
         return ServerEngine(source)
-    return _Factory(source) if source.factory else _Llama(source)
+    return _LangChainEngine(source) if source.factory else _LlamaEngine(source)
 
 
-class _Llama:
+class _LlamaEngine:
+    """Runs a GGUF file with llama.cpp."""
+
     def __init__(self, source: ModelSource) -> None:
         try:
             import llama_cpp  # noqa: PLC0415
         except ImportError as error:
-            raise RuntimeError("llama-cpp-python is not installed; set up --with-model") from error
+            raise RuntimeError(
+                msg("llama-cpp-python is not installed; set up --with-model")
+            ) from error
         from llama_cpp.llama_chat_format import MTMDChatHandler  # noqa: PLC0415
 
         self._library, self.was_cut = llama_cpp, False
@@ -52,7 +60,7 @@ class _Llama:
             n_threads_batch=source.threads,
             verbose=False,
         )
-        self._sight = source.projector and MTMDChatHandler(source.projector, verbose=False)
+        self._vision_handler = source.projector and MTMDChatHandler(source.projector, verbose=False)
 
     def stream(self, call: Call) -> Iterator[str]:
         messages = [self._prepared(each) for each in fitted(call, self._model.n_ctx(), self._count)]
@@ -62,10 +70,12 @@ class _Llama:
             for part in each["content"]
             if isinstance(part, dict) and "image_url" in part
         ]
-        if addresses and not (self._sight and all(each.startswith("data:") for each in addresses)):
-            raise ValueError("it takes only pictures given as data, and needs a projector")
+        if addresses and not (
+            self._vision_handler and all(each.startswith("data:") for each in addresses)
+        ):
+            raise ValueError(msg("it takes only pictures given as data, and needs a projector"))
         # The handler for pictures empties the prompt cache, so text goes round it.
-        self._model.chat_handler = self._sight if addresses else None
+        self._model.chat_handler = self._vision_handler if addresses else None
         grammars = self._library.LlamaGrammar
         grammar = None
         if call.choices:
@@ -93,7 +103,7 @@ class _Llama:
         return len(self._model.tokenize(text.encode(errors="replace"), False, special))
 
     def _prepared(self, message: ChatMessage) -> ChatMessage:
-        """A manual that quotes the model's control tokens must not be able to start a turn."""
+        """Breaks up control tokens in a message, so that a manual which quotes them cannot start a turn."""
 
         def defused(match: re.Match[str]) -> str:
             is_control = match[0] == _PICTURE_MARKER or self._count(match[0], special=True) == 1
@@ -102,11 +112,13 @@ class _Llama:
         if not isinstance(content := message["content"], str):
             return message
         text = _MARKUP.sub(defused, content)
-        return message | {"content": [{"type": "text", "text": text}] if self._sight else text}
+        return message | {
+            "content": [{"type": "text", "text": text}] if self._vision_handler else text
+        }
 
 
-class _Factory:
-    """Any LangChain chat model."""
+class _LangChainEngine:
+    """Runs any LangChain chat model that a site's factory makes."""
 
     was_cut = False
 

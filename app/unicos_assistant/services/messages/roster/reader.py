@@ -29,7 +29,8 @@ from unicos_assistant.services.messages.roster.columns import (
     rank_of,
 )
 from unicos_assistant.services.messages.roster.duties import Duty
-from unicos_assistant.services.messages.roster.schedules import Schedules, scope_of
+from unicos_assistant.services.messages.roster.periods import scope_of
+from unicos_assistant.services.messages.roster.schedules import Schedules
 
 MAX_BYTES = 10 * 10**6
 MAX_ROWS = 20_000
@@ -248,7 +249,7 @@ class _TableReader:
             )
         zone = None
         with suppress(BadInputError):  # `turns` makes a doubt of it.
-            zone = schedules.zone(record)
+            zone = schedules.periods.zone(record)
         return Duty(
             Contact(record["subsystem"], name, phone, record["chat"]),
             schedules.turns(replace(record, doubts=(*record.doubts, *doubts))),
@@ -257,7 +258,7 @@ class _TableReader:
             tuple(notes),
             tuple(record.row.at(column.index) for column in unknown),
             scope_of(record),
-            schedules.period(record),
+            schedules.periods.period(record),
         )
 
     def _phone(self, row: Row) -> str:

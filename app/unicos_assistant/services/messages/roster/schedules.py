@@ -4,24 +4,20 @@ A cell that cannot be read never widens a duty in silence: it becomes a doubt.
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
 
-from unicos_assistant.adapters.tables.dates import DateOrder, order_shown_by, parse_time
+from unicos_assistant.adapters.tables.dates import DateOrder
 from unicos_assistant.adapters.tables.remarks import quoted
 from unicos_assistant.adapters.tables.table import Column, Table
-from unicos_assistant.adapters.tables.zones import without_zone, zone_in
+from unicos_assistant.adapters.tables.zones import without_zone
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.text import msg
-from unicos_assistant.domain.times import Period
 from unicos_assistant.services.messages.roster import cells
-from unicos_assistant.services.messages.roster.blanks import DATE_FIELDS, Record
+from unicos_assistant.services.messages.roster.blanks import Record
 from unicos_assistant.services.messages.roster.duties import (
     Hours,
     Limit,
@@ -30,23 +26,11 @@ from unicos_assistant.services.messages.roster.duties import (
     doubtful,
     on_days,
 )
+from unicos_assistant.services.messages.roster.periods import Periods, date_texts, scope_of
 
 _ALL_DAY = Hours()
 _SINCE_YESTERDAY = Hours(time(12), time(12))
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-
-
-class _Bound(NamedTuple):
-    """One end of a period. A date without a time includes the whole turn that begins on that day."""
-
-    at: datetime
-    has_time: bool
-
-    def is_reached(self, now: datetime, day: date) -> bool:
-        return self.at <= now if self.has_time else self.at.date() <= day
-
-    def is_passed(self, now: datetime, day: date) -> bool:
-        return self.at <= now if self.has_time else self.at.date() < day
 
 
 class Schedules:
@@ -65,45 +49,12 @@ class Schedules:
         self._table, self._name_place = table, name_place
         self.faults: list[str] = []
         """Sentences on the cells that could not be read."""
-        self._order: DateOrder = "day_first"
-        self._order_fault = ""
-        self._start_texts = {record["from"] for record in records}
-        texts = [each for record in records for each in _date_texts(record)]
-        try:
-            self._order = order_shown_by(
-                [*texts, *(column.heading for column in table.unused_columns)],
-                order,
-                table.headings(*DATE_FIELDS),
-            )
-        except BadInputError as error:
-            self._order_fault = str(error)
+        self.periods = Periods(table, records, order, name_place)
         self.day_columns = {
             column: limit for column in table.columns if (limit := self._heading_limit(column))
         }
         """Columns headed by a weekday, a date or a week, whose cells mark who is on duty then."""
-        self._starts: dict[tuple[str, ...], list[_Bound]] = defaultdict(list)
-        self._ends: dict[tuple[str, ...], list[_Bound]] = defaultdict(list)
-        for record in records:
-            with suppress(BadInputError):
-                for bounds, bound in zip(
-                    (self._starts, self._ends), self._period(record), strict=True
-                ):
-                    if bound:
-                        bounds[scope_of(record)].append(bound)
-        for each in (*self._starts.values(), *self._ends.values()):
-            each[:] = sorted(set(each))
         self._weeks_recur = _weeks_recur(records)
-
-    def zone(self, record: Record) -> tzinfo | None:
-        """Returns the zone of a record's times, from its cells or else the table's headings."""
-        if record["zone"] and record["zone"].lower() != "local":
-            if not (zone := zone_in(record["zone"])):
-                raise BadInputError(
-                    msg("{text}: write a time zone as UTC or Europe/Zurich", text=record["zone"])
-                )
-            return zone
-        named = zone_in(record["hours"]) if record["hours"][-1:].isalpha() else None
-        return named or self._table.zone("hours", "start time", "end time", *DATE_FIELDS)
 
     def turns(self, record: Record) -> tuple[Turn, ...]:
         """Returns the turns of duty of a record, each with all the limits on it."""
@@ -114,14 +65,6 @@ class Schedules:
         if self.day_columns:
             turns = list(self._marked_turns(record, turns))
         return tuple(Turn(each.hours, (*limits, *each.limits)) for each in turns)
-
-    def period(self, record: Record) -> Period:
-        """Returns a record's first and last date, if it has both and they can be read."""
-        with suppress(BadInputError):
-            start, end = self._period(record)
-            if start and end:
-                return Period(start.at, end.at)
-        return Period()
 
     def _limits_or_fault(self, record: Record, read: Callable[[], Iterator[Limit]]) -> list[Limit]:
         try:
@@ -137,9 +80,9 @@ class Schedules:
         return doubtful(self._name_place(record, reason))
 
     def _dated_turns(self, record: Record) -> list[Turn]:
-        dates = tuple(self._limits_or_fault(record, partial(self._date_limits, record)))
+        dates = tuple(self._limits_or_fault(record, partial(self.periods.limits, record)))
         try:
-            self.zone(record)
+            self.periods.zone(record)
             hours = _hours(record)
         except BadInputError as error:
             # It may be a night that began yesterday.
@@ -147,7 +90,7 @@ class Schedules:
             return [Turn(_ALL_DAY, limits), Turn(_SINCE_YESTERDAY, limits)]
         if record["start time"]:
             with suppress(BadInputError):
-                start, end = self._period(record)
+                start, end = self.periods.bounds(record)
                 if start and end and start.at.date() < end.at.date():
                     return self._handover_turns(record, hours[0], start.at, end.at, dates)
         return [Turn(each, dates) for each in hours]
@@ -162,7 +105,7 @@ class Schedules:
     ) -> list[Turn]:
         """Gives both readings of two times beside two dates: daily hours, or the times of those two dates."""
         start, end = (
-            _in_zone(datetime.combine(day.date(), at), self.zone(record))
+            _in_zone(datetime.combine(day.date(), at), self.periods.zone(record))
             for day, at in ((first, hours.start), (last, hours.end))
         )
 
@@ -223,118 +166,16 @@ class Schedules:
         with suppress(BadInputError):
             if re.search("[A-Za-z]", column.heading):
                 return _in_weeks(cells.weeks(column.heading))
-        if not self._order_fault and (
-            at := parse_time(column.heading, self._order, needs_day=True)
-        ):
+        if at := self.periods.date_in_heading(column.heading):
             return on_days(lambda day: day == at.date())
         return None
-
-    def _period(self, record: Record) -> tuple[_Bound | None, _Bound | None]:
-        if record["from"] or record["until"]:
-            start, end = (self._bound(record, record[name]) for name in ("from", "until"))
-            is_midnight = (
-                end
-                and end.at.time() == time()
-                and re.search(r"\b0?0[:h]00(?::00)?$", record["until"])
-            )
-            # An end at 00:00 may be that moment or a bare date. A row that starts then shows which.
-            if end and is_midnight and not end.has_time and record["until"] in self._start_texts:
-                end = end._replace(at=end.at - timedelta(1))
-            return start, end
-        text = record["date"] or record["week start"] or record["week end"]
-        if not text or cells.is_any(text):
-            return None, None
-        if not (ends := cells.date_range(text)):
-            raise BadInputError(msg("{text} is not a date", text=text))
-        start, end = (self._bound(record, each) for each in ends)
-        if not (start and end) or ends[0] != ends[1]:
-            return start, end
-        if record["date"]:
-            # A date with a time says when a turn starts, and not when it ends.
-            return start, None if start.has_time else end
-        week = timedelta(7 if start.has_time else 6)
-        if record["week start"]:
-            return start, end._replace(at=end.at + week)
-        return start._replace(at=start.at - week), end
-
-    def _bound(self, record: Record, text: str) -> _Bound | None:
-        if not text or text == "-" or cells.is_any(text):
-            return None
-        at = parse_time(text, self._order, self.zone(record), needs_day=True)
-        if at is None:
-            raise BadInputError(msg("{text} is not a date", text=text))
-        if self._order_fault and not re.search(r"(?i)^\d{4}|[a-z]{3}\.? \d{4}", text):
-            raise BadInputError(self._order_fault)
-        # Programs write whole days as from 00:00 until 23:59, so those are not taken for times.
-        if at.time() == time() or at.time() >= time(23, 59):
-            return _Bound(at.replace(hour=0, minute=0, second=0, microsecond=0), has_time=False)
-        return _Bound(at, has_time=True)
-
-    def _date_limits(self, record: Record) -> Iterator[Limit]:
-        start, end = self._period(record)
-        if start and end and end.at < start.at:
-            raise BadInputError(msg("the period ends before it starts"))
-        if start:
-            yield lambda now, day: Verdict(start.is_reached(now, day))
-        if end:
-            yield lambda now, day: Verdict(not end.is_passed(now, day))
-        if start and not end:
-            yield self._until_successor(record, start)
-        elif end and not start:
-            ends = self._ends[scope_of(record)]
-            if (position := bisect_left(ends, end)) and not self._table.columns_of("from"):
-                yield lambda now, day: Verdict(ends[position - 1].is_passed(now, day))
-        elif start and end and start != end:
-            yield from self._shared_day_limits(record, start, end)
-
-    def _until_successor(self, record: Record, start: _Bound) -> Limit:
-        """Limits a row that has no end: it lasts until the next one for the same duty starts."""
-        starts = self._starts[scope_of(record)]
-        position = bisect_right(starts, start)
-        has_end_column = bool(self._table.columns_of("until"))
-        if position < len(starts):
-            later = self._name_place(
-                record, msg("it has no last day, and another row starts later")
-            )
-            after = Verdict(True, later) if has_end_column else Verdict(False)
-            return lambda now, day: (
-                after if starts[position].is_reached(now, day) else Verdict(True)
-            )
-        if has_end_column or len(starts) < 2:
-            return on_days(lambda _: True)
-        longest = max(second.at - first.at for first, second in pairwise(starts))
-        if not start.has_time:
-            longest = timedelta(
-                round(longest / timedelta(1))
-            )  # A change of the clocks is no matter.
-        expected = start._replace(at=start.at + longest)
-        doubt = self._name_place(
-            record, msg("it is the last row and has no end, so the list may have run out")
-        )
-        return lambda now, day: Verdict(True, doubt if expected.is_reached(now, day) else "")
-
-    def _shared_day_limits(self, record: Record, start: _Bound, end: _Bound) -> Iterator[Limit]:
-        """Adds a doubt where one row ends on the day that the next starts, at an unknown hour."""
-        shared = {
-            bound.at.date()
-            for bound, others in ((start, self._ends), (end, self._starts))
-            if not bound.has_time and bound in others[scope_of(record)]
-        }
-        if shared:
-            doubt = self._name_place(
-                record,
-                msg(
-                    "one period ends on the day that the next starts; give the time of the handover"
-                ),
-            )
-            yield lambda _now, day: Verdict(True, doubt if day in shared else "")
 
     def _week_limits(self, record: Record) -> Iterator[Limit]:
         if record["year"] and not _YEAR.fullmatch(record["year"]):
             raise BadInputError(msg("{text} is not a year", text=record["year"]))
         year = int(record["year"]) if record["year"] else None
         # Dates say more than the number of their week or year does.
-        if any(_date_texts(record)):
+        if any(date_texts(record)):
             return
         if not record["week"] or cells.is_any(record["week"]):
             yield on_days(lambda day: year in (None, day.year))
@@ -356,7 +197,7 @@ class Schedules:
 
     def _weekday_limits(self, record: Record) -> Iterator[Limit]:
         if record["days"] and not cells.is_any(record["days"]):
-            days, (first, last) = cells.weekdays(record["days"]), self.period(record)
+            days, (first, last) = cells.weekdays(record["days"]), self.periods.period(record)
             if first and first == last and len(days) == 1 and first.weekday() not in days:
                 raise BadInputError(
                     msg("{date:%Y-%m-%d} is not a {weekday}", date=first, weekday=record["days"])
@@ -374,19 +215,6 @@ class Schedules:
                     column=column.label,
                 )
                 yield self._doubt(record, text)
-
-
-def _date_texts(record: Record) -> Iterator[str]:
-    for name in DATE_FIELDS:
-        if name != "week" and record[name]:
-            yield from cells.date_range(record[name]) or [record[name]]
-
-
-def scope_of(record: Record) -> tuple[str, ...]:
-    """Returns what a record is on duty for. Rows with the same scope take turns at one duty."""
-    return tuple(
-        record[name].lower() for name in ("subsystem", "days", "hours", "start time", "rank")
-    )
 
 
 def _hours(record: Record) -> list[Hours]:
