@@ -13,6 +13,7 @@ from pathlib import Path
 
 import mss
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.measuring import median_ms
 from tests.support.x_server import PANEL_TITLE, Desktop
@@ -20,6 +21,7 @@ from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.desktop.theme import LIGHT
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.geometry import Box
+from unicos_assistant.domain.severity import Severity
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.simulator.real_time_plant import RealTimePlant
@@ -28,7 +30,7 @@ from unicos_assistant.simulator.synoptic import SIZE, draw_synoptic, place_of
 _RUNS = 5
 
 
-def _reading() -> None:
+def _time_reading() -> None:
     decoder, origin = (
         build_services(Settings()).decoder,
         Origin("drawn", datetime.now().astimezone()),
@@ -43,8 +45,12 @@ def _reading() -> None:
         print(f"{name}, {count} read: {median_ms(lambda: decoder.glance(capture), repeats):.0f} ms")  # noqa: B023
 
 
+def _has_colour(pixels: NDArray[np.uint8], colour: NDArray[np.uint8]) -> bool:
+    return bool((pixels[..., :3] == colour).all(axis=2).any())
+
+
 def _release_to_card(desktop: Desktop) -> float:
-    """Until the screen shows the badge of a card, in its colour for old data."""
+    """Returns the seconds from a mouse release until a card's badge shows in its colour for old data."""
     window = desktop.windows("simulation")[0]
     left, top = desktop.origin_of(window)
     height = int(desktop.xdotool("getwindowgeometry", window).rsplit("x", 1)[1])
@@ -52,22 +58,14 @@ def _release_to_card(desktop: Desktop) -> float:
         place_of("FSVE_013").grown(14).moved(left, top + height - SIZE[1]).whole_pixels()
     )
     x, y = desktop.origin_of(desktop.windows(PANEL_TITLE)[0])
-    badge = np.frombuffer(bytes.fromhex(next(iter(LIGHT.severities.values()))[1:])[::-1], np.uint8)
+    badge = np.frombuffer(bytes.fromhex(LIGHT.severities[Severity.UNTRUSTED][1:])[::-1], np.uint8)
     desktop.open_overlay()
     desktop.xdotool("mousemove", x0, y0, "mousedown", 1, "mousemove", x1, y1, "sleep", 0.3)
     with mss.MSS(display=desktop.environment["DISPLAY"]) as screen:
         start = time.perf_counter()
         desktop.xdotool("mouseup", 1)
-        while (
-            not (
-                np.array(screen.grab({"left": x, "top": y + 100, "width": 200, "height": 100}))[
-                    ..., :3
-                ]
-                == badge
-            )
-            .all(axis=2)
-            .any()
-        ):
+        area = {"left": x, "top": y + 100, "width": 200, "height": 100}
+        while not _has_colour(np.array(screen.grab(area)), badge):
             time.sleep(0.005)
         return time.perf_counter() - start
 
@@ -76,7 +74,7 @@ def _megabytes(pid: int) -> float:
     return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1000
 
 
-def _window(folder: Path) -> None:
+def _time_window(folder: Path) -> None:
     os.environ["UNICOS_ASSISTANT_HOME"] = str(folder)
     runs = []
     for run in range(_RUNS):
@@ -100,6 +98,6 @@ def _window(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    _reading()
+    _time_reading()
     with tempfile.TemporaryDirectory() as name:
-        _window(Path(name))
+        _time_window(Path(name))

@@ -32,8 +32,8 @@ from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of, shown_aliases
 
 _TICK_MS = 10
-_HAND_SECONDS = 0.05
-"""Between two acts. No hand is this quick."""
+_PAUSE_SECONDS = 0.05
+"""The pause between two actions, which is shorter than any user could make it."""
 
 
 def _wait(seconds: float, is_done: Callable[[], object] = lambda: False) -> bool:
@@ -50,7 +50,7 @@ def _capture(panel: Panel, alias: str) -> None:
     assert controller
     _wait(5, lambda: not controller.selector.overlays)
     controller.capture()
-    _wait(_HAND_SECONDS)
+    _wait(_PAUSE_SECONDS)
     overlay, (x0, y0, x1, y1) = (
         controller.selector.overlays[0],
         place_of(alias).grown(14).whole_pixels(),
@@ -97,15 +97,16 @@ def _soak(desktop: Desktop, folder: Path, count: int) -> None:
         pulse.start()
         gaps: list[float] = []
         for step in range(1, count + 1):
-            _capture(panel, rng.choice(shown_aliases())) if step % 4 == 0 else controller.ask(
-                rng.choice(questions)
-            )
+            if step % 4 == 0:
+                _capture(panel, rng.choice(shown_aliases()))
+            else:
+                controller.ask(rng.choice(questions))
             card = panel.conversation.cards[-1]
             outcomes["answered" if _wait(20, lambda: card.answer) else "unanswered"] += 1  # noqa: B023
             outcomes["faults of ours"] += "assistant failed" in (
                 card.answer.advice if card.answer else ""
             )
-            _wait(_HAND_SECONDS)
+            _wait(_PAUSE_SECONDS)
             if step % 100 == 1:
                 _wait(15, lambda: not controller.is_busy)
             elif step % 100 == 51:
