@@ -22,6 +22,7 @@ def decode(
     """Read every widget in each picture, and say what it means. With a plant, compare the two."""
     from unicos_assistant.services.assembly import build_services
     from unicos_assistant.services.decoding import Capture
+    from unicos_assistant.services.screen_comparison import compare_with_plant
 
     services = build_services(plants=plants_of(context, plant))
     read = services.decoder.decode if names else services.decoder.glance
@@ -29,7 +30,10 @@ def decode(
     for path in images:
         try:
             outcomes.add(
-                show(services.diagnoser.compared(read(Capture.of_file(path))), as_json=as_json)
+                show(
+                    compare_with_plant(services.diagnoser, read(Capture.of_file(path))),
+                    as_json=as_json,
+                )
             )
         except BadInputError as error:
             complain(error)

@@ -84,12 +84,15 @@ def handover(
     as_json: JsonOption = False,
 ) -> None:
     """Sum up the shift: trips and their causes, standing alarms, overrides and entries."""
+    from unicos_assistant.capabilities import dispatch
+    from unicos_assistant.domain.query import Query
+    from unicos_assistant.domain.times import Period
     from unicos_assistant.services.assembly import build_services
 
     check_report(report)
-    answer = build_services(plants=plants_of(context, plant)).handover(
-        _duration(last) if last else None
-    )
+    services = build_services(plants=plants_of(context, plant))
+    period = Period(services.inventory.now() - _duration(last), None) if last else None
+    answer = dispatch.answer(services, Query.about("handover", period=period))
     outcome = show(answer, as_json=as_json)
     save_report(report, answer)
     raise typer.Exit(outcome)

@@ -6,6 +6,7 @@ from datetime import datetime
 from unicos_assistant.domain.answer import Answer, Origin
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.decoding import Capture
+from unicos_assistant.services.screen_comparison import compare_with_plant
 from unicos_assistant.simulator.real_time_plant import RealTimePlant
 from unicos_assistant.simulator.synoptic import draw_synoptic, place_of
 
@@ -19,7 +20,7 @@ def tour(services: Services, plant: RealTimePlant) -> Iterator[Answer]:
         services.decoder.decode(Capture(picture, origin, place_of(alias)))
         for alias in ("FSVE_013", "FSVE_014")
     )
-    yield services.diagnoser.compared(first)
+    yield compare_with_plant(services.diagnoser, first)
     yield services.tracer.trace("FSVE_014", second.readings[0].widget)
     yield services.diagnoser.why("FSVE_015")
     yield services.diagnoser.why_all()

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from unicos_assistant.domain.text import msg_plural
+
 
 @dataclass(frozen=True, slots=True)
 class UnknownBits:
@@ -11,6 +13,13 @@ class UnknownBits:
     register: str
     bits: tuple[int, ...]
 
-    def __str__(self) -> str:
-        noun = "bit" if len(self.bits) == 1 else "bits"
-        return f"{self.alias} {self.register} {noun} {', '.join(map(str, self.bits))}"
+    @property
+    def label(self) -> str:
+        return msg_plural(
+            "{alias} {register} bit {bits}",
+            "{alias} {register} bits {bits}",
+            len(self.bits),
+            alias=self.alias,
+            register=self.register,
+            bits=", ".join(map(str, self.bits)),
+        )

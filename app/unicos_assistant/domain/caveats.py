@@ -6,14 +6,21 @@ from datetime import timedelta
 
 from unicos_assistant.domain.bits import UnknownBits
 from unicos_assistant.domain.severity import Severity, worst
+from unicos_assistant.domain.text import (
+    joined,
+    msg,
+    msg_context,
+)
 from unicos_assistant.domain.wording import duration, listed
 
-_MOST_SOURCES = 20
-_MOST_DEVICES = 6
+_MAX_SOURCES = 20
+_MAX_DEVICES = 6
 
 
 @dataclass(frozen=True, kw_only=True)
 class Caveats:
+    """The gaps in an answer's evidence, and the troubles that its conclusion would leave out."""
+
     in_alarm: tuple[str, ...] = ()
     """Devices that are in alarm or held now, in an answer that is about something else."""
     with_warning: tuple[str, ...] = ()
@@ -28,9 +35,9 @@ class Caveats:
     """Devices that were read, and whose history is too short or of the wrong kind to judge."""
     unknown_bits: tuple[UnknownBits, ...] = ()
     rests_on_unverified_bits: bool = False
-    """Set only for an all-clear."""
+    """Whether an all-clear was read from bits whose positions the site has not confirmed."""
     lacks_links: bool = False
-    """Set only for an all-clear: the source cannot tell a device's alarms and members."""
+    """Whether an all-clear comes from a source that cannot tell a device's alarms and members."""
 
     @property
     def has_unread(self) -> bool:
@@ -38,7 +45,7 @@ class Caveats:
 
     @property
     def severity(self) -> Severity:
-        """An answer with these caveats is at least this severe."""
+        """The least severity that an answer with these caveats can have."""
         applying = (
             (self.in_alarm, Severity.ALARM),
             (self.has_unread or self.outdated, Severity.UNKNOWN),
@@ -48,28 +55,34 @@ class Caveats:
         return worst([Severity.NORMAL, *(severity for found, severity in applying if found)])
 
     def sentences(self) -> Iterator[str]:
+        """Yields one sentence for each caveat, the gravest first."""
         if self.in_alarm:
-            yield f"In alarm or held now: {listed(self.in_alarm, 4)}."
+            yield msg("In alarm or held now: {names}.", names=listed(self.in_alarm, 4))
         if self.with_warning:
-            yield f"With a warning now: {listed(self.with_warning, 4)}."
+            yield msg("With a warning now: {names}.", names=listed(self.with_warning, 4))
         if self.has_unread:
-            yield f"Could not be read: {'; '.join(self._unread())}."
+            unread = joined(msg_context("between clauses", "; "), self._unread())
+            yield msg("Could not be read: {names}.", names=unread)
         for system, age in self.outdated:
-            yield f"{system} is not live: its recording is {duration(age.total_seconds())} old."
+            yield msg(
+                "{system} is not live: its recording is {age} old.",
+                system=system,
+                age=duration(age.total_seconds()),
+            )
         if self.unjudged:
-            yield f"Could not be judged: {listed(self.unjudged, _MOST_DEVICES)}."
+            yield msg("Could not be judged: {names}.", names=listed(self.unjudged, _MAX_DEVICES))
         if self.unknown_bits:
-            bits = listed([str(each) for each in self.unknown_bits], 2)
-            yield f"Set, and unknown to the site profile: {bits}."
+            bits = listed([each.label for each in self.unknown_bits], 2)
+            yield msg("Set, and unknown to the site profile: {bits}.", bits=bits)
         if self.rests_on_unverified_bits:
-            yield "This rests on unverified bit positions."
+            yield msg("This rests on unverified bit positions.")
         if self.lacks_links:
-            yield "The source gives no links, so alarms and members were not checked."
+            yield msg("The source gives no links, so alarms and members were not checked.")
 
     def _unread(self) -> Iterator[str]:
         if self.unread_sources:
-            yield listed(self.unread_sources, _MOST_SOURCES)
+            yield listed(self.unread_sources, _MAX_SOURCES)
         if self.unread_front_ends:
-            yield f"the devices of {listed(self.unread_front_ends, _MOST_SOURCES)}"
+            yield msg("the devices of {names}", names=listed(self.unread_front_ends, _MAX_SOURCES))
         if self.unread_devices:
-            yield listed(self.unread_devices, _MOST_DEVICES)
+            yield listed(self.unread_devices, _MAX_DEVICES)

@@ -40,6 +40,8 @@ class Unreadable(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Unread:
+    """A device that could not be read in full, with the reason."""
+
     alias: str
     reason: Unreadable
 
@@ -63,6 +65,8 @@ class Member:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Health:
+    """The judgement of a device or a group, from its bits, alarms, members and data quality."""
+
     alias: str
     severity: Severity
     """The worst of everything below, members included."""
@@ -93,7 +97,7 @@ class Health:
     has_unknown_bits: bool = False
     """Whether the device, an alarm or a member has a set bit that the profile does not know."""
     unknown_bits: tuple[UnknownBits, ...] = ()
-    """Those of the device itself."""
+    """The unknown bits of the device itself."""
     is_auto: bool | None = None
     is_running: bool | None = None
     """None if the device does not say, or cannot be read."""

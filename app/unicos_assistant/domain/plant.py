@@ -1,6 +1,6 @@
 """A plant at one moment: its devices, how they are linked, and what they have reported."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -19,11 +19,13 @@ Value: TypeAlias = Annotated[
 """None is a value that could not be read."""
 Sample: TypeAlias = tuple[AwareDatetime, Value]
 History: TypeAlias = tuple[Sample, ...]
-"""Oldest first. The last sample is the present value."""
+"""The samples of one element, oldest first. The last is the present value."""
 Interlock: TypeAlias = Literal["FS", "TS", "SI", "AL"]
 
 
 class Family(StrEnum):
+    """The part that a device plays in the plant, whatever its exact type."""
+
     SENSOR = "sensor"
     COMMAND = "command"
     PROGRAM = "program"
@@ -40,6 +42,8 @@ LINKS = ("parents", "children", "alarms", "inputs")
 
 @dataclass(frozen=True, slots=True)
 class Device:
+    """A device with its links to others and the history of each of its elements."""
+
     alias: Name
     type: Name
     front_end: Name
@@ -58,9 +62,10 @@ class Device:
     masked: bool = False
     subsystem: str = ""
     limits: tuple[FiniteFloat | None, FiniteFloat | None] = (None, None)
-    """Low and high, for its value."""
+    """The low and the high limit of its value."""
 
     def renamed(self, rename: Callable[[str], str]) -> "Device":
+        """Returns a copy in which every name of a device or a front-end has gone through `rename`."""
         return replace(
             self,
             alias=rename(self.alias),
@@ -75,6 +80,8 @@ class Device:
 
 @dataclass(frozen=True, slots=True)
 class FrontEnd:
+    """A PLC, and the state of the link to it."""
+
     name: Name
     status: int | None = None
     """0 is healthy, any other code is a fault, and None is not known."""
@@ -90,10 +97,10 @@ class SourceReading:
 
     address: str
     system: str = ""
-    """Empty if it has never answered."""
+    """The name of the system. It is empty if the source has never answered."""
     is_live: bool = False
     taken_at: AwareDatetime | None = None
-    """By its own clock. None if it gave no answer."""
+    """The time of the reading by the source's own clock, or None if it gave no answer."""
     clock_offset: timedelta = timedelta()
     """How far a live source's clock is ahead of this console's."""
     outdated_by: timedelta | None = None
@@ -107,6 +114,8 @@ class SourceReading:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """What was read of a plant: all of it, a survey of its troubles, or the devices of one question."""
+
     system: str
     taken_at: datetime
     front_ends: Mapping[str, FrontEnd] = field(default_factory=dict)
@@ -119,7 +128,7 @@ class Snapshot:
     covers: str | None = None
     """The one device that this was taken for, if it says nothing of the rest of the plant."""
     sources: Mapping[str, SourceReading] = field(default_factory=dict)
-    """By address, where the plant is several systems. One that failed is in `unread` too."""
+    """Each source by its address, where the plant is several. One that failed is in `unread` too."""
 
     @property
     def failed_sources(self) -> list[str]:
@@ -132,25 +141,34 @@ class Snapshot:
         return sum(self.served.values()) > held and not self.covers
 
     def source_of(self, name: str) -> SourceReading | None:
-        """The source of a device or a front-end, where there are several."""
+        """Returns the source of a device or a front-end, where there are several."""
         system = name.partition(":")[0]
         return next((each for each in self.sources.values() if each.system == system), None)
 
     def outdated_by(self, name: str) -> timedelta | None:
-        """The age of the recording that holds a device or a front-end, if it is too old."""
+        """Returns the age of the recording that holds a device or a front-end, if it is too old."""
         source = self.source_of(name) if self.sources else None
         return source.outdated_by if source else None
 
     def now_of(self, name: str) -> datetime:
-        """The present moment for a device or a front-end, by the clock of its own source."""
+        """Returns the present moment for a device or a front-end, by the clock of its own source."""
         source = self.source_of(name) if self.sources else None
         return source.taken_at if source and source.taken_at else self.taken_at
 
     def devices_of(self, front_end: str) -> list[str]:
-        return [alias for alias, each in self.devices.items() if each.front_end == front_end]
+        return list(self._by_front_end.get(front_end, ()))
+
+    def sharing_links_of(self, other: "Snapshot") -> "Snapshot":
+        """Takes over the link tables of a snapshot with the same devices and links, and returns itself.
+
+        Building them again for a copy that differs only in its values is slow on a large plant.
+        """
+        for table in ("subordinates", "superiors", "readers", "alarm_owners"):
+            vars(self)[table] = getattr(other, table)
+        return self
 
     def with_more(self, later: "Snapshot") -> "Snapshot":
-        """A front-end or a source that failed in either reading stays failed."""
+        """Merges in a later reading. A front-end or a source that failed in either stays failed."""
         failed = {name: each for name, each in self.front_ends.items() if each.status}
         merged = {**self.front_ends, **later.front_ends, **failed}
         for name, each in (*self.front_ends.items(), *later.front_ends.items()):
@@ -182,15 +200,29 @@ class Snapshot:
         )
 
     def linked(self, alias: str, link: str) -> list[str]:
-        """`link` is `master` or one of `LINKS`."""
+        """Returns the names that a device gives under `link`, which is `master` or one of `LINKS`."""
         found = getattr(self.devices[alias], link) if alias in self.devices else None
         return [found] if isinstance(found, str) else list(found or ())
 
     @cached_property
     def served(self) -> Mapping[str, int]:
         """How many devices each front-end has, in the snapshot or beyond it."""
-        held = Counter(device.front_end for device in self.devices.values())
-        return {name: each.devices or held[name] for name, each in self.front_ends.items()}
+        return {
+            name: each.devices or len(self._by_front_end.get(name, ()))
+            for name, each in self.front_ends.items()
+        }
+
+    @property
+    def used_front_ends(self) -> list[str]:
+        """The names of the front-ends that the devices give, whether or not their status is known."""
+        return list(self._by_front_end)
+
+    @cached_property
+    def _by_front_end(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for alias, device in self.devices.items():
+            found[device.front_end].append(alias)
+        return dict(found)
 
     @cached_property
     def subordinates(self) -> Mapping[str, list[str]]:

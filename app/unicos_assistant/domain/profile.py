@@ -32,6 +32,8 @@ _Letters: TypeAlias = Annotated[str, AfterValidator(_readable_letters)]
 
 
 class Entry(Table):
+    """An entry of the profile, which the site has either confirmed or not."""
+
     status: Word[Literal["confirmed", "unverified"]]
 
     @property
@@ -40,16 +42,22 @@ class Entry(Table):
 
 
 class Paint(Entry):
+    """The shades in which a colour is drawn."""
+
     shades: tuple[_Shade, ...] = Field(min_length=1)
 
 
 class Meaning(Entry):
+    """What a colour, a fill or a code tells the operator."""
+
     meaning: str = Field(min_length=1)
     detail: str = ""
     severity: Word[Severity]
 
 
 class Letter(Meaning):
+    """The meaning of a corner letter, with its colour and the signals that make it show."""
+
     colour: Word[Colour]
     signals: tuple[str, ...] = ()
     priority: int | None = Field(default=None, ge=1)
@@ -57,11 +65,13 @@ class Letter(Meaning):
 
 
 class ShapeName(Entry):
+    """The name that the site's widgets give to one of their shapes."""
+
     name: str = Field(min_length=1)
 
 
 class Change(NamedTuple):
-    """To one key of the profile. None is no entry."""
+    """A change to one key of the profile. None stands for no entry."""
 
     key: tuple[str, ...]
     old: object
@@ -69,6 +79,8 @@ class Change(NamedTuple):
 
 
 class Signal(Entry):
+    """The meaning of a status signal."""
+
     meaning: str = Field(min_length=1)
     confirmed_for: tuple[str, ...] = ()
     """The device types for which the meaning is confirmed, though `status` is unverified."""
@@ -78,10 +90,14 @@ class Signal(Entry):
 
 
 class Members(Entry):
+    """The device types that belong to a family."""
+
     types: tuple[str, ...]
 
 
 class Bit(Entry):
+    """The position of a signal in a status register."""
+
     bit: int = Field(ge=0, le=31, strict=True)
 
 
@@ -120,6 +136,8 @@ def _one_word_to_a_shade(palette: dict[Colour, Paint]) -> dict[Colour, Paint]:
 
 
 class Profile(Table):
+    """All that is particular to a site's UNICOS: colours, letters, codes, signals and bit layouts."""
+
     palette: Annotated[dict[Word[Colour], Paint], AfterValidator(_one_word_to_a_shade)] = Field(
         min_length=1
     )
@@ -138,6 +156,6 @@ class Profile(Table):
     layouts: Annotated[dict[str, Layout], AfterValidator(_one_layout_to_a_type)]
 
     def meaning_of(self, corner: Corner, mark: Mark) -> Letter | None:
-        """F, S and M each mean two things, so corner and colour must both agree."""
+        """Looks up a corner mark. F, S and M each mean two things, so corner and colour must agree."""
         letter = self.letters.get(corner, {}).get(mark.text)
         return letter if letter and letter.colour is mark.colour else None

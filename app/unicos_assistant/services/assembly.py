@@ -3,8 +3,7 @@
 import copy
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,7 +33,6 @@ from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.profile import Profile
-from unicos_assistant.domain.reports import Report
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.inventory import Inventory
 from unicos_assistant.services.plant_sources import UnusablePlant, open_plant
@@ -53,7 +51,7 @@ if TYPE_CHECKING:
     from unicos_assistant.services.messages.sender import MessageSender
     from unicos_assistant.services.procedures.planner import Planner
     from unicos_assistant.services.shift.anomalies import AnomalyFinder
-    from unicos_assistant.services.shift.status import Status
+    from unicos_assistant.services.status import Status
     from unicos_assistant.services.tracing import CodeTracer
     from unicos_assistant.services.vision_model import VisionReader
 
@@ -61,7 +59,7 @@ _DEMO_LINE = RESOURCES / "demo" / "beam-line"
 
 
 class Services:
-    """Each part is made on first use.
+    """Holds the services, and makes each one on first use.
 
     So no question waits for another's imports, and a broken file fails only the answers that need
     it. The site's locks are applied to `settings`, except in the demo and with `is_fallback`.
@@ -82,7 +80,7 @@ class Services:
         self.settings, self.is_demo = settings, demo is not None
         self._folders, self.has_window = code, False
         self.folder = demo or records(settings.records)
-        self._outbox = Outbox(self.folder / "outbox.sqlite")
+        self.outbox = Outbox(self.folder / "outbox.sqlite")
         self._index = None if demo else settings.code_index or home() / "code.sqlite"
         if not is_fallback:
             protect_records(settings, [demo] if demo else [home(), self.folder])
@@ -93,7 +91,7 @@ class Services:
 
     @cached_property
     def diagnoser(self) -> Diagnoser:
-        """Getting it never fails. If a file that it needs is broken, reading the plant does."""
+        """The diagnoser. If a file that it needs is broken, it is still made, and each reading fails."""
         settings = self.settings.plant
         try:
             return Diagnoser(open_plant(settings), self.profile, settings)
@@ -130,7 +128,7 @@ class Services:
 
     @cached_property
     def on_machine(self) -> "Services":
-        """The same services, with the machine's channels for their plant."""
+        """A copy of these services that takes the machine's channels for its plant."""
         from unicos_assistant.services.machine_reading import MachineReader
 
         connector, source = self.planner.connector, self.settings.machine.connector
@@ -140,7 +138,7 @@ class Services:
         return self.on(Diagnoser(Plant(reader), self.profile, self.settings.plant))
 
     def on(self, diagnoser: Diagnoser) -> "Services":
-        """The same services, on another plant."""
+        """Returns a copy of these services that reads another plant."""
         other = copy.copy(self)
         for name in ("inventory", "status", "anomalies", "tracer", "drafter"):
             vars(other).pop(name, None)
@@ -148,7 +146,11 @@ class Services:
         return other
 
     def about(self, names: Sequence[str] = ()) -> "Services":
-        """The machine's services if these are its channels, or if there is no plant; else these."""
+        """Returns the services for some names.
+
+        They are the machine's if the names are its channels or if there is no plant, and otherwise
+        these.
+        """
         if not self.settings.machine.description:
             return self
         machine = self.planner.machine()
@@ -223,7 +225,7 @@ class Services:
 
     @cached_property
     def status(self) -> "Status":
-        from unicos_assistant.services.shift.status import Status
+        from unicos_assistant.services.status import Status
 
         return Status(self.diagnoser)
 
@@ -237,23 +239,16 @@ class Services:
     def drafter(self) -> "Drafter":
         from unicos_assistant.services.messages.drafter import Drafter
 
-        return Drafter(self.settings, lambda: self.diagnoser, self._outbox, is_demo=self.is_demo)
+        return Drafter(self.settings, lambda: self.diagnoser, self.outbox, is_demo=self.is_demo)
 
     @cached_property
     def post(self) -> "MessageSender":
         from unicos_assistant.services.messages.sender import MessageSender
 
-        return MessageSender(self.settings, self._outbox, self._index_entries, self.audit)
-
-    def handover(self, last: timedelta | None = None) -> Report:
-        """Of this shift, or of the time given. Blocks."""
-        from unicos_assistant.services.shift.handover import handover, written
-
-        entries = partial(written, lambda: self.searcher, self._outbox)
-        return handover(self.diagnoser, self.settings.shifts, entries, last)
+        return MessageSender(self.settings, self.outbox, self._index_entries, self.audit)
 
     def _index_entries(self, folder: Path) -> None:
-        """An entry is safe once it is written. If it cannot be indexed now, the next look will."""
+        """Indexes new logbook entries. They are safe already, so a failure is left to the next search."""
         with suppress(AssistantError):
             self.library.index(Collection.LOGBOOK, [folder])
 
@@ -277,7 +272,7 @@ def build_services(
     links: Path | None = None,
     code: Sequence[Path] = (),
 ) -> Services:
-    """With no settings given, they come from the site's file, the user's and the environment.
+    """Builds the services, by default from the site's settings, the user's and the environment.
 
     `plants` replaces the settings' sources, and `links` their table of links. `code` names folders
     of CTRL code to use instead of the indexed ones. Changing what the site has locked raises
@@ -288,9 +283,10 @@ def build_services(
 
 
 def fallback_services() -> Services:
-    """For when `build_services` fails: they know the emergency number and the on-call list only.
+    """Builds services that know only the emergency number and the on-call list.
 
-    It never raises. They have no plant, and no chat to send to.
+    They are for when `build_services` fails, and this never raises. They have no plant, and no chat
+    to send to.
     """
     settings = Settings(
         escalation=salvage_escalation(), mattermost=MattermostSettings(enabled=False)
@@ -299,7 +295,7 @@ def fallback_services() -> Services:
 
 
 def demo_services(url: str, folder: Path | None = None) -> Services:
-    """A site's profile, links, code, library, experts and logbook are its own plant's, not the demo's."""
+    """Builds the demo's services, without the site's profile, links, code, library, experts or logbook."""
     settings, folder = load_settings(), folder or home() / "demo"
     changes = {
         "plant": PlantSettings(sources=(url,)).with_scope(SecretScope(frozenset(), frozenset())),

@@ -21,6 +21,10 @@ from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.subjects import subjects_of
+from unicos_assistant.domain.text import (
+    msg,
+)
+from unicos_assistant.engines.diagnosis.phrases import WHOLE_PLANT
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.pictures import as_png, picture_from_base64
 from unicos_assistant.services.plant_reading import PlantReading
@@ -32,21 +36,24 @@ _HISTORY_SECONDS = 32 * 3600
 
 @dataclass(frozen=True, eq=False)
 class Recording:
+    """A saved incident, opened so that its question can be asked again."""
+
     diagnoser: Diagnoser
-    """On the plant as it was."""
+    """Reads the plant as it was."""
     taken_at: datetime
     kind: str
-    """The answer's class."""
+    """The `Answer.kind` of the answer that was saved."""
     subject: str
     question: str
     focus: Focus
     said: str
+    """The conclusion that was given at the time."""
     picture: Picture | None
     region: Box | None
 
 
 class Incidents:
-    """Every method blocks."""
+    """Saves and opens incidents. Every method blocks."""
 
     def __init__(self, profile: Callable[[], Profile], settings: Settings, live: Diagnoser) -> None:
         self._profile, self._settings, self._live = profile, settings.plant, live
@@ -54,10 +61,13 @@ class Incidents:
     def save(
         self, path: Path, answer: Answer, picture: Picture | None = None, reply: Reply | None = None
     ) -> None:
-        """A diagnosis holds what it read. For another answer, its devices are read now."""
+        """Saves an answer. A diagnosis holds what it read, and for any other the plant is read now."""
         if isinstance(answer, Diagnosis) and answer.snapshot is None:
             raise BadInputError(
-                f"{path}: nothing was read from the plant, so there is nothing to save"
+                msg(
+                    "{path}: nothing was read from the plant, so there is nothing to save",
+                    path=path,
+                )
             )
         subject = getattr(answer, "subject", None) or getattr(answer, "target", None)
         subject = subject or "".join(getattr(answer, "subjects", ())[:1]) or None
@@ -82,7 +92,7 @@ class Incidents:
         write_atomically(path, to_json(plant_document(snapshot) | {"incident": incident}))
 
     def open(self, path: Path) -> Recording:
-        """Any other plant file is an incident whose question is what tripped first."""
+        """Opens an incident. For any other plant file, the question is what tripped first."""
         snapshot, document = read_plant_file(path)
         given = document["incident"] if isinstance(document.get("incident"), dict) else {}
         encoded = given.get("picture")
@@ -104,18 +114,21 @@ class Incidents:
                 Box(*map(int, given["region"])) if "region" in given else None,
             )
         except (ValueError, TypeError, AttributeError, OverflowError) as error:
-            raise BadInputError(f"{path}: incident: it is not as it was saved") from error
+            raise BadInputError(
+                msg("{path}: incident: it is not as it was saved", path=path)
+            ) from error
 
     def _read_now(self, answer: Answer, subject: str | None) -> Snapshot:
-        """If the plant cannot be read, the file says why, so that a replay does not look calm."""
+        """Reads the plant. If that fails the snapshot says why, so that a replay does not look calm."""
         names = [each for each in (subject, *subjects_of(answer)) if each]
-        unread = {}
+        unread: dict[str, str] = {}
         try:
             if self._live.has_plant:
                 reading = PlantReading(self._live, uses_archive=True)
                 return reading.with_history(reading.everything(), names, _HISTORY_SECONDS)
         except AssistantError as error:
-            unread = dict.fromkeys(names or ["the plant"], f"when this was saved: {error}")
+            reason = msg("when this was saved: {error}", error=error)
+            unread = dict.fromkeys(names or [WHOLE_PLANT], reason)
         return Snapshot(
             "", answer.origin.taken_at, unread=unread, is_simulated=answer.origin.is_simulated
         )

@@ -8,20 +8,25 @@ from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.plant import Family, Snapshot
-from unicos_assistant.engines.diagnosis.subsystems import Subsystems
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.services.diagnosing import Diagnoser
 
 MOST_DEVICES = 5_000
-"""Of a live plant, read in one question. Beyond it, only those in trouble are."""
+"""How many devices of a live plant one question reads. Of more, only those in trouble are read."""
 _ARCHIVE_SECONDS = 60
 
 
 def unreached() -> Origin:
-    return Origin("The plant could not be read", datetime.now().astimezone(), is_time_known=True)
+    """Returns the origin of an answer for which the plant could not be read."""
+    return Origin(
+        msg("The plant could not be read"), datetime.now().astimezone(), is_time_known=True
+    )
 
 
 def is_unanswerable(snapshot: Snapshot) -> bool:
-    """A question about the whole plant has no answer if a system is down or no device is read."""
+    """Whether a question about the whole plant has no answer: a system is down, or nothing was read."""
     if snapshot.failed_sources:
         return True
     faulty = {name for name, each in snapshot.front_ends.items() if each.status}
@@ -34,20 +39,24 @@ def is_unanswerable(snapshot: Snapshot) -> bool:
 
 
 class PlantReading:
-    """One question's reading. Every method blocks."""
+    """Reads the plant for one question, within one deadline. Every method blocks."""
 
     def __init__(self, diagnoser: Diagnoser, *, uses_archive: bool = False) -> None:
         self._diagnoser, self._plant = diagnoser, diagnoser.plant
-        self._deadline = Deadline(max(diagnoser.timeout, _ARCHIVE_SECONDS * uses_archive))
+        self._deadline = Deadline(
+            max(diagnoser.timeout, _ARCHIVE_SECONDS) if uses_archive else diagnoser.timeout
+        )
         self.is_whole = True
+        """False once `everything` has found the plant too large to read whole."""
 
     def everything(self) -> Snapshot:
+        """Reads the whole plant, or of a large live one the devices in trouble and those above them."""
         reader = self._plant.reader
+        if reader.gives_everything:
+            return self._diagnoser.survey(self._deadline)
         aliases = self._plant.names(Deadline(self._diagnoser.timeout)).aliases
         self.is_whole = len(aliases) <= MOST_DEVICES or not reader.is_live
         overview = self._diagnoser.survey(self._deadline)
-        if reader.gives_everything:
-            return overview
         if self.is_whole:
             return overview.with_more(self._plant.read(aliases, (), self._deadline))
         return self.with_superiors(overview)
@@ -58,45 +67,56 @@ class PlantReading:
     def with_history(
         self, snapshot: Snapshot, aliases: Collection[str], seconds: float
     ) -> Snapshot:
+        """Adds the last `seconds` of history of some devices."""
         if self._plant.reader.gives_everything or not aliases:
             return snapshot
         later = self._plant.read(aliases, aliases, self._deadline, round(seconds))
         return snapshot.with_more(later)
 
     def chosen(self, names: Sequence[str]) -> tuple[list[str], Snapshot]:
-        """The devices that some names mean: a unit, a subsystem or a front-end stands for all of its."""
+        """Returns the devices that some names mean, and a snapshot that holds them.
+
+        A unit, a subsystem or a front-end stands for all of its devices.
+        """
         found: dict[str, None] = {}
         snapshot: Snapshot | None = None
         for name in names:
+            unclear = None
             try:
                 alias, reading = self._diagnoser.reading(name)
-                device = reading.devices.get(alias)
-                if not (
-                    device
-                    and self._diagnoser.inquiry(reading).decoder.family_of(device) is Family.UNIT
-                ):
-                    found[alias] = None
-                    reading = self._diagnoser.completed(reading, [alias]).inquiry.snapshot
-                    snapshot = reading if snapshot is None else snapshot.with_more(reading)
-                    continue
-                unclear = None
             except UnclearNameError as error:
                 alias, unclear = name, error
+            if unclear is None and not self._is_unit(reading, alias):
+                found[alias] = None
+                reading = self._diagnoser.completed(reading, [alias]).inquiry.snapshot
+                snapshot = (
+                    reading
+                    if snapshot is None or snapshot is reading
+                    else snapshot.with_more(reading)
+                )
+                continue
             snapshot = self.everything()
             if not (members := self._members(snapshot, alias)) and unclear:
                 raise unclear
             if not self.is_whole:
                 raise CouldNotLookError(
-                    f"The plant has over {MOST_DEVICES:,} devices: name the devices themselves"
+                    msg(
+                        "The plant has over {count:,} devices: name the devices themselves",
+                        count=MOST_DEVICES,
+                    )
                 )
             found |= dict.fromkeys(members)
         return list(found), self.with_superiors(snapshot) if snapshot else self.everything()
 
+    def _is_unit(self, snapshot: Snapshot, alias: str) -> bool:
+        device = snapshot.devices.get(alias)
+        return device is not None and self._diagnoser.family_of(device) is Family.UNIT
+
     def _members(self, snapshot: Snapshot, name: str) -> list[str]:
-        subsystems = Subsystems(self._diagnoser.inquiry(snapshot))
-        groups = {
-            alias: {*subsystems.lineage(alias), subsystems.of(alias), device.front_end}
-            for alias, device in snapshot.devices.items()
-        }
-        fitting = Names({each for own in groups.values() for each in own}).fitting(name)
-        return [alias for alias, own in groups.items() if len(fitting) == 1 and fitting[0] in own]
+        """Returns the devices of the one unit, subsystem or front-end that a name fits."""
+        index = self._diagnoser.inquiry(snapshot).index
+        owners = {alias: set(index.owners(alias)) for alias in snapshot.devices}
+        fitting = Names({each for own in owners.values() for each in own}).fitting(name)
+        if len(fitting) != 1:
+            return []
+        return [alias for alias, own in owners.items() if fitting[0] in own]

@@ -11,13 +11,16 @@ from unicos_assistant.adapters.plant.reader import PlantReader
 from unicos_assistant.adapters.plant.systems import MultiSystemReader
 from unicos_assistant.domain.addresses import check_may_carry_credential, endpoint_of
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.services.plants import Plant
 
 
 class UnusablePlant:
     """Stands for a plant that could not be opened. Each reading raises the reason."""
 
-    source = "the plant"
+    source: str = msg("the plant")
     is_live = True
     gives_everything = False
 
@@ -31,12 +34,13 @@ class UnusablePlant:
 
 
 def open_plant(settings: PlantSettings) -> Plant | None:
-    """Reads the token and the links. It contacts no server."""
+    """Opens the plant, or returns None if none is set. It reads the token and the links, and no server."""
     reader = open_reader(settings)
     return Plant(reader, settings.links) if reader else None
 
 
 def open_reader(settings: PlantSettings) -> PlantReader | None:
+    """Returns one reader for all of the settings' sources, or None if there are none."""
     readers = [_reader(source, settings) for source in dict.fromkeys(settings.sources)]
     return MultiSystemReader(readers) if len(readers) > 1 else next(iter(readers), None)
 

@@ -12,6 +12,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.handover import handover
 from tests.support.shift import services_of
 from unicos_assistant import api
 from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
@@ -144,7 +145,7 @@ def test_no_command_is_calm_about_a_troubled_device(case):
         check(diagnoser.why(front_end), front_end)
         check(services.anomalies.find([front_end]), front_end)
     whole = [status.overview(), status.overrides(), diagnoser.why_all()]
-    for answer in (*whole, services.anomalies.find(), services.handover()):
+    for answer in (*whole, services.anomalies.find(), handover(services)):
         if truth.troubled:
             check(answer, "the plant")
         if truth.unreadable:
@@ -177,7 +178,7 @@ def test_a_plant_without_faults_is_calm(seed, tmp_path):
     plant = RunningPlant(_Builder(rng).build(60), NOW, rng, list(ElementStyle)[seed]).snapshot()
     (tmp_path / "plant.json").write_bytes(to_json(plant_document(plant)))
     services = services_of(tmp_path / "plant.json")
-    answers = [services.status.overview(), services.diagnoser.why_all(), services.handover()]
+    answers = [services.status.overview(), services.diagnoser.why_all(), handover(services)]
     for alias in plant.devices:
         answers += [services.status.of(alias), services.diagnoser.why(alias)]
     assert {each.severity for each in answers} == {"normal"}

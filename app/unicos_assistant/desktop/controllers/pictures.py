@@ -26,6 +26,7 @@ from unicos_assistant.domain.text import msg
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.pictures import check_size
+from unicos_assistant.services.screen_comparison import compare_with_plant
 
 _SCREENSHOT_ADVICE = msg(
     "Take a screenshot with the desktop's own tool, then paste it or open the file."
@@ -167,7 +168,9 @@ class PictureController(Controller):
                 return
             if _NAMES_STEP in pending.steps:
                 self._show(pending, decoding)
-            self._compare_jobs.run(partial(self._diagnoser.compared, decoding), show, fail)
+            self._compare_jobs.run(
+                partial(compare_with_plant, self._diagnoser, decoding), show, fail
+            )
 
         if self._is_shown(pending):
             self._decode_jobs.run(

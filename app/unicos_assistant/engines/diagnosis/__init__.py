@@ -1,1 +1,1 @@
-"""Finds what tripped first. Plain functions over a snapshot; nothing here reads the plant."""
+"""Judges devices and finds the causes of their troubles. It works on a snapshot, and reads no plant."""

@@ -10,17 +10,23 @@ from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.health import Health
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.wording import duration
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
+from unicos_assistant.engines.diagnosis.phrases import (
+    STATUS_NOT_KNOWN,
+    WHOLE_PLANT,
+    outdated_recording,
+)
 
-WHOLE_PLANT = "the plant"
-_MOST_NAMED_OF_A_FRONT_END = 3
-_MOST_UNKNOWN_BITS = 50
+_MAX_NAMED_PER_FRONT_END = 3
+_MAX_UNKNOWN_BITS = 50
 
 
 def of_unread(snapshot: Snapshot, unread: Iterable[str], named: Collection[str] = ()) -> Caveats:
-    """Name what was not read. A faulty front-end stands for its devices if they are many.
+    """Names what was not read. A faulty front-end stands for its devices if they are many.
 
     Those in `named` were asked about by name, so they are always given by name, and first.
     """
@@ -39,7 +45,7 @@ def of_unread(snapshot: Snapshot, unread: Iterable[str], named: Collection[str] 
             frozen[front_end.name].append(name)
         else:
             devices.append(name)
-    many = [name for name, own in frozen.items() if len(own) > _MOST_NAMED_OF_A_FRONT_END]
+    many = [name for name, own in frozen.items() if len(own) > _MAX_NAMED_PER_FRONT_END]
     devices += [alias for name, own in frozen.items() if name not in many for alias in own]
     return Caveats(
         unread_sources=tuple(sources),
@@ -50,24 +56,29 @@ def of_unread(snapshot: Snapshot, unread: Iterable[str], named: Collection[str] 
 
 
 def unread_of_plant(inquiry: Inquiry) -> dict[str, str]:
-    """All that an answer about the whole plant leaves out, each with its reason."""
+    """Returns all that an answer about the whole plant leaves out, each with its reason."""
     snapshot = inquiry.snapshot
     unread = {**snapshot.unread, **inquiry.unread}
     if snapshot.covers:
-        unread["the rest of the plant"] = f"this file holds only what bears on {snapshot.covers}"
+        unread[msg("the rest of the plant")] = msg(
+            "this file holds only what bears on {name}", name=snapshot.covers
+        )
     elif not (snapshot.devices or any(snapshot.served.values())):
-        unread[WHOLE_PLANT] = "it has no devices"
+        unread[WHOLE_PLANT] = msg("it has no devices")
     for source in snapshot.sources.values():
         if age := source.outdated_by:
-            unread[source.system] = f"its recording is {duration(age.total_seconds())} old"
+            unread[source.system] = outdated_recording(age)
     for name, front_end in snapshot.front_ends.items():
         if front_end.status is None:
-            unread[name] = "its status is not known"
+            unread[name] = STATUS_NOT_KNOWN
     return unread
 
 
 def of_plant(inquiry: Inquiry) -> Caveats:
-    """A survey does not list the devices behind a faulty front-end, so each of those is named."""
+    """Returns the caveats of an answer about the whole plant.
+
+    Every faulty front-end is named, since a survey does not list the devices behind it.
+    """
     snapshot = inquiry.snapshot
     faulty = {name: None for name, each in snapshot.front_ends.items() if each.status}
     others = (
@@ -79,27 +90,27 @@ def of_plant(inquiry: Inquiry) -> Caveats:
 
 
 def of_device(judge: Judge, health: Health) -> Caveats:
-    """What could not be read of a device's alarms and members, and what an all-clear rests on."""
+    """Names what was not read of a device's alarms and members, and what an all-clear rests on."""
     unread = [each.alias for each in judge.unread_with(health.alias) if each.alias != health.alias]
     caveats = of_unread(judge.inquiry.snapshot, unread)
     return with_basis(caveats, judge, health, [health.alias, *judge.beneath(health.alias)])
 
 
 def with_basis(caveats: Caveats, judge: Judge, health: Health, aliases: Iterable[str]) -> Caveats:
-    """Add what an all-clear on these devices rests on. A fault needs no such reservation."""
+    """Adds what an all-clear on these devices rests on. A fault needs no such reservation."""
     if health.is_ok is False or not health.is_readable:
         return replace(caveats, unknown_bits=health.unknown_bits)
     found = (each for alias in aliases for each in judge.unknown_bits(alias))
     return replace(
         caveats,
-        unknown_bits=tuple(islice(found, _MOST_UNKNOWN_BITS)) if health.has_unknown_bits else (),
+        unknown_bits=tuple(islice(found, _MAX_UNKNOWN_BITS)) if health.has_unknown_bits else (),
         rests_on_unverified_bits=health.rests_on_unverified_bits,
         lacks_links=not judge.inquiry.snapshot.has_hierarchy,
     )
 
 
 def with_troubled(caveats: Caveats, severities: Iterable[tuple[str, Severity]]) -> Caveats:
-    """Add the devices that need attention now, to an answer that would not mention them."""
+    """Adds the devices that need attention now, to an answer that would not mention them."""
     found: defaultdict[Severity, list[str]] = defaultdict(list)
     for alias, severity in severities:
         found[severity].append(alias)

@@ -1,13 +1,16 @@
 """Diagnoses one device or a whole plant, from one snapshot."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, partial
 
 from unicos_assistant.domain.diagnosis import Cause, Event, Kind
 from unicos_assistant.domain.plant import Family
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.engines.diagnosis import symptoms
 from unicos_assistant.engines.diagnosis.events import event_of, next_check
 from unicos_assistant.engines.diagnosis.graph import CauseGraph
@@ -26,6 +29,8 @@ _UNEXPLAINED = frozenset(
 
 @dataclass(frozen=True)
 class Findings:
+    """The causes that a diagnosis found, before they are made into an answer."""
+
     causes: tuple[Cause, ...] = ()
     standing: tuple[Cause, ...] = ()
     overrides: tuple[Event, ...] = ()
@@ -33,12 +38,13 @@ class Findings:
     """The causes and all that they led to, where the start is known."""
     loops: tuple[tuple[str, ...], ...] = ()
     are_beneath: bool = False
-    """The device asked about shows nothing itself; these lie under it."""
-    alarms: Counter[bool] = field(default_factory=Counter)
-    """How many active alarms the causes explain (True), and how many only stand (False)."""
+    """Whether the device asked about shows nothing itself, and the causes lie under it."""
+    explained_alarms: int = 0
+    """How many active alarms the causes explain, leaving out those of the standing faults."""
 
 
 def diagnose_plant(inquiry: Inquiry) -> Findings:
+    """Finds the causes of all the troubles in a snapshot."""
     graph = _graph(inquiry, symptoms.of_plant(inquiry))
     return _findings(
         inquiry, graph, {cause: graph.path_onwards(cause) for cause in graph.causes}, None
@@ -46,6 +52,11 @@ def diagnose_plant(inquiry: Inquiry) -> Findings:
 
 
 def diagnose_device(inquiry: Inquiry, alias: str) -> Findings:
+    """Finds the causes for one device or front-end.
+
+    If the device's own troubles lead to none, the search goes on to its overrides, then to the
+    devices under it, and last to the alarms that read any of those.
+    """
     if alias in inquiry.snapshot.front_ends and alias not in inquiry.snapshot.devices:
         graph = _graph(inquiry, symptoms.of_front_end(inquiry, alias))
         return _findings(inquiry, graph, {cause: [cause] for cause in graph.causes}, alias)
@@ -69,17 +80,16 @@ def diagnose_device(inquiry: Inquiry, alias: str) -> Findings:
     findings = _findings(inquiry, graph, paths, alias)
 
     def to_subject(cause: Cause) -> Cause:
+        """Continues a chain upwards until it reaches the device that was asked about."""
         chain = list(cause.chain)
-        while chain[-1].alias != alias:
-            last = chain[-1]
+        while (last := chain[-1]).alias != alias:
+            above = inquiry.states[watched.get(last.alias) or superior_of.get(last.alias, alias)]
             if last.alias in watched:
-                above, what = (
-                    inquiry.states[watched[last.alias]],
-                    f"Its alarm {last.alias} is active",
-                )
+                what = msg("Its alarm {alias} is active", alias=last.alias)
+            elif above.is_frozen:
+                what = msg("No fresh data")
             else:
-                above = inquiry.states[superior_of.get(last.alias, alias)]
-                what = "No fresh data" if above.is_frozen else f"Has {last.alias} under it"
+                what = msg("Has {alias} under it", alias=last.alias)
             chain.append(Event(above.alias, last.kind, what, None, above.device.front_end))
         return replace(cause, chain=tuple(chain))
 
@@ -92,7 +102,7 @@ def diagnose_device(inquiry: Inquiry, alias: str) -> Findings:
 
 
 def _watching_alarms(inquiry: Inquiry, alias: str) -> dict[Trouble, str]:
-    """The active alarms that read a device or one under it, each with the device that it reads."""
+    """Returns the active alarms that read a device or one under it, each with the device that it reads."""
     judge = Judge(inquiry)
     found: dict[Trouble, str] = {}
     for watched in (alias, *judge.beneath(alias)):
@@ -108,7 +118,7 @@ def _graph(inquiry: Inquiry, troubles: Iterable[Trouble]) -> CauseGraph:
 
 
 def _order(inquiry: Inquiry, trouble: Trouble) -> tuple[int, datetime, str]:
-    """Front-ends, then the field, then the program; within each, what began first."""
+    """Ranks front-ends first, then the field, then the program, and within each the earliest first."""
     if trouble.kind is Kind.FRONT_END:
         rank = 0
     elif trouble.kind in (Kind.MASKED, Kind.BLOCKED):
@@ -146,7 +156,7 @@ def _findings(
         overrides=tuple(event(each) for each in _overrides(inquiry) if each not in graph.cause_of),
         timed=tuple(filter(inquiry.start_of, counted)),
         loops=tuple(tuple(dict.fromkeys(each.alias for each in loop)) for loop in graph.loops),
-        alarms=Counter(
+        explained_alarms=sum(
             cause.alias in named
             for trouble, cause in graph.cause_of.items()
             if trouble.kind in (Kind.ALARM, Kind.WARNING)
@@ -155,7 +165,7 @@ def _findings(
 
 
 def _one_for_each_device(causes: Iterable[Trouble]) -> list[Trouble]:
-    """One device is one cause, however many things are the matter with it."""
+    """Keeps the gravest trouble of each device, so that one device counts as one cause."""
     by_device: defaultdict[str, list[Trouble]] = defaultdict(list)
     for cause in causes:
         by_device[cause.alias].append(cause)
@@ -183,7 +193,7 @@ def _overrides(inquiry: Inquiry) -> list[Trouble]:
 
 
 def _chain(events: Iterable[Event]) -> tuple[Event, ...]:
-    """One link for each device: its interlock says more than its being off."""
+    """Keeps the first event of each device, since its interlock says more than its being off."""
     chain: list[Event] = []
     for event in events:
         if not chain or chain[-1].alias != event.alias:

@@ -1,35 +1,38 @@
-"""The graph of troubles, and which of them are at the root. Its cost is linear in its size."""
+"""Builds the graph of troubles and finds its roots, in a time that is linear in its size."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 
 from unicos_assistant.engines.diagnosis.inquiry import Trouble
-from unicos_assistant.engines.diagnosis.rules import Blame, Explanation
+from unicos_assistant.engines.diagnosis.rules.explanation import Blame, Explanation
 
-_LONGEST_CHAIN = 64
+_MAX_CHAIN_LENGTH = 64
 
 
 class CauseGraph:
+    """Follows each symptom upstream, and assigns every trouble that it meets to one cause."""
+
     def __init__(
         self,
         symptoms: Iterable[Trouble],
         explain: Callable[[Trouble], Explanation],
         order: Callable[[Trouble], tuple[int, datetime, str]],
     ) -> None:
-        """`order` puts the likelier cause first. A trouble with two causes is counted under that one."""
+        """`order` sorts the likelier cause first. A trouble with two causes is counted under that one."""
         self._order = order
         self._explanations: dict[Trouble, Explanation] = {}
         self._effects: defaultdict[Trouble, list[Trouble]] = defaultdict(list)
         self._towards_symptom: dict[Trouble, Trouble | None] = dict.fromkeys(symptoms)
         self.cause_of: dict[Trouble, Trouble] = {}
-        """Every trouble that counts. A device that is merely off is left out."""
+        """The cause of every trouble that counts. A device that is merely off is left out."""
         self.loops: list[list[Trouble]] = []
         self._explore(explain)
         self._assign_causes()
 
     @property
     def causes(self) -> list[Trouble]:
+        """The troubles that are their own cause, the likeliest first."""
         return sorted(
             (trouble for trouble, cause in self.cause_of.items() if trouble == cause),
             key=self._order,
@@ -39,7 +42,7 @@ class CauseGraph:
         return self._explanations[trouble].upstream
 
     def path_to_symptom(self, cause: Trouble, subject: str) -> list[Trouble]:
-        """The shortest way to a trouble that the search began from, and on to the subject's own."""
+        """Returns the shortest path from a cause to a symptom, continued to the subject's own trouble."""
         path = [cause]
         while following := self._towards_symptom[path[-1]]:
             path.append(following)
@@ -48,12 +51,12 @@ class CauseGraph:
         return path
 
     def path_onwards(self, cause: Trouble) -> list[Trouble]:
-        """One way down through what the cause led to, by the effects that spread furthest."""
+        """Returns one path from a cause through its effects, choosing those that spread furthest."""
         path = [cause]
-        while len(path) < _LONGEST_CHAIN:
+        while len(path) < _MAX_CHAIN_LENGTH:
             effects = [
                 each
-                for each in self._effects[path[-1]][:_LONGEST_CHAIN]
+                for each in self._effects[path[-1]][:_MAX_CHAIN_LENGTH]
                 if each in self.cause_of and each not in path
             ]
             if not effects:
@@ -79,12 +82,13 @@ class CauseGraph:
                 (each for each, its in blames.items() if its is blame), key=self._order
             ):
                 if trouble not in self.cause_of:
-                    self._spread(
-                        self._deepest(trouble) if blame is Blame.PASSED_ON else trouble, blames
+                    self._assign_to_effects(
+                        self._last_upstream(trouble) if blame is Blame.PASSED_ON else trouble,
+                        blames,
                     )
 
     def _blame(self, trouble: Trouble) -> Blame:
-        """A sensor that trips its own alarm stays a cause beside an input that is one."""
+        """Returns a trouble's blame. A sensor stays a cause if its feeder failed by itself."""
         explanation = self._explanations[trouble]
         if explanation.blame is Blame.UNLESS_STARVED and any(
             reason.alias == feeder.alias and self._explanations[reason].blame is Blame.OWN
@@ -94,7 +98,7 @@ class CauseGraph:
             return Blame.OWN
         return explanation.blame
 
-    def _spread(self, cause: Trouble, blames: Mapping[Trouble, Blame]) -> None:
+    def _assign_to_effects(self, cause: Trouble, blames: Mapping[Trouble, Blame]) -> None:
         self.cause_of[cause] = cause
         queue = [cause]
         while queue:
@@ -103,8 +107,8 @@ class CauseGraph:
                     self.cause_of[effect] = cause
                     queue.append(effect)
 
-    def _deepest(self, trouble: Trouble) -> Trouble:
-        """No cause lies upstream: the trail ends at something merely off, or goes round in a loop."""
+    def _last_upstream(self, trouble: Trouble) -> Trouble:
+        """Picks a cause where the trail ends at a device that is merely off, or runs in a loop."""
         trail = {trouble: 0}
         while upstream := self.upstream_of(trouble):
             trouble = min(upstream, key=self._order)

@@ -1,4 +1,4 @@
-"""What the histories of an alarm's inputs say about which one tripped it."""
+"""Finds moves and disagreements in the histories of signals, to tell which input tripped an alarm."""
 
 import bisect
 import itertools
@@ -10,23 +10,25 @@ from datetime import datetime, timedelta
 from unicos_assistant.domain.plant import History, Value
 
 _NOISE_WIDTHS = 6
-_LEAST_RELATIVE_STEP = 0.04
-_STEPS_IN_A_CREEP = 8
+_MIN_RELATIVE_STEP = 0.04
+_MIN_STEPS_IN_A_CREEP = 8
 _USUAL_LAG = timedelta(seconds=2)
 _LAGS_TO_A_FAULT = 3
 
 
 @dataclass(frozen=True)
 class Movement:
+    """A change of a signal from one value to another."""
+
     at: datetime
     before: Value
     after: Value
     is_first: bool
-    """The signal had been quiet until then, as far back as its history goes."""
+    """Whether the signal had been quiet until then, as far back as its history goes."""
 
 
 def changes(history: History) -> History:
-    """Without the samples that repeat a value."""
+    """Returns a history without the samples that repeat a value."""
     return tuple(next(run) for _, run in itertools.groupby(history, key=lambda sample: sample[1]))
 
 
@@ -35,7 +37,7 @@ def _changes_until(history: History, until: datetime) -> History:
 
 
 def movement(history: History, until: datetime, *, is_analog: bool) -> Movement | None:
-    """The last real move of a signal up to a moment. The noise of an analog one is no move."""
+    """Returns the last real move of a signal up to a moment. Noise on an analog signal is no move."""
     past = _changes_until(history, until)
     if len(past) < 2:
         return None
@@ -46,7 +48,7 @@ def movement(history: History, until: datetime, *, is_analog: bool) -> Movement 
     level = statistics.median_low(usual)
     noise = statistics.median(abs(value - level) for value in usual)
     step = abs(values[-1] - level)
-    if step <= max(_NOISE_WIDTHS * noise, _LEAST_RELATIVE_STEP * abs(level)):
+    if step <= max(_NOISE_WIDTHS * noise, _MIN_RELATIVE_STEP * abs(level)):
         return None
     start = len(values) - 1
     while start > 1 and abs(values[start - 1] - level) > step / 2:
@@ -55,19 +57,21 @@ def movement(history: History, until: datetime, *, is_analog: bool) -> Movement 
 
 
 def creep(history: History, until: datetime) -> Movement | None:
-    """An analog move too slow or too small for `movement`, timed by its last sample."""
+    """Returns an analog move that is too slow or too small for `movement`, timed by its last sample."""
     past = _changes_until(history, until)
     if len(past) == 1:
         return Movement(past[0][0], None, past[0][1], is_first=False)
     values = [float(value or 0) for _, value in past]
     steps = [abs(after - before) for before, after in itertools.pairwise(values)]
-    if not steps or abs(values[-1] - values[0]) < _STEPS_IN_A_CREEP * statistics.median_low(steps):
+    if not steps or abs(values[-1] - values[0]) < _MIN_STEPS_IN_A_CREEP * statistics.median_low(
+        steps
+    ):
         return None
     return Movement(past[-1][0], past[0][1], past[-1][1], is_first=True)
 
 
 def apart_since(one: History, other: History, margin: float) -> datetime | None:
-    """Since when two values have differed by more than a margin. None if they do not now."""
+    """Returns since when two values have differed by more than a margin, or None if they do not now."""
     samples = [(at, side, value) for side, each in enumerate((one, other)) for at, value in each]
     present: dict[int, float] = {}
     began = None
@@ -79,7 +83,7 @@ def apart_since(one: History, other: History, margin: float) -> datetime | None:
 
 
 def was_raised(history: History, start: datetime, end: datetime) -> datetime | None:
-    """When a flag last rose, of the times that it stood between two moments."""
+    """Returns the last rising edge among the times that a flag was up between two moments."""
     runs = itertools.pairwise([*changes(history), (end, None)])
     return max(
         (at for (at, value), (until, _) in runs if value and at <= end and until >= start),
@@ -88,7 +92,7 @@ def was_raised(history: History, start: datetime, end: datetime) -> datetime | N
 
 
 @dataclass(frozen=True)
-class _Spell:
+class _Interval:
     """A time in which neither a feedback nor its command changed."""
 
     start: datetime
@@ -100,27 +104,27 @@ class _Spell:
 def disagreement(
     feedback: History, command: History, at: datetime, now: datetime
 ) -> datetime | None:
-    """Since when a feedback had been at odds with its command at a moment, beyond its usual lag.
+    """Returns since when a feedback had differed from its command at a moment, beyond its usual lag.
 
     Whether it should equal the command or be its opposite ("is off") is learnt from the past.
     """
-    spells = list(_spells(feedback, command, max(now, at)))
+    intervals = list(_intervals(feedback, command, max(now, at)))
     time_equal = sum(
         (min(each.end, at) - each.start).total_seconds() * (1 if each.are_equal else -1)
-        for each in spells
+        for each in intervals
         if each.start < at
     )
-    at_odds = [each for each in spells if each.are_equal != (time_equal >= 0)]
+    at_odds = [each for each in intervals if each.are_equal != (time_equal >= 0)]
     lags = [each.end - each.start for each in at_odds if each.was_commanded and each.end < at]
-    patience = max(_LAGS_TO_A_FAULT * max(lags, default=timedelta()), _USUAL_LAG)
-    for spell in at_odds:
-        is_odd = spell.end - spell.start > patience or not spell.was_commanded
-        if is_odd and spell.start <= at <= spell.end:
-            return spell.start
+    allowed_lag = max(_LAGS_TO_A_FAULT * max(lags, default=timedelta()), _USUAL_LAG)
+    for interval in at_odds:
+        is_odd = interval.end - interval.start > allowed_lag or not interval.was_commanded
+        if is_odd and interval.start <= at <= interval.end:
+            return interval.start
     return None
 
 
-def _spells(feedback: History, command: History, now: datetime) -> Iterator[_Spell]:
+def _intervals(feedback: History, command: History, now: datetime) -> Iterator[_Interval]:
     # At equal times the command goes first, as it must have in the plant.
     events = sorted(
         [(at, False, bool(value)) for at, value in changes(command)]
@@ -134,6 +138,6 @@ def _spells(feedback: History, command: History, now: datetime) -> Iterator[_Spe
         is_change = is_feedback in present
         present[is_feedback] = value
         if len(present) == 2 and until > at:
-            yield _Spell(
+            yield _Interval(
                 at, until, present[True] == present[False], not (is_feedback and is_change)
             )

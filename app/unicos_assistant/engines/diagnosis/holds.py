@@ -20,7 +20,7 @@ LATCH = "FullStopLatch"
 """The name of the latch among the profile's signals. No element or bit carries it."""
 _SAME_SCAN = timedelta(seconds=1)
 """How far apart the stamps of two signals may be that changed in one PLC cycle."""
-_LONGEST_TRAVEL = timedelta(minutes=2)
+_MAX_TRAVEL_TIME = timedelta(minutes=2)
 _OPERATOR_MODES = ("MMoSt", "FoMoSt", "SoftLDSt")
 
 
@@ -40,7 +40,7 @@ class Hold:
 
 
 def holds_of(state: "State") -> tuple[Hold, ...]:
-    """Every hold that the signals of a readable device show, the full stop first."""
+    """Returns every hold that the signals of a readable device show, the full stop first."""
     found = [_full_stop(state), _temporary_stop(state), _restart(state), _start_interlock(state)]
     return tuple(filter(None, found))
 
@@ -103,7 +103,7 @@ def _full_stop(state: "State") -> Hold | None:
 
 
 def _unacknowledged_stop(state: "State") -> datetime | None:
-    """When the first full stop began that the history shows since the last acknowledgement."""
+    """Returns the start of the first full stop in the history since the last acknowledgement."""
     waiting_since = state.since("AlUnAck") if state.flag("AlUnAck") else None
     if waiting_since is None:
         return None
@@ -123,7 +123,7 @@ def _history_excludes_a_latch(state: "State") -> bool:
 
 
 def _latch_from_present_values(state: "State") -> Hold | None:
-    """With `AlUnAck` up, a request that the output refuses and no other hold explains."""
+    """Deduces a latch while `AlUnAck` is up, from a refused request that no other hold explains."""
     if restart := _restart(state):
         if _history_excludes_a_latch(state):
             return None
@@ -155,12 +155,12 @@ def _refuses_its_request(state: "State") -> bool:
 
 
 def _stopped_and_never_restarted(state: "State") -> Hold | None:
-    """For a source without `AlUnAck`: a full stop switched the device off, and it is still off."""
+    """Deduces a likely latch without `AlUnAck`: a full stop switched it off, and it is still off."""
     went_off = _edges(state, state.running_signal)[-1:] if state.running_signal else []
     if not (state.is_off and went_off):
         return None
     for began in _rises(state, "FuStopISt"):
-        if began - _SAME_SCAN <= went_off[0] <= began + _LONGEST_TRAVEL:
+        if began - _SAME_SCAN <= went_off[0] <= began + _MAX_TRAVEL_TIME:
             if _has_moved_since(state, began):
                 continue
             return Hold(Kind.FULL_STOP, began, LATCH, has_cleared=True, is_certain=False)
@@ -175,7 +175,7 @@ def _has_moved_since(state: "State", stop: datetime) -> bool:
         return False
     later = [at for at in _edges(state, state.running_signal) if at >= stop - _SAME_SCAN]
     # The first change can be the device travelling to its fail-safe position.
-    return len(later) > 1 or any(at > stop + _LONGEST_TRAVEL for at in later)
+    return len(later) > 1 or any(at > stop + _MAX_TRAVEL_TIME for at in later)
 
 
 def _temporary_stop(state: "State") -> Hold | None:
@@ -193,7 +193,10 @@ def _restart(state: "State") -> Hold | None:
 
 
 def _is_restart_bit_credible(state: "State") -> bool:
-    """A device can be held on, but a zero is also what an unused or misplaced bit reads."""
+    """Whether a cleared `EnRstartSt` can be believed for a device that is on.
+
+    A device can be held on, but a zero is also what an unused or misplaced bit reads.
+    """
     element, bit = state.sources["EnRstartSt"]
     if bit is None or _edges(state, "EnRstartSt"):
         return True
@@ -201,7 +204,7 @@ def _is_restart_bit_credible(state: "State") -> bool:
 
 
 def _start_interlock(state: "State") -> Hold | None:
-    """It only keeps a device that is already at its fail-safe position from leaving it."""
+    """Returns the hold of a start interlock, which acts only on a device at its fail-safe position."""
     if not state.flag("StartISt"):
         return None
     order, since = order_of(state), state.since("StartISt")
@@ -213,12 +216,12 @@ def _start_interlock(state: "State") -> Hold | None:
 
 
 def _edges(state: "State", signal: str) -> list[datetime]:
-    """When the history shows a signal change. Its first sample is not known to be a change."""
+    """Returns the times at which a signal changed. Its first sample is not known to be a change."""
     pairs = itertools.pairwise(state.history(signal))
     return [at for (_, before), (at, after) in pairs if bool(before) != bool(after)]
 
 
 def _rises(state: "State", signal: str) -> list[datetime]:
-    """When each time that a flag was up began. Falling edges come late, so they date nothing."""
+    """Returns the start of each time that a flag was up. Falling edges come late, so they date nothing."""
     runs = itertools.groupby(state.history(signal), key=lambda sample: bool(sample[1]))
     return [next(samples)[0] for is_up, samples in runs if is_up]

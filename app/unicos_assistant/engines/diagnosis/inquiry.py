@@ -1,4 +1,4 @@
-"""One diagnosis's view of the plant. It remembers all that was looked for and not seen."""
+"""Gives one question its view of a snapshot, and records what it looked for and did not find."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,14 +7,21 @@ from typing import NamedTuple
 
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Family, Snapshot
-from unicos_assistant.domain.wording import duration
+from unicos_assistant.domain.text import (
+    msg,
+)
+from unicos_assistant.engines.diagnosis.phrases import outdated_recording
+from unicos_assistant.engines.diagnosis.plant_index import PlantIndex
 from unicos_assistant.engines.diagnosis.signals import SignalDecoder
 from unicos_assistant.engines.diagnosis.state import State
 
 
 @dataclass(frozen=True)
 class Tolerances:
+    """The site's limits on the age of faults and on the error of clocks."""
+
     standing_after: timedelta = timedelta(hours=8)
+    """The age beyond which a fault is set apart from the new ones."""
     clock_difference: timedelta = timedelta(seconds=5)
     """How far the clocks of two PLCs may be apart."""
 
@@ -27,7 +34,7 @@ class Trouble(NamedTuple):
 
 
 class Sign(NamedTuple):
-    """What shows a trouble that has no status bit of its own."""
+    """The evidence for a trouble that has no status bit of its own."""
 
     at: datetime | None
     what: str
@@ -35,37 +42,52 @@ class Sign(NamedTuple):
 
 
 _SCAN_JITTER = timedelta(seconds=1)
-_LARGEST_CLOCK_ERROR = timedelta(hours=1)
+_MAX_CLOCK_ERROR = timedelta(hours=1)
 """Recordings that end further apart than this are taken to differ in age, and not in their clocks."""
 
 
 class Inquiry:
-    def __init__(self, snapshot: Snapshot, decoder: SignalDecoder, tolerances: Tolerances) -> None:
+    """Decodes devices on demand, for one question on one thread."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        decoder: SignalDecoder,
+        tolerances: Tolerances,
+        index: PlantIndex | None = None,
+    ) -> None:
         self.snapshot, self.decoder, self.tolerances = snapshot, decoder, tolerances
+        self.index = index or PlantIndex(snapshot, decoder)
         self.states: dict[str, State] = {}
         self.unread: dict[str, str] = {}
+        """The reason for each device that was looked at and could not be read in full."""
         self.absent: set[str] = set()
-        """Not in the snapshot, and no reason given. A live plant is then asked for these."""
+        """The devices that the snapshot lacks with no reason given. A live plant is asked for these."""
         self.histories_used: set[str] = set()
+        """The devices whose history a rule looked at. A live plant is asked for these too."""
+        self.is_cut_short = False
+        """Whether absent devices were left unread to spare the data server."""
         self.signs: dict[Trouble, Sign] = {}
         self._decoded: dict[str, State] = {}
 
     def continued(self, snapshot: Snapshot) -> "Inquiry":
-        """A new one on a fuller snapshot, which decodes no device a second time."""
+        """Starts again on a fuller snapshot, without decoding any device a second time."""
         later = Inquiry(snapshot, self.decoder, self.tolerances)
         later._decoded = self.states
         return later
 
     def state(self, alias: str, linked_from: str = "") -> State | None:
+        """Returns a device's state, or None if it is absent. Any gap is noted in `unread`."""
         if alias in self.states:
             return self.states[alias]
         device = self.snapshot.devices.get(alias)
         if device is None:
             if alias not in self.snapshot.unread:
                 self.absent.add(alias)
-            missing = (
-                f"no such device; {linked_from} links to it" if linked_from else "no such device"
-            )
+            if linked_from:
+                missing = msg("no such device; {alias} links to it", alias=linked_from)
+            else:
+                missing = msg("no such device")
             self.unread.setdefault(alias, self.snapshot.unread.get(alias) or missing)
             return None
         state, front_end = self._decoded.get(alias), self.snapshot.front_ends.get(device.front_end)
@@ -75,19 +97,20 @@ class Inquiry:
         if doubt := state.doubt or self.snapshot.unread.get(alias):
             self.unread[alias] = doubt
         elif age := self.snapshot.outdated_by(alias):
-            self.unread[alias] = f"its recording is {duration(age.total_seconds())} old"
+            self.unread[alias] = outdated_recording(age)
         return state
 
     def linked(
         self, state: State, aliases: Iterable[str | None], *, with_history: bool = False
     ) -> list[State]:
+        """Returns the states of the devices that one links to, leaving out itself and the absent."""
         others = [alias for alias in dict.fromkeys(aliases) if alias and alias != state.alias]
         if with_history:
             self.histories_used.update(others)
         return [found for alias in others if (found := self.state(alias, state.alias))]
 
     def below(self, state: State) -> list[State]:
-        """Its alarms and children, whichever end of the link names the other."""
+        """Returns a device's alarms and children, whichever end of the link names the other."""
         device = state.device
         return self.linked(
             state,
@@ -95,6 +118,7 @@ class Inquiry:
         )
 
     def alarms_of(self, state: State) -> list[State]:
+        """Returns the alarms that a device lists, and those among its children."""
         device = state.device
         # Children that the snapshot shows to be no alarms are left alone: they may be thousands.
         known = self.snapshot.devices
@@ -107,6 +131,7 @@ class Inquiry:
         return self.linked(state, [*device.alarms, *possible])
 
     def start_of(self, trouble: Trouble) -> datetime | None:
+        """Returns when a trouble began, or None if that is not known."""
         if trouble.kind is Kind.FRONT_END:
             return self.snapshot.front_ends[trouble.alias].since
         if trouble in self.signs:
@@ -123,11 +148,11 @@ class Inquiry:
         return state.since(signal) if signal else None
 
     def slack(self, one: State, other: State) -> timedelta:
-        """How much later than its effect a cause may seem to be."""
+        """Returns how much later than its effect a cause may seem to be."""
         return _SCAN_JITTER + self.clock_doubt(one.device.front_end, other.device.front_end)
 
     def clock_doubt(self, front_end: str, other: str) -> timedelta:
-        """How far apart the clocks of two front-ends may be."""
+        """Returns how far apart the clocks of two front-ends may be."""
         if front_end == other:
             return timedelta()
         usual = self.tolerances.clock_difference
@@ -138,7 +163,7 @@ class Inquiry:
             return usual + abs(one.clock_offset - two.clock_offset)
         # A recording that ends a little earlier cannot be told from one whose clock is slow.
         gap = abs(one.taken_at - two.taken_at)
-        if gap <= _LARGEST_CLOCK_ERROR:
+        if gap <= _MAX_CLOCK_ERROR:
             return usual + gap
         return usual + abs(one.clock_offset) + abs(two.clock_offset)
 

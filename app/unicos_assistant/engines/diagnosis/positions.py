@@ -1,35 +1,41 @@
-"""Position mismatches that no `PosW` shows at present."""
+"""Finds the position mismatches that no `PosW` shows at present."""
 
 from datetime import timedelta
 
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Family
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.engines.diagnosis.histories import apart_since, changes, was_raised
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
 from unicos_assistant.engines.diagnosis.running import STOPS, showing
 from unicos_assistant.engines.diagnosis.state import State
 
-_LONGEST_TRAVEL = timedelta(minutes=2)
+_MAX_TRAVEL_TIME = timedelta(minutes=2)
 _DEAD_BAND = 0.1
-"""Of the device's range. The PLC's own is not known, so this one is wide."""
+"""A share of the device's range. The PLC's own dead band is not known, so this one is wide."""
 _USUAL_RANGE = 100
 
 
 def unanswered_order(inquiry: Inquiry, state: State) -> list[Trouble]:
-    """For a device that gives no position warning of its own."""
+    """Finds a mismatch between order and position, for a device that gives no `PosW`."""
     if state.blindness or state.flag("PosW") is not None or showing([state], *STOPS):
         return []
     if state.flag("LDSt"):
         # In hardware local the PLC may drop its order while the field switches run the device.
         return []
     sign = _ignored_output(inquiry, state) or _ignored_request(inquiry, state)
-    if not (sign and sign.at) or inquiry.snapshot.now_of(state.alias) - sign.at < _LONGEST_TRAVEL:
+    if not (sign and sign.at) or inquiry.snapshot.now_of(state.alias) - sign.at < _MAX_TRAVEL_TIME:
         return []
     return [_mismatch(inquiry, state, sign)]
 
 
 def dropped_out(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]:
-    """A device that failed by itself loses its warning once the stop that follows orders it off."""
+    """Finds that a device stopped by itself while it was ordered to run.
+
+    Only the history shows this, since its warning goes once the stop that follows orders it off.
+    """
     began = inquiry.start_of(stop)
     if not (began and state.is_off and state.flag("PosW") is False):
         return []
@@ -38,7 +44,8 @@ def dropped_out(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]:
     if any(start and start <= began for start in holds):
         return []
     # PosW comes only after the block's own delay, and the stop that follows may come sooner.
-    slack, what = inquiry.slack(state, state), "Stopped while it was ordered to run"
+    slack = inquiry.slack(state, state)
+    what = msg("Stopped while it was ordered to run")
     rose = was_raised(state.history("PosW"), began, began + slack)
     if rose and rose >= began:
         return [_mismatch(inquiry, state, Sign(began, what, "PosW"))]
@@ -55,23 +62,25 @@ def _mismatch(inquiry: Inquiry, state: State, sign: Sign) -> Trouble:
 
 
 def _ignored_output(inquiry: Inquiry, state: State) -> Sign | None:
+    """Compares the state of an on-off device with its output."""
     ordered = state.since("OutOnOVSt")
     if ordered is None or state.running_signal is None:
         return None
     moved = state.since(state.running_signal) or ordered
     if state.is_off and state.flag("OutOnOVSt"):
-        return Sign(max(ordered, moved), "Off, although its output orders it on", "OutOnOVSt")
+        return Sign(max(ordered, moved), msg("Off, although its output orders it on"), "OutOnOVSt")
     if not state.flag("OnSt") or state.flag("OutOnOVSt"):
         return None
     inquiry.histories_used.add(state.alias)
     # An output that only gives a pulse is off for as long as the device runs.
     was_withdrawn = len(changes(state.history("OutOnOVSt"))) > 1
-    if was_withdrawn and ordered - moved > _LONGEST_TRAVEL:
-        return Sign(ordered, "Still on, although its order was withdrawn", "OutOnOVSt")
+    if was_withdrawn and ordered - moved > _MAX_TRAVEL_TIME:
+        return Sign(ordered, msg("Still on, although its order was withdrawn"), "OutOnOVSt")
     return None
 
 
 def _ignored_request(inquiry: Inquiry, state: State) -> Sign | None:
+    """Compares the position of an analog device with the position that is asked for."""
     position, request = state.history("PosSt"), state.history("PosRSt")
     if state.family is not Family.ACTUATOR or not (position and request):
         return None
@@ -82,4 +91,7 @@ def _ignored_request(inquiry: Inquiry, state: State) -> Sign | None:
     if began is None:
         return None
     inquiry.histories_used.add(state.alias)
-    return Sign(began, f"Stands at {reached:g}, although {asked:g} is asked for", "PosRSt")
+    what = msg(
+        "Stands at {reached:g}, although {asked:g} is asked for", reached=reached, asked=asked
+    )
+    return Sign(began, what, "PosRSt")

@@ -11,7 +11,7 @@ _REGISTER_WIDTH = 32
 
 
 class RegisterCheck:
-    """Works out each combination of a type and its elements once, since a plant has few."""
+    """Finds unverified and unknown bits. It works out each type and set of elements only once."""
 
     def __init__(self, decoder: SignalDecoder) -> None:
         self._decoder = decoder
@@ -32,6 +32,7 @@ class RegisterCheck:
         )
 
     def unknown_bits(self, device: Device) -> Iterator[UnknownBits]:
+        """Yields the bits that are set in a device's registers and have no meaning in the profile."""
         for element, known in self._known_bits(device.type, _given(device)):
             value = int(device.elements[element][-1][1] or 0)
             if value < 0:
@@ -53,7 +54,7 @@ class RegisterCheck:
     def _find_known_bits(
         self, device_type: str, elements: tuple[str, ...]
     ) -> list[tuple[str, int]]:
-        """Each status register among the elements, with the mask of the bits that have a meaning."""
+        """Returns each status register among the elements, with the mask of its known bits."""
         layout = self._decoder.registers_of(device_type)
         return [
             (element, sum(1 << each.bit for each in layout.get(leaf, {}).values()))

@@ -1,4 +1,4 @@
-"""Whether a device runs, and whose stop would stop it."""
+"""Tells whether a device runs, since when it has been stopped, and which devices command it."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,11 +15,12 @@ STOPS = (Kind.FULL_STOP, Kind.TEMPORARY_STOP, Kind.WAITING_FOR_RESTART)
 
 
 def showing(states: Iterable[State], *kinds: Kind) -> list[Trouble]:
+    """Returns the troubles of the given kinds that these devices show."""
     return [Trouble(each.alias, kind) for each in states for kind in kinds if kind in each.troubles]
 
 
 def superiors(inquiry: Inquiry, state: State) -> list[State]:
-    """The devices that command it, whichever end of the link names the other."""
+    """Returns the devices that command this one, whichever end of the link names the other."""
     device = state.device
     found = inquiry.linked(
         state, [device.master, *device.parents, *inquiry.snapshot.superiors.get(state.alias, ())]
@@ -28,7 +29,7 @@ def superiors(inquiry: Inquiry, state: State) -> list[State]:
 
 
 def ask_for_latch_history(inquiry: Inquiry, state: State) -> None:
-    """Have a live plant send the history of a device that a past full stop may still hold."""
+    """Has a live plant send the history of a device that a past full stop may still hold."""
     if state.family not in RUNNING_FAMILIES or state.blindness:
         return
     is_unacknowledged = state.flag("AlUnAck")
@@ -38,11 +39,12 @@ def ask_for_latch_history(inquiry: Inquiry, state: State) -> None:
 
 
 def cannot_tell(state: State) -> bool:
-    """It runs and stops, but does not say which. Real units often give only their interlocks."""
+    """Whether a device can run or stop, but does not say which. Real units often give only interlocks."""
     return state.family in RUNNING_FAMILIES and (bool(state.blindness) or state.is_off is None)
 
 
 def may_be_stopped(state: State) -> bool:
+    """Whether a readable device is off, is ordered off, or does not say that it runs."""
     if state.family not in RUNNING_FAMILIES or state.blindness:
         return False
     if state.family is Family.ACTUATOR and state.flag("OnSt") and order_of(state) is not False:
@@ -56,7 +58,11 @@ def may_be_stopped(state: State) -> bool:
 
 
 def stopped_since(inquiry: Inquiry, state: State) -> datetime | None:
-    """One that cannot tell stopped with its interlock or its master. None if nothing says so."""
+    """Returns when a device stopped, or None if nothing says that it did.
+
+    A device that does not report its state is taken to have stopped with its interlock or its
+    master.
+    """
     for each in _passing_a_stop_down(inquiry, state):
         if each.is_off and not each.blindness:
             return inquiry.start_of(Trouble(each.alias, Kind.STOPPED))
@@ -66,7 +72,7 @@ def stopped_since(inquiry: Inquiry, state: State) -> datetime | None:
 
 
 def held_since(inquiry: Inquiry, state: State) -> datetime | None:
-    """When an interlock came on it, or on one above it that it stopped with."""
+    """Returns when an interlock came on a device, or on a master that it stopped with."""
     starts = (_first_interlock(inquiry, each) for each in _passing_a_stop_down(inquiry, state))
     return next(filter(None, starts), None)
 
@@ -76,7 +82,7 @@ def _first_interlock(inquiry: Inquiry, state: State) -> datetime | None:
 
 
 def _passing_a_stop_down(inquiry: Inquiry, state: State) -> Iterator[State]:
-    """It and those above it, nearest first, up to any that is seen to run."""
+    """Yields a device and those above it, nearest first, up to any that is seen to run."""
     queue, seen = deque([state]), {state.alias}
     while queue:
         each = queue.popleft()

@@ -1,12 +1,16 @@
-"""Which signals show trouble, and where the site profile says that they lie."""
+"""Lists the signals that show trouble, and looks up where the site profile places them."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import NamedTuple
 
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Device, Family, TroubleTest
 from unicos_assistant.domain.profile import Bit, Profile
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.engines.diagnosis.holds import LATCH
 
 TROUBLES: Mapping[str, Kind] = {
@@ -42,8 +46,24 @@ _WATCHED = (*TROUBLES, "AlUnAck")
 _TYPE_PREFIX = "cpc_"
 
 
+class SignalSource(NamedTuple):
+    """The element that carries a signal, and its bit if that element is a register."""
+
+    element: str
+    bit: Bit | None = None
+
+    def flag_in(self, value: float) -> bool:
+        return bool(int(value) >> self.bit.bit & 1 if self.bit else value)
+
+    @property
+    def label(self) -> str:
+        if self.bit is None:
+            return self.element
+        return msg("{register} bit {bit}", register=self.element, bit=self.bit.bit)
+
+
 class SignalDecoder:
-    """The profile, arranged for reading many devices quickly."""
+    """Holds the profile in a form that is quick to apply to many devices."""
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -76,9 +96,11 @@ class SignalDecoder:
         ]
         self._spellings = {name.casefold(): name for name in known}
         self.leaf = cache(self._leaf)
+        self.signal_sources = cache(self._find_sources)
         self._test_for = cache(self._find_test)
 
     def registers_of(self, device_type: str) -> Mapping[str, Mapping[str, Bit]]:
+        """Returns the bit of each signal in each status register of a device type."""
         return self._layouts.get(device_type.casefold(), {})
 
     def is_latch_confirmed(self, device_type: str) -> bool:
@@ -87,7 +109,7 @@ class SignalDecoder:
         return entry is not None and entry.is_confirmed_for(device_type)
 
     def family_of(self, device: Device) -> Family:
-        """A type that the profile lacks is judged by the elements that it gives."""
+        """Returns a device's family. A type that the profile lacks is judged by the elements given."""
         if family := self._families.get(device.type.casefold()):
             return family
         leaves = set(map(self.leaf, device.elements))
@@ -99,7 +121,7 @@ class SignalDecoder:
         return Family.SENSOR if leaves <= {"PosSt", "IOErrorW"} else Family.ACTUATOR
 
     def trouble_tests(self) -> Iterator[TroubleTest]:
-        """What a data server must test to find every device worth a closer look."""
+        """Yields what a data server must test to find every device that is worth a closer look."""
         for signal in _WATCHED:
             yield TroubleTest("", signal, 1, int(signal == TROUBLE_WHEN_FALSE))
         for layout in self.profile.layouts.values():
@@ -110,7 +132,7 @@ class SignalDecoder:
                         yield TroubleTest(name, register, *test)
 
     def is_plainly_quiet(self, device: Device) -> bool:
-        """A quick yes for the many devices of a large plant that have nothing to tell."""
+        """Whether a device certainly shows no trouble. It is quick, and False only means "look closer"."""
         for element, history in device.elements.items():
             value = history[-1][1] if history else None
             if value is None or (test := self._test_for(device.type, element)) is None:
@@ -125,11 +147,26 @@ class SignalDecoder:
         return bool(given) and not (device.invalid or device.masked or is_unchecked)
 
     def _leaf(self, element: str) -> str:
+        """Returns the last part of an element's name, spelt as the profile spells it."""
         name = element.strip().rpartition(".")[2]
         return self._spellings.get(name.casefold(), name)
 
+    def _find_sources(
+        self, device_type: str, leaves: tuple[str, ...]
+    ) -> Mapping[str, SignalSource]:
+        """Returns the source of each signal in these elements. A named element wins over a bit."""
+        from_bits = {
+            signal: SignalSource(register, bit)
+            for register, bits in self.registers_of(device_type).items()
+            if register in leaves
+            for signal, bit in bits.items()
+        }
+        return from_bits | {
+            name: SignalSource(name) for name in leaves if not REGISTER.fullmatch(name)
+        }
+
     def _find_test(self, device_type: str, element: str) -> tuple[int, int] | None:
-        """The mask and its normal value; None for a register that cannot be decoded."""
+        """Returns an element's mask and its normal value, or None for a register with no known layout."""
         leaf = self.leaf(element)
         if leaf in _WATCHED:
             return -1, int(leaf == TROUBLE_WHEN_FALSE)

@@ -3,39 +3,23 @@
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import Device, FrontEnd, History
-from unicos_assistant.domain.profile import Bit
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.engines.diagnosis.holds import LATCH, Hold, holds_of, may_be_latched
+from unicos_assistant.engines.diagnosis.phrases import no_fresh_data
 from unicos_assistant.engines.diagnosis.signals import (
-    REGISTER,
     TROUBLE_WHEN_FALSE,
     TROUBLES,
     SignalDecoder,
 )
 
 
-class Source(NamedTuple):
-    """Where a signal comes from."""
-
-    element: str
-    bit: Bit | None = None
-
-    def flag_in(self, value: float) -> bool:
-        return bool(int(value) >> self.bit.bit & 1 if self.bit else value)
-
-    def __str__(self) -> str:
-        return f"{self.element} bit {self.bit.bit}" if self.bit else self.element
-
-
-def frozen_reason(front_end: str) -> str:
-    return f"no fresh data from {front_end}"
-
-
 class State:
-    """One device, as far as it can be known."""
+    """The signals of one device, with the reasons why they may not be trusted."""
 
     def __init__(self, device: Device, front_end: FrontEnd | None, decoder: SignalDecoder) -> None:
         self.device, self.alias, self.front_end = device, device.alias, front_end
@@ -46,55 +30,56 @@ class State:
         self._registers = decoder.registers_of(device.type)
         self._histories: dict[str, History] = {}
         self._starts: dict[str, datetime | None] = {}
-        self.sources = {
-            signal: Source(register, bit)
-            for register, bits in self._registers.items()
-            if register in self._given
-            for signal, bit in bits.items()
-        }
-        self.sources |= {name: Source(name) for name in self._given if not REGISTER.fullmatch(name)}
+        self.sources = decoder.signal_sources(device.type, tuple(self._given))
 
     @property
     def is_frozen(self) -> bool:
-        """Behind a faulty front-end the last bits stay in place, so they prove nothing."""
+        """Whether its front-end is faulty. Its last bits then stay in place, and prove nothing."""
         return bool(self.front_end and self.front_end.status)
 
     @cached_property
     def blindness(self) -> str:
-        """Why nothing that the device shows can be used; empty if something can."""
+        """The reason why nothing that the device shows can be used. It is empty if something can."""
         if self.is_frozen:
-            return frozen_reason(self.device.front_end)
+            return no_fresh_data(self.device.front_end)
         if self.device.invalid:
-            return "its data is marked invalid"
+            return msg("its data is marked invalid")
         if not self._given:
-            return "it gives no values"
+            return msg("it gives no values")
         if not self.sources:
-            return f"the site profile cannot decode its registers (type {self.device.type})"
+            return msg(
+                "the site profile cannot decode its registers (type {type})", type=self.device.type
+            )
         return ""
 
     @cached_property
     def doubt(self) -> str:
-        """Why the device cannot be called healthy, even if it shows no trouble."""
+        """The reason why the device cannot be called healthy, even if it shows no trouble."""
         if self.blindness:
             return self.blindness
         if self.front_end is None or self.front_end.status is None:
-            return f"the state of its front-end, {self.device.front_end}, is not known"
+            return msg(
+                "the state of its front-end, {name}, is not known", name=self.device.front_end
+            )
         for name, history in self._given.items():
             if history[-1][1] is None:
-                return f"{name} has no value"
+                return msg("{element} has no value", element=name)
         if (
             "StsReg01" in self._given
             and not self._registers
             and not self.sources.keys() & TROUBLES.keys()
         ):
-            return f"the site profile cannot decode StsReg01 (type {self.device.type})"
+            return msg(
+                "the site profile cannot decode StsReg01 (type {type})", type=self.device.type
+            )
         return ""
 
     def given(self, element: str) -> History:
+        """Returns an element's samples as the source gave them, unread values included."""
         return self._given.get(element, ())
 
     def history(self, signal: str) -> History:
-        """Without unread values. A value may repeat."""
+        """Returns a signal's samples, without unread values. A value may repeat."""
         if signal not in self._histories:
             source = self.sources.get(signal)
             samples = (
@@ -108,7 +93,7 @@ class State:
         return self._histories[signal]
 
     def flag(self, signal: str) -> bool | None:
-        """None if the device does not give the signal."""
+        """Returns a signal's present value, or None if the device does not give the signal."""
         if signal == "Masked" and self.device.masked:
             return True
         if source := self.sources.get(signal):
@@ -118,7 +103,7 @@ class State:
         return None
 
     def since(self, signal: str) -> datetime | None:
-        """When the signal took its present value. For `LATCH`, when the full stop began."""
+        """Returns when the signal took its present value, or for `LATCH` when the full stop began."""
         if signal == LATCH:
             hold = self.hold(Kind.FULL_STOP)
             return hold.since if hold else None
@@ -155,9 +140,10 @@ class State:
         found: dict[Kind, str] = {}
         if self.blindness:
             return found
+        holds = {each.kind: each for each in self.holds}
         for signal, kind in TROUBLES.items():
-            if hold := self.hold(kind):
-                found[kind] = hold.signal
+            if kind in holds:
+                found[kind] = holds[kind].signal
             elif signal != TROUBLE_WHEN_FALSE and self.flag(signal):
                 found.setdefault(kind, signal)
         if Kind.ALARM in found:
@@ -175,5 +161,6 @@ class State:
 
     @property
     def is_off(self) -> bool | None:
+        """Whether the device is off or closed. It is None if the device does not say."""
         signal = self.running_signal
         return None if signal is None else self.flag(signal) is (signal == "OffSt")

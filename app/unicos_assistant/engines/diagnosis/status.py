@@ -1,87 +1,82 @@
 """Puts the judgement of devices, front-ends and subsystems into words."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.health import Condition, Health, Member
-from unicos_assistant.domain.plant import Family, Value
+from unicos_assistant.domain.plant import Family
 from unicos_assistant.domain.reports import Line
 from unicos_assistant.domain.severity import Severity, worst
-from unicos_assistant.domain.wording import counted, listed, lower_first
+from unicos_assistant.domain.text import (
+    joined,
+    msg,
+    msg_context,
+    msg_plural,
+)
+from unicos_assistant.domain.wording import listed, lower_first, upper_first
 from unicos_assistant.engines.diagnosis.events import event_of, last_seen
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
-from unicos_assistant.engines.diagnosis.state import State, frozen_reason
-from unicos_assistant.engines.diagnosis.subsystems import Subsystems
+from unicos_assistant.engines.diagnosis.phrases import (
+    MAY_BE_HELD,
+    clauses,
+    no_fresh_data,
+    value_words,
+)
+from unicos_assistant.engines.diagnosis.state import State
 from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
 
-MAY_BE_HELD = "may be held by a full stop that is not acknowledged"
-_MOST_MEMBER_LINES = 200
+_MAX_DETAIL_LINES = 200
 _MEMBER_WORDS = {
-    Severity.ALARM: "in alarm or interlocked",
-    Severity.UNKNOWN: "not known",
-    Severity.WARNING: "with a warning",
-    Severity.NOTICE: "overridden",
+    Severity.ALARM: msg_context("members", "in alarm or interlocked"),
+    Severity.UNKNOWN: msg_context("members", "not known"),
+    Severity.WARNING: msg_context("members", "with a warning"),
+    Severity.NOTICE: msg_context("members", "overridden"),
 }
-_UNKNOWN_BITS = "with unknown bits set"
+_UNKNOWN_BITS = msg_context("members", "with unknown bits set")
+_DATA = msg_context("status line", "Data")
+_STATE = msg_context("status line", "State")
+_TROUBLE = msg_context("status line", "Trouble")
+_VALUE = msg_context("status line", "Value")
 
 
 def device_lines(judge: Judge, health: Health) -> list[Line]:
-    """The lines of one device's status. Its headline is made of the same words."""
-    inquiry = judge.inquiry
-    state = inquiry.states.get(health.alias)
-    if state is None:
-        return [Line("Data", inquiry.unread[health.alias], Severity.UNKNOWN)]
-    if not health.is_readable:
-        return [*_blind_lines(inquiry, state, health), *linked_lines(health)]
-    lines = [*_reading_lines(state, health)]
-    for condition in health.conditions:
-        if condition.alias == health.alias and not repeats_an_alarm(condition, health):
-            name = "Override" if condition.kind in OVERRIDES else "Trouble"
-            text = lower_first(condition_line(inquiry, condition).text)
-            lines.append(Line(name, text, condition.severity, condition.since))
-    if health.may_be_held:
-        lines.append(Line("Trouble", MAY_BE_HELD, Severity.WARNING))
-    elif health.is_unacknowledged and not health.holds:
-        lines.append(Line("Alarm list", "not acknowledged", Severity.NOTICE))
-    for hold in health.holds_above[:1]:
-        what = lower_first(condition_line(inquiry, hold).text)
-        text = f"its master {hold.alias} is held: {what}"
-        lines.append(Line("Master", text, Severity.WARNING, hold.since))
-    if reason := inquiry.unread.get(health.alias):
-        lines.append(Line("Data", reason, Severity.UNKNOWN))
-    return [*lines, *linked_lines(health)] or [Line("State", "shows no trouble")]
+    """Returns the lines of one device's status, with what it showed last if it cannot be read."""
+    lines = _present_lines(judge, health)
+    state = judge.inquiry.states.get(health.alias)
+    if state and not health.is_readable and (seen := last_seen(judge.inquiry, state)):
+        lines.insert(1, Line(msg_context("status line", "Before"), seen, Severity.UNKNOWN))
+    return lines
 
 
 def device_summary(judge: Judge, health: Health) -> str:
-    """Gives a device's present state in one phrase."""
-    return ", ".join(line.text for line in device_lines(judge, health) if line.name != "Before")
+    """Gives a device's present state in one phrase, in the same words as its lines."""
+    return joined(", ", (line.text for line in _present_lines(judge, health)))
 
 
 def repeats_an_alarm(condition: Condition, health: Health) -> bool:
-    """A device's `AlSt` only sums up its alarms, which say more where they are known."""
+    """Whether a condition is a device's `AlSt`, which only sums up alarms that are listed too."""
     return condition.kind is Kind.ALARM_STATUS and any(
         each.alias != health.alias for each in health.alarms
     )
 
 
 def linked_lines(health: Health) -> Iterator[Line]:
-    """What a device's alarms and members show."""
-    for name, words, conditions in (
-        ("Alarm", "in alarm", health.alarms),
-        ("Warning", "with a warning", health.warnings),
-    ):
-        if raised := [each for each in conditions if each.alias != health.alias]:
-            since = min((each.since for each in raised if each.since), default=None)
-            names = listed([each.alias for each in raised], 3)
-            yield Line(name, f"{words} ({names})", raised[0].severity, since)
+    """Yields what a device's alarms and members show."""
+    if alarms := [each for each in health.alarms if each.alias != health.alias]:
+        text = msg("in alarm ({names})", names=listed([each.alias for each in alarms], 3))
+        yield Line(msg("Alarm"), text, alarms[0].severity, _earliest(alarms))
+    if warnings := [each for each in health.warnings if each.alias != health.alias]:
+        text = msg("with a warning ({names})", names=listed([each.alias for each in warnings], 3))
+        yield Line(msg("Warning"), text, warnings[0].severity, _earliest(warnings))
     if members := [each for each in health.members if health.is_readable or each.has_fault]:
-        yield Line("Members", f"under it: {member_counts(members)}", members[0].severity)
+        text = msg("under it: {members}", members=member_counts(members))
+        yield Line(msg_context("status line", "Members"), text, members[0].severity)
 
 
 def member_counts(members: Iterable[Member]) -> str:
-    """A member that has a fault and could not be read in full is counted under both."""
+    """Counts members by their state. One that has a fault and is partly unread counts under both."""
     names: dict[str, list[str]] = {words: [] for words in (*_MEMBER_WORDS.values(), _UNKNOWN_BITS)}
     for member in members:
         if member.severity is Severity.NOTICE and not member.has_override:
@@ -89,17 +84,21 @@ def member_counts(members: Iterable[Member]) -> str:
             continue
         for severity in {member.severity, member.gravest_fault} - {Severity.NORMAL}:
             names[_MEMBER_WORDS[severity]].append(member.alias)
-    return "; ".join(
-        f"{len(own):,} {words} ({listed(own, 2)})" for words, own in names.items() if own
+    return clauses(
+        msg("{count:,} {state} ({names})", count=len(own), state=words, names=listed(own, 2))
+        for words, own in names.items()
+        if own
     )
 
 
 def detail_lines(judge: Judge, aliases: Iterable[str]) -> list[Line]:
-    """What each of these devices shows itself, worst first."""
+    """Returns what each of these devices shows itself, worst first."""
     lines = by_severity(condition_lines(judge, aliases))
-    shown = lines[:_MOST_MEMBER_LINES]
-    if rest := lines[_MOST_MEMBER_LINES:]:
-        shown.append(Line(f"{len(rest):,} more", "Not listed here", rest[0].severity))
+    shown = lines[:_MAX_DETAIL_LINES]
+    if rest := lines[_MAX_DETAIL_LINES:]:
+        shown.append(
+            Line(msg("{count:,} more", count=len(rest)), msg("Not listed here"), rest[0].severity)
+        )
     return shown
 
 
@@ -107,7 +106,7 @@ def condition_lines(judge: Judge, aliases: Iterable[str]) -> Iterator[Line]:
     for alias in aliases:
         yield from (condition_line(judge.inquiry, each) for each in judge.conditions(alias))
         if judge.may_be_held(alias):
-            yield Line(alias, MAY_BE_HELD.capitalize(), Severity.WARNING)
+            yield Line(alias, upper_first(MAY_BE_HELD), Severity.WARNING)
 
 
 def condition_line(inquiry: Inquiry, condition: Condition) -> Line:
@@ -115,71 +114,86 @@ def condition_line(inquiry: Inquiry, condition: Condition) -> Line:
     return Line(condition.alias, event.marked_what, condition.severity, condition.since)
 
 
+def override_lines(judge: Judge) -> list[Line]:
+    """Returns a line for each override in the plant, worst first."""
+    found = (each for each in plant_conditions(judge) if each.kind in OVERRIDES)
+    return by_severity(condition_line(judge.inquiry, each) for each in found)
+
+
+def may_be_held_lines(judge: Judge) -> list[Line]:
+    return [
+        Line(alias, upper_first(MAY_BE_HELD), Severity.WARNING)
+        for alias in judge.inquiry.snapshot.devices
+        if judge.may_be_held(alias)
+    ]
+
+
 def plant_conditions(judge: Judge) -> Iterator[Condition]:
+    """Yields what every device of the snapshot shows on its own bits."""
     for alias in judge.inquiry.snapshot.devices:
         yield from judge.conditions(alias)
 
 
 def front_end_lines(inquiry: Inquiry) -> list[Line]:
-    """These describe the link to each front-end, and not the devices that it serves."""
-    snapshot, lines = inquiry.snapshot, []
-    served = Counter(device.front_end for device in snapshot.devices.values())
-    for name in dict.fromkeys([*snapshot.front_ends, *served]):
-        front_end = snapshot.front_ends.get(name)
-        number = (front_end and front_end.devices) or served[name]
-        count = counted(number, "device") if number else "its devices"
-        tail = f"; {count}" if number else ""
-        if front_end is None or front_end.status is None:
-            lines.append(Line(name, f"Its status is not known{tail}", Severity.UNKNOWN))
-        elif front_end.status:
-            what = event_of(inquiry, Trouble(name, Kind.FRONT_END)).marked_what
-            text = f"{what}; no fresh data from {count}"
-            lines.append(Line(name, text, Severity.UNTRUSTED, front_end.since))
-        elif not front_end.clock_ok:
-            lines.append(Line(name, f"Its clock is adrift{tail}", Severity.WARNING))
-        elif snapshot.outdated_by(name):
-            lines.append(Line(name, f"Link healthy when it was recorded{tail}", Severity.UNKNOWN))
-        else:
-            lines.append(Line(name, f"Link healthy{tail}"))
-    return by_severity(lines)
+    """Describes the link to each front-end, worst first. It says nothing of the devices served."""
+    snapshot = inquiry.snapshot
+    names = dict.fromkeys([*snapshot.front_ends, *snapshot.used_front_ends])
+    return by_severity(front_end_line(inquiry, name) for name in names)
 
 
-def subsystem_members(inquiry: Inquiry) -> dict[str, list[str]]:
-    subsystems = Subsystems(inquiry)
-    members: dict[str, list[str]] = {}
-    for alias in inquiry.snapshot.devices:
-        members.setdefault(subsystems.of(alias), []).append(alias)
-    return members
+def front_end_line(inquiry: Inquiry, name: str) -> Line:
+    snapshot = inquiry.snapshot
+    front_end = snapshot.front_ends.get(name)
+    count = snapshot.served[name] if front_end else len(snapshot.devices_of(name))
+    devices = msg_plural("{count:,} device", "{count:,} devices", count) if count else ""
+    if front_end is None or front_end.status is None:
+        return Line(name, clauses([msg("Its status is not known"), devices]), Severity.UNKNOWN)
+    if front_end.status:
+        fault = event_of(inquiry, Trouble(name, Kind.FRONT_END)).marked_what
+        effect = msg("no fresh data from {devices}", devices=devices or msg("its devices"))
+        return Line(name, clauses([fault, effect]), Severity.UNTRUSTED, front_end.since)
+    if not front_end.clock_ok:
+        return Line(name, clauses([msg("Its clock is adrift"), devices]), Severity.WARNING)
+    if snapshot.outdated_by(name):
+        return Line(
+            name, clauses([msg("Link healthy when it was recorded"), devices]), Severity.UNKNOWN
+        )
+    return Line(name, clauses([msg("Link healthy"), devices]))
 
 
-def subsystem_line(judge: Judge, name: str, aliases: list[str]) -> Line:
-    """A subsystem that is named after a unit is never calmer than that unit."""
+def subsystem_line(judge: Judge, name: str, aliases: Sequence[str]) -> Line:
+    """Sums up a subsystem. One that is named after a unit is never calmer than that unit."""
     snapshot = judge.inquiry.snapshot
     group = judge.group(name, aliases)
     texts, severities = [member_counts(group.members)], [group.severity]
     if unit := snapshot.devices.get(name):
         health, own = judge.health(name), set(aliases)
         if others := [each for each in health.members if each.alias not in own]:
-            texts.append(f"under it: {member_counts(others)}")
-        texts += [f"its master {each.alias} is held" for each in health.holds_above[:1]]
+            texts.append(msg("under it: {members}", members=member_counts(others)))
+        if health.holds_above:
+            texts.append(msg("its master {master} is held", master=health.holds_above[0].alias))
         severities.append(health.severity)
     severity = worst(severities)
-    text = "; ".join(filter(None, texts))
-    if not text:
-        text = "Nothing wrong" if severity is Severity.NORMAL else "See its own status"
+    if any(texts):
+        text = upper_first(clauses(texts))
+    elif severity is Severity.NORMAL:
+        text = msg("Nothing wrong")
+    else:
+        text = msg("See its own status")
     title = f"{name} ({unit.description})" if unit and unit.description else name
     if not unit and name in snapshot.front_ends:
-        title = f"{name} (its devices that belong to no unit)"
-    return Line(title, text[0].upper() + text[1:], severity)
+        title = msg("{front_end} (its devices that belong to no unit)", front_end=name)
+    return Line(title, text, severity)
 
 
 def unread_lines(inquiry: Inquiry, unread: Mapping[str, str]) -> list[Line]:
+    """Returns one line for each reason why something could not be read."""
     aliases: dict[str, list[str]] = {}
     for alias, reason in unread.items():
         aliases.setdefault(reason, []).append(alias)
     for name, front_end in inquiry.snapshot.front_ends.items():
         if front_end.status:  # A survey does not list the devices behind it.
-            aliases.setdefault(frozen_reason(name), [f"The devices of {name}"])
+            aliases.setdefault(no_fresh_data(name), [msg("The devices of {name}", name=name)])
     return [Line(listed(names, 3), reason, Severity.UNKNOWN) for reason, names in aliases.items()]
 
 
@@ -187,34 +201,72 @@ def by_severity(lines: Iterable[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: (line.severity.rank, line.name))
 
 
-def _blind_lines(inquiry: Inquiry, state: State, health: Health) -> Iterator[Line]:
-    since = state.front_end.since if state.front_end and state.is_frozen else None
-    yield Line("Data", state.blindness, health.own_severity, since)
-    if seen := last_seen(inquiry, state):
-        yield Line("Before", seen, Severity.UNKNOWN)
+def _present_lines(judge: Judge, health: Health) -> list[Line]:
+    inquiry = judge.inquiry
+    state = inquiry.states.get(health.alias)
+    if state is None:
+        return [Line(_DATA, inquiry.unread[health.alias], Severity.UNKNOWN)]
+    if not health.is_readable:
+        since = state.front_end.since if state.front_end and state.is_frozen else None
+        return [Line(_DATA, state.blindness, health.own_severity, since), *linked_lines(health)]
+    lines = [
+        *_reading_lines(state, health),
+        *_trouble_lines(inquiry, health),
+        *linked_lines(health),
+    ]
+    return lines or [Line(_STATE, msg("shows no trouble"))]
+
+
+def _trouble_lines(inquiry: Inquiry, health: Health) -> Iterator[Line]:
+    """Yields a readable device's own troubles and overrides, its master's hold, and gaps in its data."""
+    for condition in health.conditions:
+        if condition.alias == health.alias and not repeats_an_alarm(condition, health):
+            name = (
+                msg_context("status line", "Override") if condition.kind in OVERRIDES else _TROUBLE
+            )
+            text = lower_first(condition_line(inquiry, condition).text)
+            yield Line(name, text, condition.severity, condition.since)
+    if health.may_be_held:
+        yield Line(_TROUBLE, MAY_BE_HELD, Severity.WARNING)
+    elif health.is_unacknowledged and not health.holds:
+        yield Line(
+            msg_context("status line", "Alarm list"),
+            msg_context("status", "not acknowledged"),
+            Severity.NOTICE,
+        )
+    for hold in health.holds_above[:1]:
+        what = lower_first(condition_line(inquiry, hold).text)
+        text = msg("its master {master} is held: {hold}", master=hold.alias, hold=what)
+        yield Line(msg_context("status line", "Master"), text, Severity.WARNING, hold.since)
+    if reason := inquiry.unread.get(health.alias):
+        yield Line(_DATA, reason, Severity.UNKNOWN)
 
 
 def _reading_lines(state: State, health: Health) -> Iterator[Line]:
+    unit = state.device.unit
     if health.value is not None:
-        yield Line("Value", _value_words(health.value, state), since=health.value_time)
+        yield Line(_VALUE, value_words(health.value, unit), since=health.value_time)
     elif health.doubtful_value is not None:
-        text = f"shows {_value_words(health.doubtful_value, state)}, which cannot be relied on"
-        yield Line("Value", text, Severity.WARNING, health.value_time)
+        text = msg(
+            "shows {value}, which cannot be relied on",
+            value=value_words(health.doubtful_value, unit),
+        )
+        yield Line(_VALUE, text, Severity.WARNING, health.value_time)
     if state.running_signal:
-        yield Line("State", _running_words(state), since=state.since(state.running_signal))
+        yield Line(_STATE, _running_words(state), since=state.since(state.running_signal))
     elif state.family is Family.ALARM and state.flag("ISt") is False:
-        yield Line("State", "not active", since=state.since("ISt"))
+        yield Line(_STATE, msg_context("status", "not active"), since=state.since("ISt"))
     if health.is_auto and not health.overrides:
-        yield Line("Mode", "auto")
+        yield Line(msg_context("status line", "Mode"), msg_context("status", "auto"))
 
 
 def _running_words(state: State) -> str:
     if state.is_off:
-        return "off"
-    return "between on and off" if state.flag("OnSt") is False else "on"
+        return msg_context("status", "off")
+    if state.flag("OnSt") is False:
+        return msg_context("status", "between on and off")
+    return msg_context("status", "on")
 
 
-def _value_words(value: Value, state: State) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"{value:g} {state.device.unit}".strip()
+def _earliest(conditions: Iterable[Condition]) -> datetime | None:
+    return min((each.since for each in conditions if each.since), default=None)

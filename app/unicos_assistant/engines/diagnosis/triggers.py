@@ -1,21 +1,25 @@
-"""Which of the devices that an alarm reads made it trip."""
+"""Finds which of the devices that an alarm reads made it trip."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from unicos_assistant.domain.diagnosis import Kind
-from unicos_assistant.domain.plant import SIGNAL_FAMILIES, Family, Value
+from unicos_assistant.domain.plant import SIGNAL_FAMILIES, Family
+from unicos_assistant.domain.text import (
+    msg,
+)
 from unicos_assistant.engines.diagnosis.histories import Movement, creep, disagreement, movement
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
+from unicos_assistant.engines.diagnosis.phrases import value_words
 from unicos_assistant.engines.diagnosis.running import cannot_tell, stopped_since
 from unicos_assistant.engines.diagnosis.state import State
 
 VALUE = "PosSt"
 LONGEST_DELAY = timedelta(minutes=10)
 """How long an alarm may wait after its input has moved."""
-_TOGETHER = timedelta(seconds=2)
-_LONGEST_CREEP = timedelta(hours=1)
-_LATEST_SAMPLE = timedelta(seconds=30)
+_SAME_MOMENT = timedelta(seconds=2)
+_MAX_CREEP_TIME = timedelta(hours=1)
+_MAX_SAMPLE_DELAY = timedelta(seconds=30)
 """An analog value is polled, and can be stamped later than the alarm that it raised."""
 _OWN_FAULTS = (Kind.IO_ERROR, Kind.FORCED, Kind.SIMULATED)
 _PASSED_ON = (
@@ -31,9 +35,15 @@ _PASSED_ON = (
 def triggers(
     inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
 ) -> list[Trouble]:
-    """Hard evidence first, then whatever moved last, then the only input that there is."""
+    """Returns the troubles of the inputs that set off their reader at a given moment.
+
+    A fault of an input counts first, then the input that moved last, then the only input that can
+    be it.
+    """
     usable = [each for each in inputs if not each.blindness]
-    evident = [trouble for each in inputs for trouble in _evident(inquiry, reader, each, at)]
+    evident = [
+        trouble for each in inputs for trouble in _evident_troubles(inquiry, reader, each, at)
+    ]
     # A fault that had long been there without tripping the alarm is no reason for it now.
     if recent := [
         trouble for trouble in evident if (inquiry.start_of(trouble) or at) > at - LONGEST_DELAY
@@ -56,6 +66,7 @@ def triggers(
 def _stopped_unseen(
     inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
 ) -> list[Trouble]:
+    """Returns the stops of inputs that do not report their state, and whose master or interlock does."""
     return [
         Trouble(each.alias, Kind.STOPPED)
         for each in filter(cannot_tell, inputs)
@@ -66,29 +77,30 @@ def _stopped_unseen(
 def _by_elimination(
     inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
 ) -> list[Trouble]:
-    """The only input that there is, the only one that stirred, or the only one that can."""
+    """Blames the only input that there is, the only one that moved at all, or the only sensor."""
     signals = [each for each in inputs if each.family in SIGNAL_FAMILIES]
     if len(signals) == len(inputs) == 1:
         moved = last_movement(signals[0], at + inquiry.slack(reader, signals[0]))
         return [as_trigger(inquiry, signals[0], moved, at)]
-    until = at + _LATEST_SAMPLE
+    until = at + _MAX_SAMPLE_DELAY
     if not all((past := each.history(VALUE)) and past[0][0] <= until for each in signals):
         return []
-    stirred = [(each, moved) for each in signals if (moved := _stir(each, at))]
-    if len(stirred) == 1:
-        return [as_trigger(inquiry, *stirred[0], at)]
+    moving = [(each, moved) for each in signals if (moved := _slight_movement(each, at))]
+    if len(moving) == 1:
+        return [as_trigger(inquiry, *moving[0], at)]
     live = [each for each in inputs if each.family is not Family.PROGRAM]
-    if not stirred and len(live) == 1 and live[0].family is Family.SENSOR:
+    if not moving and len(live) == 1 and live[0].family is Family.SENSOR:
         return [as_trigger(inquiry, live[0], None, at)]
     return []
 
 
-def _stir(state: State, at: datetime) -> Movement | None:
-    until = at + _LATEST_SAMPLE
+def _slight_movement(state: State, at: datetime) -> Movement | None:
+    """Returns any move of a signal in the hour before a moment, however slow."""
+    until = at + _MAX_SAMPLE_DELAY
     moves = [last_movement(state, until)]
     if _is_analog(state):
         moves.append(creep(state.history(VALUE), until))
-    return next((each for each in moves if each and each.at > at - _LONGEST_CREEP), None)
+    return next((each for each in moves if each and each.at > at - _MAX_CREEP_TIME), None)
 
 
 def _is_analog(state: State) -> bool:
@@ -98,6 +110,7 @@ def _is_analog(state: State) -> bool:
 
 
 def last_movement(state: State, until: datetime) -> Movement | None:
+    """Returns the last move of a device's value up to a moment."""
     history, is_analog = state.history(VALUE), _is_analog(state)
     if len(history) == 1 and not is_analog and history[0][0] <= until:
         # Elements change only on events, so a lone value's time is that of its last change.
@@ -106,26 +119,30 @@ def last_movement(state: State, until: datetime) -> Movement | None:
 
 
 def as_trigger(inquiry: Inquiry, state: State, moved: Movement | None, at: datetime) -> Trouble:
+    """Makes a trouble of a signal's move, and records what shows it."""
     trouble = Trouble(
         state.alias, Kind.SIGNAL if state.family is Family.SENSOR else Kind.PROGRAM_STATUS
     )
-    history = state.history(VALUE)
+    history, unit = state.history(VALUE), state.device.unit
     if moved and moved.before is not None:
-        what = f"Went from {_shown(moved.before, state)} to {_shown(moved.after, state)}"
+        what = msg(
+            "Went from {before} to {after}",
+            before=value_words(moved.before, unit),
+            after=value_words(moved.after, unit),
+        )
+    elif history:
+        what = msg_context("trigger", "Reads {value}", value=value_words(history[-1][1], unit))
     else:
-        what = f"Reads {_shown(history[-1][1], state)}" if history else "Is what the alarm reads"
+        what = msg("Is what the alarm reads")
     is_timely = moved and moved.at > at - LONGEST_DELAY
     inquiry.signs.setdefault(trouble, Sign(moved.at if moved and is_timely else at, what, VALUE))
     return trouble
 
 
-def _shown(value: Value, state: State) -> str:
-    return (
-        str(value).lower() if isinstance(value, bool) else f"{value:g} {state.device.unit}".strip()
-    )
-
-
-def _evident(inquiry: Inquiry, reader: State, source: State, at: datetime) -> list[Trouble]:
+def _evident_troubles(
+    inquiry: Inquiry, reader: State, source: State, at: datetime
+) -> list[Trouble]:
+    """Returns the faults and stops that an input shows itself, and that began early enough."""
     if source.is_frozen:
         found = [Trouble(source.device.front_end, Kind.FRONT_END)]
     elif source.family in SIGNAL_FAMILIES:
@@ -158,7 +175,7 @@ def is_digital(state: State) -> bool:
 
 
 def mismatch(inquiry: Inquiry, feedback: State, at: datetime) -> list[Trouble]:
-    """With several commands (lock and unlock), it must be at odds with them all."""
+    """Finds a feedback that differs from its command. With several commands, it must differ from all."""
     commands, now = _commands_of(inquiry, feedback), inquiry.snapshot.now_of(feedback.alias)
     starts = [
         start
@@ -168,15 +185,15 @@ def mismatch(inquiry: Inquiry, feedback: State, at: datetime) -> list[Trouble]:
     if not commands or len(starts) < len(commands):
         return []
     trouble = Trouble(feedback.alias, Kind.FEEDBACK_MISMATCH)
-    inquiry.signs.setdefault(
-        trouble, Sign(max(starts), f"Did not follow its command {commands[0].alias}", VALUE)
-    )
+    what = msg("Did not follow its command {command}", command=commands[0].alias)
+    inquiry.signs.setdefault(trouble, Sign(max(starts), what, VALUE))
     return [trouble]
 
 
 def _moved_last(
     inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
 ) -> list[Trouble]:
+    """Returns the likeliest inputs among those that moved shortly before the alarm."""
     moves = [
         (each, moved)
         for each in inputs
@@ -194,15 +211,15 @@ def _moved_last(
     if not moves:
         return []
 
-    def merit(move: tuple[State, Movement]) -> tuple[bool, bool]:
-        """Field signals before the program's, and a first change before one of many."""
+    def likelihood(move: tuple[State, Movement]) -> tuple[bool, bool]:
+        """Ranks field signals before the program's, and a first change before one of many."""
         return move[0].family is Family.SENSOR, move[1].is_first
 
-    top = max(map(merit, moves))
-    best = [move for move in moves if merit(move) == top]
+    top = max(map(likelihood, moves))
+    best = [move for move in moves if likelihood(move) == top]
     latest = min(max(moved.at for _, moved in best), at)
     return [
         as_trigger(inquiry, each, moved, at)
         for each, moved in best
-        if moved.at >= latest - _TOGETHER
+        if moved.at >= latest - _SAME_MOMENT
     ]

@@ -1,87 +1,112 @@
-"""The trips of a past period, each diagnosed on the plant as it was at that moment."""
+"""Finds the trips of a past period, and diagnoses each on the plant as it was at that moment."""
 
 import bisect
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from unicos_assistant.domain.plant import Device, Snapshot
 from unicos_assistant.domain.reports import Line
 from unicos_assistant.domain.severity import Severity
+from unicos_assistant.domain.text import (
+    msg,
+    msg_plural,
+)
 from unicos_assistant.domain.times import Period
-from unicos_assistant.domain.wording import counted, listed
+from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.diagnosis.diagnose import diagnose_device
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
 from unicos_assistant.engines.diagnosis.state import State
 from unicos_assistant.engines.signals.alarms import rises
 
 _STOPS = ("FuStopISt", "TStopISt")
-_MOST_DIAGNOSED = 60
-_SETTLED = timedelta(seconds=1)
+_MAX_DIAGNOSED = 60
+_MAX_COMPARED = 200
+_SETTLING_TIME = timedelta(seconds=1)
+
+
+class _Trip(NamedTuple):
+    at: datetime
+    alias: str
 
 
 def trip_lines(inquiry: Inquiry, period: Period) -> list[Line]:
-    """One line for each cause, oldest first."""
-    trips = sorted(set(_trips(inquiry, period)))
-    stopped: dict[tuple[str, str], list[tuple[datetime, str]]] = {}
-    for at, alias in trips[:_MOST_DIAGNOSED]:
-        then = Inquiry(_as_of(inquiry.snapshot, at + _SETTLED), inquiry.decoder, inquiry.tolerances)
-        causes = diagnose_device(then, alias).causes
-        root = causes[0].root if causes else None
-        cause = (root.alias, root.marked_what) if root else (alias, "No cause shows in the history")
-        stopped.setdefault(cause, []).append((at, alias))
-    lines = [
-        Line(
-            name,
-            f"{what}. {counted(len(found), 'trip')}: "
-            f"{listed(list(dict.fromkeys(each for _, each in found)))}",
-            Severity.ALARM,
-            found[0][0],
+    """Returns one line for each cause of the period's trips, oldest first."""
+    changed = _changed_since(inquiry.snapshot, period.start)
+    trips = sorted({trip for device in changed for trip in _trips_of(inquiry, device, period)})
+    by_cause: dict[tuple[str, str], list[_Trip]] = {}
+    for trip in trips[:_MAX_DIAGNOSED]:
+        then = _as_of(inquiry.snapshot, changed, trip.at + _SETTLING_TIME)
+        causes = diagnose_device(
+            Inquiry(then, inquiry.decoder, inquiry.tolerances), trip.alias
+        ).causes
+        if causes:
+            cause = causes[0].root.alias, causes[0].root.marked_what
+        else:
+            cause = trip.alias, msg("No cause shows in the history")
+        by_cause.setdefault(cause, []).append(trip)
+    lines = []
+    for (name, what), found in by_cause.items():
+        text = msg_plural(
+            "{cause}. {count:,} trip: {names}",
+            "{cause}. {count:,} trips: {names}",
+            len(found),
+            cause=what,
+            names=_names(found),
         )
-        for (name, what), found in stopped.items()
-    ]
-    if rest := trips[_MOST_DIAGNOSED:]:
-        names = listed(list(dict.fromkeys(alias for _, alias in rest)))
-        lines.append(
-            Line(
-                counted(len(rest), "later trip"),
-                f"Not diagnosed: {names}",
-                Severity.UNKNOWN,
-                rest[0][0],
-            )
-        )
+        lines.append(Line(name, text, Severity.ALARM, found[0].at))
+    if rest := trips[_MAX_DIAGNOSED:]:
+        title = msg_plural("{count:,} later trip", "{count:,} later trips", len(rest))
+        text = msg("Not diagnosed: {names}", names=_names(rest))
+        lines.append(Line(title, text, Severity.UNKNOWN, rest[0].at))
     return lines
 
 
-def _trips(inquiry: Inquiry, period: Period) -> Iterator[tuple[datetime, str]]:
-    """An archive may keep a stop flag's last change only, so the registers are read as well."""
-    for alias, device in inquiry.snapshot.devices.items():
-        registers = {name: each for name, each in device.elements.items() if "StsReg" in name}
-        seen: list[datetime] = []
-        for view in (device, replace(device, elements=registers)):
-            state = State(view, None, inquiry.decoder)
-            moments = [
-                at for signal in _STOPS for at in rises(state.history(signal)) if period.holds(at)
-            ]
-            seen += [at for at in moments if all(abs(at - each) > _SETTLED for each in seen[-200:])]
-        yield from ((at, alias) for at in seen)
+def _names(trips: list[_Trip]) -> str:
+    return listed(list(dict.fromkeys(trip.alias for trip in trips)))
 
 
-def _as_of(snapshot: Snapshot, moment: datetime) -> Snapshot:
+def _changed_since(snapshot: Snapshot, start: datetime | None) -> list[Device]:
+    """Returns the devices with a sample at or after a moment. No other can have tripped since."""
+    return [
+        device
+        for device in snapshot.devices.values()
+        if start is None
+        or any(history[-1][0] >= start for history in device.elements.values() if history)
+    ]
+
+
+def _trips_of(inquiry: Inquiry, device: Device, period: Period) -> list[_Trip]:
+    """Reads the registers as well as the stop flags, of which an archive may keep only the last change."""
+    registers = {name: each for name, each in device.elements.items() if "StsReg" in name}
+    seen: list[datetime] = []
+    for view in (device, replace(device, elements=registers)):
+        state = State(view, None, inquiry.decoder)
+        moments = [
+            at for signal in _STOPS for at in rises(state.history(signal)) if period.holds(at)
+        ]
+        recent = seen[-_MAX_COMPARED:]
+        seen += [at for at in moments if all(abs(at - each) > _SETTLING_TIME for each in recent)]
+    return [_Trip(at, device.alias) for at in seen]
+
+
+def _as_of(snapshot: Snapshot, changed: list[Device], moment: datetime) -> Snapshot:
+    """Returns the plant as it was at a moment. `changed` holds every device with a later sample."""
     front_ends = {
         name: replace(each, status=0)
         if each.status and each.since and each.since > moment
         else each
         for name, each in snapshot.front_ends.items()
     }
-    devices = {alias: _device_as_of(each, moment) for alias, each in snapshot.devices.items()}
+    devices = {**snapshot.devices, **{each.alias: _device_as_of(each, moment) for each in changed}}
     sources = {
         address: replace(each, taken_at=moment, outdated_by=None) if each.taken_at else each
         for address, each in snapshot.sources.items()
     }
-    return replace(
+    then = replace(
         snapshot, taken_at=moment, front_ends=front_ends, devices=devices, sources=sources
     )
+    return then.sharing_links_of(snapshot)
 
 
 def _device_as_of(device: Device, moment: datetime) -> Device:

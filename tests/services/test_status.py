@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pypdfium2
 import pytest
 
+from tests.support.handover import handover
 from tests.support.outside import run
 from tests.support.shift import analog, plant_file, services_of
 from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
@@ -87,7 +88,7 @@ def test_overrides_are_listed_with_what_could_not_be_checked(source):
 def test_the_handover_has_trips_that_cleared_and_the_entries_written(source):
     services = services_of(source)
     services.post.send(services.drafter.entry("Mopped the floor").draft)
-    report = services.handover(timedelta(minutes=25))
+    report = handover(services, timedelta(minutes=25))
     assert list(lines(report, "Trips")) == ["TSH_101", "LS_201"]
     assert "P_101" in lines(report, "Trips")["TSH_101"].text
     assert "LS_201_AL" in lines(report, "Alarms")

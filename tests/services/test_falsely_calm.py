@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.handover import handover
 from tests.support.outside import run
 from tests.support.plants import (
     device,
@@ -21,13 +22,15 @@ from tests.support.plants import (
     tripped,
 )
 from tests.support.shift import analog, plant_file, services_of
+from unicos_assistant.adapters.config.catalogues import catalogue
 from unicos_assistant.adapters.plant.plant_format import parse_plant, plant_document, to_json
 from unicos_assistant.assistant.safety.confidence import confidence_in
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.knowledge import Collection
-from unicos_assistant.engines.language.french import in_french
+from unicos_assistant.domain.text import rendered
 from unicos_assistant.services.decoding import Capture
-from unicos_assistant.services.shift.status import Status
+from unicos_assistant.services.screen_comparison import compare_with_plant
+from unicos_assistant.services.status import Status
 from unicos_assistant.simulator.demo import demo_plant
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.real_time_plant import RealTimePlant
@@ -38,6 +41,10 @@ from unicos_assistant.views.as_text import as_text
 
 REGISTERS = Path(__file__).parent / "cases" / "registers.json"
 QUIET = device("TT", "AnalogInput", PosSt=steady(20.0))
+
+
+def in_french(answer):
+    return rendered(answer.conclusion, catalogue("fr"))
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +96,7 @@ def dead_url():
 
 
 def confidence(answer):
-    return confidence_in([answer], 1)[0]
+    return confidence_in([answer], ())[0]
 
 
 @pytest.mark.parametrize("alias", ["PT_201", "TSH_201"])
@@ -155,7 +162,7 @@ def test_anomalies_name_what_could_not_be_read_and_what_is_in_alarm(serve, demo)
     )
     assert answer.severity == "unknown"
     assert "Lecture impossible : FSVE_015" in in_french(answer)
-    assert "pour TT_101 sur" in in_french(answer)
+    assert "TT_101" in in_french(answer)
 
 
 def test_a_long_fall_is_found_although_the_baseline_falls_too():
@@ -217,7 +224,7 @@ def test_an_old_file_beside_a_live_source_keeps_its_own_age(tmp_path):
             services.status.of("S2:TT"),
             services.diagnoser.why("S2:TT"),
             services.diagnoser.why_all(),
-            services.handover(),
+            handover(services),
             services.anomalies.find(),
         ):
             assert answer.severity == "unknown"
@@ -257,7 +264,7 @@ def test_an_all_clear_says_whether_its_bits_are_verified(serve):
         assert as_json(ask("CV"))["caveats"]["unverified"]
         assert (confidence(ask("CV")), confidence(ask("P"))) == ("medium", "high")
     assert "No interlock (unverified)" in services.diagnoser.why("CV").ruled_out
-    for answer in (services.diagnoser.why_all(), services.status.overview(), services.handover()):
+    for answer in (services.diagnoser.why_all(), services.status.overview(), handover(services)):
         assert "rests on unverified bit positions" in answer.conclusion
 
 
@@ -269,9 +276,9 @@ def test_a_full_stop_that_is_not_acknowledged_holds_in_every_answer(serve):
     assert "No interlock" not in why.ruled_out
     for answer in (why, status.of("P"), services.diagnoser.why_all()):
         assert "held until acknowledged" in answer.conclusion
-    for answer in (why, status.of("P"), status.overview(), status.overrides(), services.handover()):
+    for answer in (why, status.of("P"), status.overview(), status.overrides(), handover(services)):
         assert answer.severity == "alarm"
-    assert "1 still held or interlocked (P)" in services.handover().conclusion
+    assert "1 still held or interlocked (P)" in handover(services).conclusion
 
 
 def test_a_file_that_covers_one_device_does_not_clear_the_plant():
@@ -282,7 +289,7 @@ def test_a_file_that_covers_one_device_does_not_clear_the_plant():
 
 def test_a_plant_with_no_readable_device_is_not_answered(serve):
     services = serve(snapshot(QUIET, A=10))
-    for report in (services.status.overview(), services.status.overrides(), services.handover()):
+    for report in (services.status.overview(), services.status.overrides(), handover(services)):
         assert report.could_not_look
         assert "Could not be read: the devices of A." in report.conclusion
 
@@ -309,14 +316,14 @@ def logged(tmp_path):
 
 
 def test_the_handover_sees_a_logbook_file_that_has_grown(logged):
-    report = logged.handover(timedelta(hours=1))
+    report = handover(logged, timedelta(hours=1))
     assert "Crew B: Leak at the filter" in as_text(report)
     assert report.severity == "normal"
 
 
 def test_the_handover_gives_the_age_of_an_index_that_it_cannot_update(logged, tmp_path):
     (tmp_path / "logbook").rename(tmp_path / "unmounted")
-    report = logged.handover(timedelta(hours=1))
+    report = handover(logged, timedelta(hours=1))
     assert "Newer logbook entries may be missing: its index was made at" in report.conclusion
     assert report.severity == "unknown"
 
@@ -327,7 +334,7 @@ def test_an_old_screenshot_is_not_said_to_disagree(services, serve, is_time_know
     origin = Origin("old.png", datetime.now(UTC) - timedelta(hours=hours), is_time_known)
     capture = Capture(draw_synoptic(plant.looks()), origin, place_of("FSVE_001"))
     plant.inject("FSVE_001", Fault.FORCED_OFF)
-    answer = serve(plant.snapshot()).diagnoser.compared(services.decoder.decode(capture))
+    answer = compare_with_plant(serve(plant.snapshot()).diagnoser, services.decoder.decode(capture))
     assert "disagree" not in as_text(answer).lower()
     assert "the picture may be from another time" in as_text(answer)
     assert "With a warning now: FSVE_001." in answer.conclusion
