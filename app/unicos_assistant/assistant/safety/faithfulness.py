@@ -1,29 +1,25 @@
-"""Holds a model's sentence against the evidence: each name, number and state, of the right device."""
+"""Checks a model's sentence against the evidence: each name, number and state, of the right device."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeAlias
 
-from unicos_assistant.assistant.safety.claims import (
-    NAME,
-    Clause,
-    Quantity,
-    blamed,
-    clauses,
-)
-from unicos_assistant.assistant.safety.states import denied, implied_by
-from unicos_assistant.engines.language.plain import language_of, tags_in
-from unicos_assistant.engines.language.sentences import split_sentences
+from unicos_assistant.assistant.safety.claims import NAME, Claim, blamed, claims_in
+from unicos_assistant.assistant.safety.facts import ANY_SUBJECT, STEM_LENGTH, Facts, SubjectFacts
+from unicos_assistant.assistant.safety.states import denied
+from unicos_assistant.domain.text import msg
+from unicos_assistant.engines.language.plain import language_of
 from unicos_assistant.engines.search.words import terms
 
-_ANYTHING = ""
-"""The subject under which every fact is also filed."""
-_LABELS = ("", "bit", "code", "line", "page")
-_LINKS = frozenset({"master", "parent", "child"})
-_STEM = 5
-_COMMON = frozenset(
-    each[:_STEM]
+_Groups: TypeAlias = Sequence[tuple[str, ...]]
+"""The subjects that a claim may be about. It must hold for every name of at least one group."""
+
+_IMPERSONAL = re.compile(r"\b(?:there|that|this|il|ce)\b|^and no ")
+_NEW_WORDS_PER_KNOWN = {"en": 1, "fr": 3}
+"""A French sentence has more words that English evidence lacks."""
+_COMMON_STEMS = frozenset(
+    each[:STEM_LENGTH]
     for each in terms(
         """show report indicate mean say state read reading value device data current currently present
         moment now still remain appear seem find found come came go went get got give gave take last latest
@@ -35,198 +31,138 @@ _COMMON = frozenset(
         change measure known know possible explain identify detect receive raise trigger belong include"""
     )
 )
-
-
-@dataclass
-class _Known:
-    """What the evidence says of one subject."""
-
-    said: set[str] = field(default_factory=set)
-    implied: set[str] = field(default_factory=set)
-    quantities: list[Quantity] = field(default_factory=list)
-    terms: defaultdict[str, set[bool]] = field(default_factory=lambda: defaultdict(set))
-
-    def learn(self, clause: Clause) -> None:
-        self.said.update(clause.states)
-        ends = {each.role: each.value for each in clause.quantities if each.role}
-        if len(ends) == 2:
-            self.said.add("rise" if ends["to"] > ends["from"] else "fall")
-        self.implied.update(each for state in self.said for each in implied_by(state))
-        self.quantities += clause.quantities
-        for term, is_denied in clause.terms.items():
-            self.terms[term[:_STEM]].add(is_denied)
-
-    def is_in(self, state: str) -> bool:
-        return state in self.said or (state in self.implied and denied(state) not in self.said)
-
-    def has(self, claimed: Quantity) -> bool:
-        return any(_is_stated_by(claimed, each) for each in self.quantities)
+"""These words can be used about any evidence, so they neither support a sentence nor count against it."""
 
 
 class Evidence:
-    """`texts` are answers as plain text. A line with no name is about its heading's, or the answer's."""
+    """Judges sentences against some answers, which are given as plain text."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._known: defaultdict[str, _Known] = defaultdict(_Known)
-        self._subjects: list[str] = []
-        self._causes: set[str] = set()
-        self._onsets: dict[str, float] = {}
-        for text in texts:
-            self._learn(text)
+        self._facts = Facts(texts)
+        self._all_stems = self._facts.of[ANY_SUBJECT].stems
 
     def objection(self, sentence: str) -> str:
-        """Why the evidence does not support it; empty if it does."""
-        found = clauses(sentence)
-        return next(self._objections(sentence, found), "")
+        """Says why the evidence does not support the sentence. It is empty if the evidence does."""
+        return next(self._objections(sentence), "")
 
-    def _learn(self, text: str) -> None:
-        # A page's lines are broken in the middle of sentences.
-        text = re.sub(r"(?<=[a-z,]) *\n *> (?=[a-z]+ )", " ", text)
-        lines = [re.sub(r"\(not [^)]*\)", "", line) for line in text.split("\n") if line.strip()]
-        main = [name for each in clauses(lines[0]) for name in each.names][:1] if lines else []
-        self._subjects += main
-        outer: list[tuple[int, list[str]]] = [(-1, main)]
-        for line, following in zip(lines, [*lines[1:], ""], strict=False):
-            depth = _depth(line)
-            outer = [each for each in outer if each[0] < depth]
-            subject, lead = outer[-1][1], None
-            if _depth(following) > depth and not tags_in(line):
-                # A heading such as "Forced or masked" says nothing of any one device.
-                self._learn_sentence(line, [])
-                continue
-            for sentence in split_sentences(line):
-                subject = self._learn_sentence(sentence, subject)
-                lead = lead or subject
-            outer.append((depth, lead or []))
-
-    def _learn_sentence(self, sentence: str, inherited: list[str]) -> list[str]:
-        found = clauses(sentence)
-        names = [name for each in found for name in each.names]
-        letters = [name for name in names if len(name) == 1]
-        first = next((each.names for each in found if each.names and not letters), inherited)
-        self._causes.update(
-            names if re.match(r"\d+ (?:cause|standing fault)", sentence) else blamed(sentence)
-        )
-        for clause in found:
-            for name in {
-                _ANYTHING,
-                *letters,
-                *clause.names,
-                *(first if letters or not clause.names else ()),
-            }:
-                self._known[name].learn(clause)
-            for name in names:
-                self._known[name].quantities += clause.quantities
-            for name in (*names, *inherited):
-                self._known[name].said.update(_LINKS.intersection(clause.states))
-            if re.match(r"\d\d:\d\d:", sentence) and names:
-                self._onsets.setdefault(names[0], found[0].quantities[0].value)
+    def _objections(self, sentence: str) -> Iterator[str]:
+        claims = claims_in(sentence)
+        names = [name for each in claims for name in each.names]
         for name in names:
-            for part in re.split(r"[.:]+", name):
-                self._known.setdefault(part, self._known[name])
-        return first
-
-    def _objections(self, sentence: str, found: list[Clause]) -> Iterator[str]:
-        names = [name for each in found for name in each.names]
-        yield from (
-            f"{name.upper()} is not in the evidence" for name in names if name not in self._known
-        )
+            if name not in self._facts.of:
+                yield msg("{name} is not in the evidence", name=name.upper())
         for name in blamed(sentence):
-            effects = [self._onsets.get(each, 0) for each in names if each != name]
-            is_earlier = effects and self._onsets.get(name, float("inf")) < max(effects)
-            if self._causes and name not in self._causes and not is_earlier:
-                yield f"{name.upper()} was not found to be a cause"
-        groups = next((each.groups for each in found if each.groups), [])
-        for clause in found:
-            groups = clause.groups or groups
-            is_loose = not clause.groups and re.search(
-                r"\b(?:there|that|this|il|ce)\b|^and no ", clause.words
-            )
-            others: list[tuple[str, ...]] = [
-                (name,) for name in (*names, *self._subjects[:1]) if is_loose and groups
-            ]
-            if not clause.groups and found[0].words == NAME:  # "A, the master of B, is running".
-                others += found[0].groups
+            if not self._may_be_a_cause(name, names):
+                yield msg("{name} was not found to be a cause", name=name.upper())
+        for claim, groups in self._with_subjects(claims, names):
+            yield from self._objections_to_states(claim, groups)
+            yield from self._objections_to_quantities(claim, groups)
+            yield from self._objections_to_words(claim, groups)
+        if not self._keeps_to_the_evidence(sentence, claims):
+            yield msg("it says what the evidence does not")
+
+    def _may_be_a_cause(self, name: str, names: Sequence[str]) -> bool:
+        """A device that is no root cause may still have caused what came after it."""
+        causes, onsets = self._facts.causes, self._facts.onsets
+        if not causes or name in causes:
+            return True
+        effects = [onsets.get(each, 0) for each in names if each != name]
+        return bool(effects) and onsets.get(name, float("inf")) < max(effects)
+
+    def _with_subjects(
+        self, claims: Sequence[Claim], names: Sequence[str]
+    ) -> Iterator[tuple[Claim, _Groups]]:
+        """A claim with no name of its own is about the names before it."""
+        groups = next((each.groups for each in claims if each.groups), [])
+        for claim in claims:
+            groups = claim.groups or groups
+            candidates = list(groups)
+            if not claim.groups:
+                if groups and _IMPERSONAL.search(claim.words):
+                    candidates += [(name,) for name in (*names, *self._facts.main_subjects[:1])]
+                if claims[0].words == NAME:  # As in "A, the master of B, is running".
+                    candidates += claims[0].groups
             letters = [group for group in groups if len(group[0]) == 1]
-            yield from self._against(clause, letters or [*groups, *others])
-        if not self._is_about_the_evidence(sentence, found):
-            yield "it says what the evidence does not"
+            yield claim, letters or candidates
 
-    def _against(self, clause: Clause, groups: list[tuple[str, ...]]) -> Iterator[str]:
-        def holds(test: Callable[[_Known], bool]) -> bool:
-            return any(
-                all(test(self._known[name]) for name in group) for group in groups or [(_ANYTHING,)]
+    def _holds(self, groups: _Groups, test: Callable[[SubjectFacts], bool]) -> bool:
+        return any(
+            all(test(self._facts.of[name]) for name in group)
+            for group in groups or [(ANY_SUBJECT,)]
+        )
+
+    def _objections_to_states(self, claim: Claim, groups: _Groups) -> Iterator[str]:
+        main_facts = [self._facts.of[each] for each in self._facts.main_subjects[:1]]
+        for state in claim.states:
+            contradicts_the_main_subject = not groups and any(
+                denied(state) in each.stated and not each.is_in(state) for each in main_facts
             )
+            is_stated = self._holds(groups, partial(SubjectFacts.is_in, state=state))
+            if is_stated and not contradicts_the_main_subject:
+                continue
+            if groups:
+                yield msg("a state is not in the evidence of {name}", name=_first_name(groups))
+            else:
+                yield msg("a state is not in the evidence")
 
-        of = f" of {groups[0][0].upper()}" if groups else ""
-        for state in clause.states:
-            is_contrary = not groups and any(
-                denied(state) in self._known[each].said and not self._known[each].is_in(state)
-                for each in self._subjects[:1]
-            )
-            if is_contrary or not holds(lambda known: known.is_in(state)):  # noqa: B023
-                yield f"the evidence does not say “{state.replace('!', 'not ')}”{of}"
-        for quantity in clause.quantities:
-            is_dated = quantity.unit == "date" and self._known[_ANYTHING].has(quantity)
-            if not (is_dated or holds(lambda known: known.has(quantity))):  # noqa: B023
-                yield f"a number is not in the evidence{of}"
-        everything = self._known[_ANYTHING].terms
-        telling = {
-            term[:_STEM]: is_denied
-            for term, is_denied in clause.terms.items()
-            if term[:_STEM] in everything
-        }
-        flipped = [term for term, is_denied in telling.items() if is_denied not in everything[term]]
-        if not clause.states and flipped and 2 * len(flipped) >= len(telling):
-            yield "the evidence says the opposite"
-        own = [term for term in telling if term not in _COMMON]
-        foreign = [term for term in own if not holds(lambda known: term in known.terms)]  # noqa: B023
-        owned = {
-            each[:_STEM] for each in terms(" ".join(re.findall(rf"(\w+) of {NAME}", clause.words)))
-        }
-        if (len(foreign) >= 2 and len(foreign) == len(own)) or owned.intersection(foreign):
-            yield f"the evidence does not say that{of}"
+    def _objections_to_quantities(self, claim: Claim, groups: _Groups) -> Iterator[str]:
+        for quantity in claim.quantities:
+            # A date is given once, for all that is listed under it.
+            is_known_date = quantity.unit == "date" and self._facts.of[ANY_SUBJECT].has(quantity)
+            if is_known_date or self._holds(groups, partial(SubjectFacts.has, claimed=quantity)):
+                continue
+            if groups:
+                yield msg("a number is not in the evidence of {name}", name=_first_name(groups))
+            else:
+                yield msg("a number is not in the evidence")
 
-    def _is_about_the_evidence(self, sentence: str, found: list[Clause]) -> bool:
+    def _objections_to_words(self, claim: Claim, groups: _Groups) -> Iterator[str]:
+        """Checks the words that are neither states nor numbers, as far as the evidence has them too."""
+        shared = {
+            term[:STEM_LENGTH]: is_denied
+            for term, is_denied in claim.terms.items()
+            if term[:STEM_LENGTH] in self._all_stems
+        }
+        opposite = [stem for stem in shared if shared[stem] not in self._all_stems[stem]]
+        if not claim.states and opposite and 2 * len(opposite) >= len(shared):
+            yield msg("the evidence says the opposite")
+        specific = [stem for stem in shared if stem not in _COMMON_STEMS]
+        of_others = [
+            stem for stem in specific if not self._holds(groups, partial(_has_stem, stem=stem))
+        ]
+        attributes = terms(" ".join(re.findall(rf"(\w+) of {NAME}", claim.words)))
+        is_misattributed = any(each[:STEM_LENGTH] in of_others for each in attributes)
+        if is_misattributed or 2 <= len(of_others) == len(specific):
+            # With no subject every shared word is found, so there is one here.
+            yield msg("the evidence does not say that of {name}", name=_first_name(groups))
+
+    def _keeps_to_the_evidence(self, sentence: str, claims: Sequence[Claim]) -> bool:
         """Words that no pattern knows cannot be checked, so there must not be many."""
-        everything = self._known[_ANYTHING].terms
-        is_english = language_of(sentence) == "en"
-        known = novel = 0
-        for clause in found:
+        language = language_of(sentence)
+        known_total = new_total = 0
+        for claim in claims:
             stems = [
-                term[:_STEM]
-                for term in clause.terms
-                if len(term) > 2 and term[:_STEM] not in _COMMON
+                term[:STEM_LENGTH]
+                for term in claim.terms
+                if len(term) > 2 and term[:STEM_LENGTH] not in _COMMON_STEMS
             ]
-            new = sum(stem not in everything for stem in stems)
-            old = len(stems) - new + len(clause.states) + len(clause.quantities)
-            if is_english and new >= 2 and not old:
+            new = sum(stem not in self._all_stems for stem in stems)
+            known = len(stems) - new + len(claim.states) + len(claim.quantities)
+            if language == "en" and new >= 2 and not known:
                 return False
-            known, novel = known + old + len(clause.names), novel + new
-        is_echo = (
-            not novel
-            and sum(term[:_STEM] in everything for each in found for term in each.terms) > 1
+            known_total += known + len(claim.names)
+            new_total += new
+        repeated = sum(
+            term[:STEM_LENGTH] in self._all_stems for each in claims for term in each.terms
         )
-        return is_echo or (bool(known) and novel <= known * (1 if is_english else 3))
+        if not new_total and repeated > 1:
+            return True
+        return known_total > 0 and new_total <= known_total * _NEW_WORDS_PER_KNOWN[language]
 
 
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def _has_stem(facts: SubjectFacts, stem: str) -> bool:
+    return stem in facts.stems
 
 
-def _is_stated_by(claimed: Quantity, given: Quantity) -> bool:
-    if claimed.unit != given.unit and not (
-        {claimed.unit, given.unit} <= set(_LABELS) and "" in (claimed.unit, given.unit)
-    ):
-        return (
-            not claimed.unit
-            and given.unit not in ("clock", "date")
-            and claimed.value == given.value
-        )
-    if {claimed.role, given.role} == {"from", "to"}:
-        return False
-    gap = given.value - claimed.value
-    # A time of day is as often cut short as rounded.
-    return abs(gap) <= claimed.slack + 1e-9 or (
-        claimed.unit == "clock" and 0 <= gap < 2 * claimed.slack
-    )
+def _first_name(groups: _Groups) -> str:
+    return groups[0][0].upper()

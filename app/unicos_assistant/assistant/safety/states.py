@@ -1,10 +1,10 @@
-"""The words for what a device can be, and how those states bear on each other."""
+"""Lists the words for a device's states in a sentence, and which states imply which."""
 
 import re
 
 from unicos_assistant.engines.language.plain import any_of
 
-_ENDS = r"(?=$|_(?:and|or|but|since|in|at|now|for)\b)"
+_END_OF_PHRASE = r"(?=$|_(?:and|or|but|since|in|at|now|for)\b)"
 
 # A leading `!` denies the state. The longest wording wins, and then the first.
 _WORDINGS = {
@@ -23,7 +23,7 @@ _WORDINGS = {
     "!fault": "healthy fine ok normal normally saine?s? en_bon_etat good_health working(?:_properly|"
     "_fine)? fonctionne(?:_bien|_normalement)?",
     "on": f"running(?!_too) open opened (?<=s_)started (?<=been_)started switched_on turned_on energi[sz]ed "
-    f"en_marche ouverte?s? allumee?s? demarree?s? tourne on{_ENDS}",
+    f"en_marche ouverte?s? allumee?s? demarree?s? tourne on{_END_OF_PHRASE}",
     "!on": "(?<!set_)off stopped closed shut a_l_arret arretee?s? fermee?s? eteinte?s?",
     "auto": "auto automatic automatique",
     "manual": r"manual(?=_mode|_or|,|_and) (?<=in_)manual (?<=mode_)manuel (?<=en_)manuel",
@@ -82,10 +82,10 @@ _WORDINGS = {
 }
 PATTERNS = {state: re.compile(r"\b" + any_of(words)) for state, words in _WORDINGS.items()}
 
-_STOPS = ("full stop", "temporary stop", "start interlock")
+_INTERLOCKS = ("full stop", "temporary stop", "start interlock")
 _OVERRIDES = ("manual", "forced", "local")
 _IMPLIED = {
-    **dict.fromkeys(_STOPS, ("interlock", "fault")),
+    **dict.fromkeys(_INTERLOCKS, ("interlock", "fault")),
     **{
         each: ("overridden", "!auto", *(f"!{other}" for other in _OVERRIDES if other != each))
         for each in _OVERRIDES
@@ -96,7 +96,7 @@ _IMPLIED = {
     "io error": ("fault",),
     "alarm": ("fault",),
     "!fresh": ("!valid",),
-    "!interlock": tuple(f"!{each}" for each in _STOPS),
+    "!interlock": tuple(f"!{each}" for each in _INTERLOCKS),
     "!fault": ("!communication fault",),
     "rise": ("!fall",),
     "fall": ("!rise",),
@@ -106,6 +106,7 @@ _IMPLIED = {
 
 
 def denied(state: str) -> str:
+    """Returns the opposite of a state."""
     return state[1:] if state.startswith("!") else f"!{state}"
 
 
