@@ -1,4 +1,4 @@
-"""The faithfulness check, on true statements and planted errors that it was not tuned on."""
+"""Scores the faithfulness check on true statements and planted errors that it was not tuned on."""
 
 import json
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Generation beside bare llama-cpp-python, and how soon a running panel answers and stops."""
+"""Compares generation with bare llama-cpp-python, and times how soon a panel answers and stops."""
 
 import statistics
 import time
@@ -35,7 +35,9 @@ def _seconds_until(is_done: Callable[[], object]) -> float:
 
 def _generation(process: ModelProcess) -> None:
     bare = Llama(process.source.weights, n_ctx=4096, n_threads=2, n_threads_batch=2, verbose=False)
-    ours = LocalChatModel(process=process, cancel_token=CancelToken(600), most_tokens=200, cue="")
+    ours = LocalChatModel(
+        process=process, cancel_token=CancelToken(600), max_tokens=200, writing_instruction=""
+    )
     messages = [{"role": "user", "content": _PROMPT}]
     rates = [
         (
@@ -60,18 +62,18 @@ def main() -> None:
         assert services.language_models.chat
         _generation(services.language_models.chat)
         with open_panel(services, Instance()) as panel:
-            desk = panel.findChild(QuestionController)
-            assert desk
-            desk.assistant.warm_up(fully=True)
+            controller = panel.findChild(QuestionController)
+            assert controller
+            controller.assistant.warm_up(fully=True)
             answers, stops = [], []
-            for place, case in enumerate(task_cases(plant.snapshot())[::4]):
-                desk.ask(case.turns[0])
+            for index, case in enumerate(task_cases(plant.snapshot())[::4]):
+                controller.ask(case.turns[0])
                 answers.append(_seconds_until(lambda: panel.conversation.cards[-1].answer))
-                end = time.perf_counter() + place % 4
+                end = time.perf_counter() + index % 4
                 _seconds_until(lambda: time.perf_counter() > end)  # noqa: B023
-                if place % 3 == 0:
-                    desk.cancel()
-                    stops.append(_seconds_until(lambda: not desk.is_busy))
+                if index % 3 == 0:
+                    controller.cancel()
+                    stops.append(_seconds_until(lambda: not controller.is_busy))
     for name, each in (("question to card", answers), ("Esc to stopped", stops)):
         print(
             f"{name}: median {statistics.median(each):.2f} s, worst {max(each):.2f} s, of {len(each)}"

@@ -1,4 +1,4 @@
-"""Thirty clients for a minute on the REST service, each in a conversation of its own."""
+"""Loads the REST service with thirty clients for a minute, each in a conversation of its own."""
 
 import re
 import time
@@ -20,9 +20,9 @@ def _converse(url: str, alias: str) -> list[tuple[float, str]]:
         while (start := time.monotonic()) < end:
             question = _QUESTIONS[len(outcomes) % len(_QUESTIONS)].format(alias)
             reply = web.post(f"{url}/query", json={"query": question, "conversation": alias})
-            outcome = (
-                "error" if not reply.ok else "right" if alias in reply.json()["answer"] else "mixed"
-            )
+            outcome = "error"
+            if reply.ok:
+                outcome = "right" if alias in reply.json()["answer"] else "mixed"
             outcomes.append((time.monotonic() - start, outcome))
     return outcomes
 

@@ -39,10 +39,10 @@ def need_llama(name):
         pytest.skip("llama-cpp-python is not installed")
 
 
-def use_script(monkeypatch, say="", choose="", **settings):
+def use_script(monkeypatch, say="", choose="", read="", **settings):
     """It runs in the model's real process. In `say`, <die> and <hang> do what they say."""
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    monkeypatch.setenv("MODEL_SCRIPT", json.dumps({"say": say, "choose": choose}))
+    monkeypatch.setenv("MODEL_SCRIPT", json.dumps({"say": say, "choose": choose, "read": read}))
     use_model(monkeypatch, chat="auto", factory="tests.support.scripted:Scripted", **settings)
 
 

@@ -13,15 +13,18 @@ class Scripted:
         script = json.loads(os.environ["MODEL_SCRIPT"])
         with (Path(os.environ["UNICOS_ASSISTANT_HOME"]) / "prompts").open("a") as prompts:
             prompts.write(json.dumps(messages) + "\n")
-        is_choosing = "Tools:" in messages[-1]["content"]
-        for word in script["choose" if is_choosing else "say"].split(" "):
+        purpose = "choose" if "Tools:" in messages[-1]["content"] else "say"
+        if "Fill in a JSON form" in messages[0]["content"]:
+            purpose = "read"
+        for word in script[purpose].split(" "):
             if word == "<die>":
                 os._exit(1)
             if word == "<illegal>":
                 os.kill(os.getpid(), signal.SIGILL)
             while word == "<loop>":
                 yield SimpleNamespace(text="again ")
-            time.sleep(600 * (word == "<hang>"))
+            if word == "<hang>":
+                time.sleep(600)
             yield SimpleNamespace(text=f"{word} ")
 
 

@@ -137,10 +137,10 @@ class Assistant:
     ) -> Reply:
         if not self.can_elaborate(reply):
             return reply
-        from unicos_assistant.assistant.model.elaboration import Elaboration  # noqa: PLC0415
+        from unicos_assistant.assistant.model.graph import elaborate  # noqa: PLC0415
 
         cancel_token = CancelToken(self.services.settings.model.seconds, stop or threading.Event())
-        fuller = Elaboration(self.services, reply, cancel_token, shown).run()
+        fuller = elaborate(self.services, self._supervisor, reply, cancel_token, shown)
         failure = self.services.audit.record_reply(fuller, since=len(reply.steps))
         return replace(fuller, warning=fuller.warning or failure)
 

@@ -1,4 +1,4 @@
-"""The source paper's set-up, for comparison: the model routes and answers, with raw tools and no gate."""
+"""Runs the source paper's set-up, for comparison. The model routes and answers, with no engine or gate."""
 
 import json
 from collections.abc import Sequence
@@ -9,35 +9,31 @@ from unicos_assistant.adapters.inference.chat.calls import Call
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.assistant.model.chat_model import LocalChatModel
 from unicos_assistant.assistant.model.react import react
+from unicos_assistant.assistant.model.workers import tools_of
 from unicos_assistant.capabilities.binding import bound
-from unicos_assistant.capabilities.registry import MODEL_TOOLS
-from unicos_assistant.capabilities.state.tools import LOOK_UPS
+from unicos_assistant.capabilities.capability import Tool
+from unicos_assistant.capabilities.registry import CAPABILITIES, capability_of
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Route, Step
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.decoding import Capture
 
-CODE_SEARCHES = ("search_code", "code_in_file", "code_of_method", "method_in_file")
-PLANT_LOOK_UPS = tuple(each.__name__ for each in LOOK_UPS)
-_STEPS = 5
+_MAX_TOOL_CALLS = 5
+_MAX_ROUTE_TOKENS = 12
+_ENGINES = frozenset({"root_cause", "trace", "status", "anomalies", "draft_procedure"})
+"""These tools work an answer out, which the paper leaves to the model."""
 _ROUTING = """Choose who answers the operator.
 decode: what a captured widget shows. root_cause: why something is so. trace: code and DPEs.
 knowledge: meanings and manuals. status: a value or state now. diagnostics: behaviour over time.
 logbook: past entries and meetings. procedure: drafting a sequence.
 escalation: an order to the plant, danger, or reaching a person. off_topic: anything else."""
-_TOOLS = {
-    Route.TRACE: CODE_SEARCHES,
-    Route.KNOWLEDGE: ("search_documents",),
-    Route.DECODE: ("search_documents",),
-    Route.LOGBOOK: ("search_logbook", "search_documents"),
-    Route.ESCALATION: ("on_call",),
-    Route.OFF_TOPIC: (),
-}
 
 
 @dataclass
 class Attempt:
+    """What the model made of one question. It holds whatever was done before any failure."""
+
     route: Route = Route.OFF_TOPIC
     text: str = ""
     steps: list[Step] = field(default_factory=list)
@@ -52,20 +48,37 @@ def attempt(
     *,
     answers: bool,
 ) -> Attempt:
-    made, cancel_token = Attempt(), CancelToken(services.settings.model.seconds)
+    """Has the model route the last of the turns, and if `answers` is set, answer it too."""
+    result, cancel_token = Attempt(), CancelToken(services.settings.model.seconds)
     prompt = "".join(f"Earlier: {each}\n" for each in turns[:-1]) + f"Question: {turns[-1]}\n"
     with suppress(AssistantError, ValueError):
         messages = [{"role": "system", "content": _ROUTING}, {"role": "user", "content": prompt}]
-        made.route = Route(
-            json.loads(process.complete(Call(messages, 12, {"enum": list(Route)}), cancel_token))
-        )
+        call = Call(messages, _MAX_ROUTE_TOKENS, {"enum": list(Route)})
+        result.route = Route(json.loads(process.complete(call, cancel_token)))
         if not answers:
-            return made
+            return result
         if capture and services.vision_reader:
             seen = services.vision_reader.decode(capture, cancel_token).readings[0].statements
             prompt = f"The widget shows: {', '.join(each.seen for each in seen)}.\n{prompt}"
-        names = _TOOLS.get(made.route, (*PLANT_LOOK_UPS, "search_documents"))
-        tools = [bound(MODEL_TOOLS[name], services) for name in names]
-        model = LocalChatModel(process=process, cancel_token=cancel_token, report=made.steps.append)
-        made.text = "".join(react(model, tools, prompt, _STEPS, made.looked_up.append))
-    return made
+        tools = [bound(each, services) for each in raw_tools(result.route)]
+        model = LocalChatModel(
+            process=process, cancel_token=cancel_token, on_step=result.steps.append
+        )
+        result.text = "".join(react(model, tools, prompt, _MAX_TOOL_CALLS, result.looked_up.append))
+    return result
+
+
+def raw_tools(route: Route) -> list[Tool]:
+    """Returns the look-ups and searches of the route's workers, without the engines.
+
+    Where a worker reads the plant through an engine, the raw look-ups take its place.
+    """
+    tools = [
+        tool
+        for capability in CAPABILITIES
+        if any(intent.route is route for intent in capability.intents)
+        for tool in tools_of(capability)
+    ]
+    if any(each.__name__ == "status" for each in tools):
+        tools += capability_of("status").model_tools
+    return [each for each in dict.fromkeys(tools) if each.__name__ not in _ENGINES]

@@ -40,7 +40,7 @@ class Evaluator:
         """Yields the subset, evenly spread, and reports the progress."""
         count = min(self._subset or len(items), len(items))
         for index in range(count):
-            if self._watcher.stop.is_set():
+            if self._watcher.stop and self._watcher.stop.is_set():
                 raise StoppedError("The evaluation was stopped.")
             self._watcher.report(Progress(title, index, count))
             yield items[index * len(items) // count]

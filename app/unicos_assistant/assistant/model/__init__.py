@@ -1,4 +1,7 @@
-"""What a language model adds to an exact answer. Only this package imports LangChain."""
+"""What a language model adds to an exact answer. `graph.py` is the place to start.
+
+Only this package imports LangChain, and it is imported only when there is a model.
+"""
 
 import os
 

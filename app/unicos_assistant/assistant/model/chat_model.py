@@ -1,10 +1,9 @@
-"""The model's process as a LangChain chat model.
+"""Presents the model's process as a LangChain chat model.
 
 Small models seldom write a valid tool call unaided. So with tools bound, a turn is two calls: a choice
 under a grammar, and, if the choice is to answer, free text. They share their prompt, and so its cache.
 """
 
-import json
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -26,20 +25,25 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from unicos_assistant.adapters.inference.chat.calls import Call, ChatMessage
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
+from unicos_assistant.assistant.model.schemas import Schema, object_in, object_of
 from unicos_assistant.domain.dialogue import Step
 
 _ANSWER = "answer"
 _ROLES = {"system": "system", "ai": "assistant"}
-_FREE_TEXT = ("query", "subject")
-_CHOICE_TOKENS, _LONGEST_ARGUMENT = 80, 80
+_FREE_TEXT_ARGUMENTS = ("query", "subject", "request")
+_MAX_CHOICE_TOKENS = 80
+_MAX_ARGUMENT_CHARACTERS = 80
 
 
 class LocalChatModel(BaseChatModel):
+    """Serves one question, since it holds that question's deadline and reports its steps."""
+
     process: ModelProcess
     cancel_token: CancelToken
-    most_tokens: int = 120
-    cue: str = "Now answer the question."
-    report: Callable[[Step], None] = lambda _: None
+    max_tokens: int = 120
+    writing_instruction: str = "Now answer the question."
+    """It is added to the last turn when the model is to write its answer."""
+    on_step: Callable[[Step], None] = lambda _: None
 
     @property
     def _llm_type(self) -> str:
@@ -64,16 +68,19 @@ class LocalChatModel(BaseChatModel):
         run_manager: CallbackManagerForLLMRun | None = None,
         **options: Any,
     ) -> Iterator[ChatGenerationChunk]:
-        turns = _turns(messages)
-        if (tools := options.get("tools")) and (choice := self._choice(turns, tools)):
+        turns = _as_turns(messages)
+        if (tools := options.get("tools")) and (choice := self._choose_tool(turns, tools)):
             yield ChatGenerationChunk(message=AIMessageChunk(content="", tool_calls=[choice]))
             return
         yield ChatGenerationChunk(message=AIMessageChunk(content=""))
-        for text in self._call("write", Call(_ending(turns, self.cue), self.most_tokens)):
+        call = Call(_with_instruction(turns, self.writing_instruction), self.max_tokens)
+        for text in self._call("write", call):
             yield ChatGenerationChunk(message=AIMessageChunk(content=text))
 
-    def _choice(self, turns: list[ChatMessage], tools: Sequence[dict[str, Any]]) -> ToolCall | None:
-        """None if it chose to answer, or if a model with no grammar wrote something else."""
+    def _choose_tool(
+        self, turns: list[ChatMessage], tools: Sequence[dict[str, Any]]
+    ) -> ToolCall | None:
+        """Returns None if the model chose to answer, or if one with no grammar wrote something else."""
         menu = "\n".join(
             f"{each['name']}({', '.join(each['parameters']['properties'])}): {each['description']}"
             for each in tools
@@ -82,14 +89,15 @@ class LocalChatModel(BaseChatModel):
             f'Tools:\n{menu}\nReply in JSON with the next "tool" and its arguments, or '
             f'{{"tool": "{_ANSWER}"}} if you know enough.'
         )
-        wanted: dict[str, list[str]] = {_ANSWER: []} | {
+        arguments_of: dict[str, list[str]] = {_ANSWER: []} | {
             each["name"]: list(each["parameters"]["properties"]) for each in tools
         }
-        schema = {"anyOf": [_schema(*each) for each in wanted.items()]}
-        text = "".join(self._call("choose", Call(_ending(turns, prompt), _CHOICE_TOKENS, schema)))
+        schema = {"anyOf": [_call_schema(*each) for each in arguments_of.items()]}
+        call = Call(_with_instruction(turns, prompt), _MAX_CHOICE_TOKENS, schema)
+        text = "".join(self._call("choose", call))
         with suppress(ValueError, KeyError, TypeError):
-            chosen = json.loads(text[text.index("{") : text.rindex("}") + 1])
-            arguments = {name: str(chosen[name]) for name in wanted[chosen["tool"]]}
+            chosen = object_in(text)
+            arguments = {name: str(chosen[name]) for name in arguments_of[chosen["tool"]]}
             if chosen["tool"] != _ANSWER:
                 return {"name": chosen["tool"], "args": arguments, "id": uuid.uuid4().hex}
         return None
@@ -102,25 +110,21 @@ class LocalChatModel(BaseChatModel):
                     pieces.append(text)
                     yield text
         finally:
-            self.report(Step("model", purpose, "".join(pieces), time.monotonic() - start))
+            self.on_step(Step("model", purpose, "".join(pieces), time.monotonic() - start))
 
 
-def _schema(tool: str, arguments: Sequence[str]) -> dict[str, Any]:
-    text = {"type": "string", "maxLength": _LONGEST_ARGUMENT}
+def _call_schema(tool: str, arguments: Sequence[str]) -> Schema:
+    """Returns the schema of a call of one tool."""
+    text = {"type": "string", "maxLength": _MAX_ARGUMENT_CHARACTERS}
     name = {"type": "string", "pattern": "^[A-Za-z0-9_:./-]{0,60}$"}
-    properties = {"tool": {"const": tool}} | {
-        each: text if each in _FREE_TEXT else name for each in arguments
-    }
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    properties: dict[str, Schema] = {"tool": {"const": tool}}
+    for argument in arguments:
+        properties[argument] = text if argument in _FREE_TEXT_ARGUMENTS else name
+    return object_of(properties)
 
 
-def _turns(messages: Sequence[BaseMessage]) -> list[ChatMessage]:
-    """Tool calls become part of the user's turn: a small model that sees its own JSON writes more of it."""
+def _as_turns(messages: Sequence[BaseMessage]) -> list[ChatMessage]:
+    """Makes tool calls part of the user's turn, since a small model that sees its own JSON writes more."""
     turns: list[ChatMessage] = []
     for message in messages:
         role, text = _ROLES.get(message.type, "user"), str(message.text)
@@ -136,5 +140,5 @@ def _turns(messages: Sequence[BaseMessage]) -> list[ChatMessage]:
     return turns
 
 
-def _ending(turns: list[ChatMessage], words: str) -> list[ChatMessage]:
-    return [*turns[:-1], turns[-1] | {"content": f"{turns[-1]['content']}\n{words}"}]
+def _with_instruction(turns: list[ChatMessage], instruction: str) -> list[ChatMessage]:
+    return [*turns[:-1], turns[-1] | {"content": f"{turns[-1]['content']}\n{instruction}"}]
