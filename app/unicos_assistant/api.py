@@ -21,6 +21,7 @@ from unicos_assistant.domain.errors import (
 )
 from unicos_assistant.domain.knowledge import Collection, Filters, Hit, Passage, Retrieval
 from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Proposed
+from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period
@@ -55,12 +56,14 @@ __all__ = [
     "Kind",
     "LangChainStore",
     "Origin",
+    "Outcome",
     "Passage",
     "Period",
     "Proposed",
     "Reading",
     "Reply",
     "Report",
+    "Result",
     "Retrieval",
     "Route",
     "Services",

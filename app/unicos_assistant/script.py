@@ -54,7 +54,10 @@ __all__ = [
 
 
 def run(procedure: Procedure) -> int:
-    """Shows a dry run, and runs it once confirmed at the prompt or by `--confirm`. Gives the exit code."""
+    """Shows a dry run, and runs it once confirmed at the prompt or by `--confirm`.
+
+    It returns the exit code.
+    """
     parser = argparse.ArgumentParser(description=procedure.name.replace("%", "%%"))
     parser.add_argument("--confirm", default="", metavar="CODE")
     try:

@@ -70,3 +70,11 @@ def test_a_generated_file_holds_what_was_planted(tmp_path):
 def test_a_real_lathe(name):
     truth = json.loads(shared_data("lathe-causes.json").read_text())[name]["causes"]
     assert causes(connected(shared_data(f"lathe/{name}.json")).why_all())[0][0] in truth
+
+
+def test_a_blank_name_is_not_taken_for_the_whole_plant(tmp_path):
+    path = tmp_path / "plant.json"
+    saved(path, document(*tripped()))
+    for command in ("why", "status", "anomalies"):
+        done = run(command, " ", "--plant", path)
+        assert (done.returncode, done.stdout, done.stderr) == (2, "", "The name is empty.\n")

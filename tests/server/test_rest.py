@@ -11,7 +11,7 @@ import pytest
 from tests.support.service import TOKEN, client, serving
 from unicos_assistant import api
 from unicos_assistant.adapters.config.locations import RESOURCES
-from unicos_assistant.server.middleware import token_of
+from unicos_assistant.server.tokens import service_token
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +111,7 @@ def test_schemathesis_finds_no_server_error(url, tmp_path):
 
 
 def test_the_token_file_is_the_user_s_alone(home):
-    assert len(token_of(home / "token")) > 30
+    assert len(service_token(home / "token")) > 30
     (home / "token").chmod(0o644)
     with pytest.raises(api.BadInputError, match="others can read"):
-        token_of(home / "token")
+        service_token(home / "token")

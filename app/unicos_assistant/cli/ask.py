@@ -1,10 +1,7 @@
-"""The commands `ask` and `audit`."""
+"""The `ask` command."""
 
-import csv
-import io
 import json
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +11,6 @@ from unicos_assistant.cli.output import (
     Exit,
     JsonOption,
     PlantOption,
-    check_is_new,
     complain,
     lines_of,
     plants_of,
@@ -24,7 +20,6 @@ from unicos_assistant.cli.output import (
 from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldNotLookError
 
 if TYPE_CHECKING:
-    from unicos_assistant.adapters.storage.audit import Event
     from unicos_assistant.assistant.assistant import Assistant
     from unicos_assistant.assistant.conversation import Conversation
     from unicos_assistant.domain.answer import Decoding
@@ -58,12 +53,11 @@ def ask(
     from unicos_assistant.assistant.assistant import Assistant
     from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
-    from unicos_assistant.services.decoding import Capture
 
     questions = _questions(words, source, image)
     try:
         assistant = Assistant(build_services(plants=plants_of(context, plant)))
-        decoding = assistant.services.decoder.decode(Capture.of_file(image)) if image else None
+        decoding = _decoded(assistant, image) if image else None
         conversation = assistant.resume(name)[0] if name else None
     except Exception as error:
         if not any(map(is_life_at_risk, questions)):
@@ -102,6 +96,12 @@ def _questions(words: list[str] | None, source: Path | None, image: Path | None)
     if not any(questions):
         raise BadInputError(f"{source}: holds no question" if source else "Give a question.")
     return questions
+
+
+def _decoded(assistant: "Assistant", image: Path) -> "Decoding":
+    from unicos_assistant.services.decoding import Capture
+
+    return assistant.services.decoder.decode(Capture.of_file(image))
 
 
 def _with_capture(
@@ -148,7 +148,8 @@ def _refuse(place: str, error: Exception, *, as_json: bool) -> Exit:
 
 
 def _show(assistant: "Assistant", reply: "Reply", *, uses_model: bool, as_json: bool) -> Exit:
-    """A person sees the exact answer before the model begins."""
+    """Prints a reply. A person sees the exact answer before the model begins."""
+    from unicos_assistant.views.language import in_language
     from unicos_assistant.views.replies import gate_notes, model_lines
 
     if as_json:
@@ -158,75 +159,7 @@ def _show(assistant: "Assistant", reply: "Reply", *, uses_model: bool, as_json: 
         fuller = assistant.elaborate(reply)
         if fuller.drafted:
             show(fuller.drafted, as_json=False)
-        for line in (
-            *model_lines(fuller),
-            *(each for each in gate_notes(fuller) if each not in gate_notes(reply)),
-        ):
+        new_notes = [each for each in gate_notes(fuller) if each not in gate_notes(reply)]
+        for line in in_language([*model_lines(fuller), *new_notes], reply.language):
             typer.echo(printable(line))
     return outcome
-
-
-def audit(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]", help="Words, or a question's id.")
-    ] = None,
-    since: Annotated[str, typer.Option(metavar="TIME")] = "",
-    until: Annotated[str, typer.Option(metavar="TIME")] = "",
-    user: Annotated[str, typer.Option(metavar="NAME")] = "",
-    kind: Annotated[str, typer.Option(help="Such as question, answer, message or write.")] = "",
-    last: Annotated[int, typer.Option(min=1, help="Print this many events.")] = 50,
-    export: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write them all, as .csv or .jsonl.")
-    ] = None,
-    stats: Annotated[bool, typer.Option("--stats", help="Print counts instead.")] = False,
-    as_json: JsonOption = False,
-) -> None:
-    """Read the audit log."""
-
-    from unicos_assistant.adapters.config.saving import write_atomically
-    from unicos_assistant.adapters.storage.audit import AuditFilter
-    from unicos_assistant.domain.wording import counted, local_time
-    from unicos_assistant.services.assembly import build_services
-    from unicos_assistant.services.calendars import site_calendar
-
-    check_is_new(export)
-    services = build_services()
-    start, end = site_calendar(services.settings).between(since, until)
-    query = AuditFilter(start, end, user, kind.lower(), " ".join(words or ()))
-    if stats:
-        typer.echo(json.dumps(services.audit.statistics(query), indent=None if as_json else 2))
-    elif export:
-        events = list(services.audit.events(query))[::-1]
-        write_atomically(export, _exported(events, export.suffix.lower()), private=True)
-        typer.echo(
-            json.dumps({"exported": len(events)})
-            if as_json
-            else f"{counted(len(events), 'event')} written."
-        )
-    else:
-        for each in reversed(list(islice(services.audit.events(query), last))):
-            line = (
-                f"{local_time(each.at)}  {each.user}  {each.question}  {each.kind:8}  {each.what}"
-            )
-            if each.result:
-                line += f" -> {each.result}"
-            typer.echo(
-                json.dumps(each.as_json()) if as_json else printable(" ".join(line.split("\n")))
-            )
-
-
-def _exported(events: list["Event"], suffix: str) -> bytes:
-    from unicos_assistant.adapters.storage.audit import Event
-
-    if suffix != ".csv":
-        return "".join(json.dumps(each.as_json()) + "\n" for each in events).encode()
-    table = io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(Event._fields)
-    for event in events:
-        # A spreadsheet would run a cell that begins like a formula.
-        cells = map(str, event.as_json().values())
-        writer.writerow(
-            f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in cells
-        )
-    return table.getvalue().encode("utf-8-sig")

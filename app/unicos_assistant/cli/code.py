@@ -1,16 +1,18 @@
 """The commands on a site's CTRL code: `trace`, `index code`, `code` and `profile learn`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
-from unicos_assistant.cli.output import JsonOption, PlantOption, complain, plants_of, show
+from unicos_assistant.cli.output import JsonOption, PlantOption, agrees, complain, plants_of, show
 from unicos_assistant.cli.progress import watched
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.knowledge import Collection
+
+if TYPE_CHECKING:
+    from unicos_assistant.domain.answer import Answer
 
 CodeOption: TypeAlias = Annotated[
     list[Path] | None,
@@ -41,23 +43,30 @@ def trace(
     as_json: JsonOption = False,
 ) -> None:
     """Find the DPEs that animate each part of a widget. With a plant, also the branch now taken."""
-    from unicos_assistant.domain.wording import listed
+    from unicos_assistant.assistant.commands import answer_command
     from unicos_assistant.services.assembly import build_services
 
-    answer = build_services(plants=plants_of(context, plant), code=folders or ()).tracer.trace(
-        " ".join(words)
+    services = build_services(plants=plants_of(context, plant), code=folders or ())
+    answer = answer_command(services, "trace", [" ".join(words)], may_open_files=True)
+    raise typer.Exit(show(_only_part(answer, part) if part else answer, as_json=as_json))
+
+
+def _only_part(answer: "Answer", part: str) -> "Answer":
+    """Keeps the edges of one shape of a trace, or of one property of that shape."""
+    from unicos_assistant.domain.code import Trace
+    from unicos_assistant.domain.wording import listed
+
+    if not isinstance(answer, Trace):
+        return answer
+    edges = tuple(
+        edge
+        for edge in answer.edges
+        if part.lower() in (edge.shape.lower(), f"{edge.shape}.{edge.property}".lower())
     )
-    if part:
-        edges = tuple(
-            edge
-            for edge in answer.edges
-            if part.lower() in (edge.shape.lower(), f"{edge.shape}.{edge.property}".lower())
-        )
-        if not edges:
-            animated = listed(sorted({edge.shape for edge in answer.edges}), 12) or "nothing"
-            raise BadInputError(f"{part}: no DPE animates this part. Animated: {animated}")
-        answer = replace(answer, edges=edges)
-    raise typer.Exit(show(answer, as_json=as_json))
+    if not edges:
+        animated = listed(sorted({edge.shape for edge in answer.edges}), 12) or "nothing"
+        raise BadInputError(f"{part}: no DPE animates this part. Animated: {animated}")
+    return replace(answer, edges=edges)
 
 
 def index_code(
@@ -87,8 +96,8 @@ def index_code(
         with watched() as watcher:
             services.library.refresh(Collection.CODE, watcher)
     outcome = show(answer, as_json=as_json)
-    for path, reason in answer.skipped.items() if strict else ():
-        if reason != "encrypted":
+    for path, reason in answer.skipped.items():
+        if strict and reason != "encrypted":
             raise BadInputError(f"{path}: {reason}")
     raise typer.Exit(outcome)
 
@@ -104,15 +113,22 @@ def code(
     as_json: JsonOption = False,
 ) -> None:
     """Show a function, the functions of a file, or a function's callers or callees."""
+    from unicos_assistant.assistant.commands import answer_command
+    from unicos_assistant.capabilities.registry import TOOLS
     from unicos_assistant.services.assembly import build_services
 
     if not (name or (file and not callers and not callees)):
         raise BadInputError("Give the name of a function, or --file.")
-    base = build_services(code=folders or ()).code
-    show(
-        base.callers(name) if callers else base.callees(name) if callees else base.find(name, file),
-        as_json=as_json,
-    )
+    services = build_services(code=folders or ())
+    if callers or callees:
+        answer = answer_command(services, "callers" if callers else "callees", [name])
+    elif name and file:
+        answer = TOOLS["method_in_file"](services, file, name)
+    elif name:
+        answer = TOOLS["code_of_method"](services, name)
+    else:
+        answer = TOOLS["code_in_file"](services, file)
+    show(answer, as_json=as_json)
 
 
 @profile.command()
@@ -145,9 +161,7 @@ def learn(
         services.code, layer.load() if layer else services.profile, types or ()
     )
     outcome = show(proposal, as_json=as_json)
-    if proposal.changes and (
-        accept or (sys.stdin.isatty() and not as_json and typer.confirm("Accept these changes?"))
-    ):
+    if proposal.changes and (accept or agrees("Accept these changes?", as_json=as_json)):
         path = amend_profile(layer or user_layer(services.settings), proposal.changes)
         complain(f"Written to {path}")
     elif proposal.changes:

@@ -29,16 +29,12 @@ def decode(
     outcomes = set()
     for path in images:
         try:
-            outcomes.add(
-                show(
-                    compare_with_plant(services.diagnoser, read(Capture.of_file(path))),
-                    as_json=as_json,
-                )
-            )
+            decoding = compare_with_plant(services.diagnoser, read(Capture.of_file(path)))
+            outcomes.add(show(decoding, as_json=as_json))
         except BadInputError as error:
             complain(error)
             outcomes.add(Exit.BAD_INPUT)
             if as_json and len(images) > 1:
-                # Keeps each later line level with its input.
+                # Programs pair each picture with a line of output, so a refused one has its line too.
                 typer.echo(json.dumps({"source": str(path), "error": str(error), "widgets": []}))
     raise typer.Exit(Exit.BAD_INPUT if Exit.BAD_INPUT in outcomes else max(outcomes))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def on_interrupt(stop: Callable[[], object]) -> Iterator[None]:
+    """Calls `stop` on SIGINT or SIGTERM within the block, in place of ending the process."""
     before = {
         number: signal.signal(number, lambda *_: stop())
         for number in (signal.SIGINT, signal.SIGTERM)

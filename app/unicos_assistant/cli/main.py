@@ -11,6 +11,7 @@ import typer
 
 from unicos_assistant.cli import (
     ask,
+    audit,
     code,
     decode,
     evaluate,
@@ -31,11 +32,11 @@ from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
 _Arguments = ParamSpec("_Arguments")
 
 
-def _naming_the_emergency_number(start: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
-    """A panel or a service that cannot start takes no question, so its refusal gives the number."""
+def _with_emergency_number(start: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+    """Adds the emergency number to a failure to start, after which no question can be asked."""
 
     @wraps(start)
-    def started(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
+    def wrapper(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
         try:
             start(*arguments, **options)
         except AssistantError as error:
@@ -46,7 +47,7 @@ def _naming_the_emergency_number(start: Callable[_Arguments, None]) -> Callable[
                 error.args = (f"{str(error).rstrip('.')}. {reminder(number)}",)
             raise
 
-    return started
+    return wrapper
 
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -65,10 +66,10 @@ for command in (
     messages.escalate,
     messages.log,
     messages.outbox,
-    ask.audit,
+    audit.audit,
     evaluate.evaluate,
-    _naming_the_emergency_number(serve.serve),
-    _naming_the_emergency_number(serve.mcp),
+    _with_emergency_number(serve.serve),
+    _with_emergency_number(serve.mcp),
     upkeep.doctor,
     upkeep.replay,
     panel.show,
@@ -100,7 +101,7 @@ def _start(
         raise typer.Exit
     if context.invoked_subcommand is None:
         try:
-            _naming_the_emergency_number(panel.open_panel)(plant or [])
+            _with_emergency_number(panel.open_panel)(plant or [])
         except AssistantError as error:
             if from_desktop:
                 panel.show_failure(str(error))

@@ -19,6 +19,7 @@ from unicos_assistant.cli.output import (
 )
 from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.messages import Attachment, Delivery, Dispatch, Proposed
+from unicos_assistant.domain.text import sentences
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
@@ -42,6 +43,7 @@ def escalate(
     as_json: JsonOption = False,
 ) -> None:
     """Show who is on call, and draft a message to them."""
+    from unicos_assistant.assistant.commands import answer_command
     from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
 
@@ -51,10 +53,9 @@ def escalate(
         services = build_services(plants=plants_of(context, plant))
         if about and not is_emergency:
             try:
-                evidence = services.diagnoser.why(about)
-            except (
-                AssistantError
-            ) as error:  # A phone number is worth showing whatever else is wrong.
+                evidence = answer_command(services, "why", [about])
+            except AssistantError as error:
+                # A phone number is worth showing whatever else is wrong.
                 complain(error)
         proposed = services.drafter.call(
             text,
@@ -77,6 +78,7 @@ def log(
     as_json: JsonOption = False,
 ) -> None:
     """Draft a logbook entry."""
+    from unicos_assistant.assistant.commands import answer_command
     from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services
 
@@ -85,7 +87,7 @@ def log(
     text = " ".join(words or ())
     with _number_despite_failure(text, is_life_at_risk(text), is_confirmed=yes, as_json=as_json):
         services = build_services(plants=plants_of(context, plant))
-        evidence = services.diagnoser.why(about) if about else None
+        evidence = answer_command(services, "why", [about]) if about else None
         proposed = services.drafter.entry(text, evidence, _attachments(files))
     with closing(services):
         _offer(services, proposed, is_confirmed=yes, as_json=as_json)
@@ -141,7 +143,10 @@ def _number_despite_failure(
 
 
 def _offer(services: "Services", proposed: Proposed, *, is_confirmed: bool, as_json: bool) -> None:
-    """`--json` prints one object, so with `--yes` the outcome stands in for the draft."""
+    """Shows a draft, and sends it once it is confirmed.
+
+    `--json` prints one object, so with `--yes` the outcome is shown in place of the draft.
+    """
     is_draft_shown = not (as_json and is_confirmed and proposed.draft)
     if is_draft_shown:
         show(proposed, as_json=as_json)
@@ -157,7 +162,7 @@ def _offer(services: "Services", proposed: Proposed, *, is_confirmed: bool, as_j
             show(proposed, as_json=as_json)
         raise
     if not is_draft_shown:
-        advice = " ".join([dispatch.advice, *proposed.notes]).strip()
+        advice = sentences(dispatch.advice, *proposed.notes)
         dispatch = replace(
             dispatch, advice=advice, contacts=proposed.contacts, notes=proposed.notes
         )
@@ -177,11 +182,8 @@ def _attachments(paths: list[Path] | None) -> list[Attachment]:
     found = []
     for path in paths or ():
         try:
-            found.append(
-                Attachment(
-                    path.name.encode(errors="replace").decode(), bytes_of(path, MAX_ATTACHED_BYTES)
-                )
-            )
+            name = path.name.encode(errors="replace").decode()
+            found.append(Attachment(name, bytes_of(path, MAX_ATTACHED_BYTES)))
         except BadInputError as error:
             raise BadInputError(f"{path}: {error}") from error
     return found

@@ -1,4 +1,4 @@
-"""What every command prints, and the exit codes."""
+"""The options, output and exit codes that the commands share."""
 
 import json
 import sys
@@ -48,17 +48,18 @@ def save_report(path: Path | None, answer: "Answer") -> None:
 
 
 def plants_of(context: typer.Context, given: list[str] | None) -> list[str]:
-    """`--plant` may stand before the command or after it."""
+    """Returns the `--plant` options, which may stand before the command or after it."""
     return given or list(context.find_root().params.get("plant") or ())
 
 
 def check_is_new(path: Path | None) -> None:
+    """Refuses a path that exists, so that no command overwrites a file."""
     if path and path.exists():
         raise BadInputError(f"{path}: already exists; choose another name")
 
 
 def agrees(question: str, *, as_json: bool) -> bool:
-    """Only a person at a terminal can."""
+    """Asks for a confirmation, which only a person at a terminal can give."""
     with suppress(typer.Abort):
         return sys.stdin.isatty() and not as_json and typer.confirm(question)
     return False
@@ -74,12 +75,15 @@ def lines_of(path: Path) -> list[str]:
 
 
 class Exit(IntEnum):
+    """The exit codes of the commands."""
+
     ANSWERED = 0
     BAD_INPUT = 2
     COULD_NOT_LOOK = 3
 
 
 def show(answer: "Answer", *, as_json: bool) -> Exit:
+    """Prints an answer, and returns the exit code that it calls for."""
     from unicos_assistant.views import as_json as json_view
     from unicos_assistant.views.as_text import as_text
 
@@ -90,11 +94,12 @@ def show(answer: "Answer", *, as_json: bool) -> Exit:
 
 
 def complain(message: object) -> None:
+    """Prints a message on standard error, as one line."""
     typer.echo(printable(" ".join(str(message).splitlines())), file=sys.stderr)
 
 
 def printable(text: str) -> str:
-    """Names come from files that others wrote, and must not steer the terminal."""
+    """Escapes control characters, since names from others' files must not steer the terminal."""
     return "".join(
         each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text
     )

@@ -1,4 +1,4 @@
-"""The commands that open the panel, or speak to it."""
+"""The commands that open the panel, or send it a request."""
 
 import os
 import sys
@@ -21,11 +21,11 @@ def open_panel(plants: list[str]) -> None:
     check_desktop()
     from unicos_assistant.desktop.application import run_panel
 
-    _start_anew(run_panel(services))
+    _restart_if_asked(run_panel(services))
 
 
 def show_failure(message: str) -> None:
-    """A program that the desktop started has no terminal for its one line."""
+    """Shows a failure in a window, since a program that the desktop started has no terminal."""
     with suppress(CouldNotLookError):
         check_desktop()
         from PySide6.QtCore import Qt
@@ -37,17 +37,14 @@ def show_failure(message: str) -> None:
         box.exec()
 
 
-def _start_anew(code: int) -> None:
+def _restart_if_asked(code: int) -> None:
+    """Replaces this process by a new one if the panel's exit code asks for that."""
     from unicos_assistant.desktop.controllers.first_run import RESTART, RESTART_AS_DEMO
 
     if code in (RESTART, RESTART_AS_DEMO):
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "unicos_assistant",
-            *["demo"] * (code == RESTART_AS_DEMO),
-        ]
+        command = [sys.executable, "-P", "-m", "unicos_assistant"]
+        if code == RESTART_AS_DEMO:
+            command.append("demo")
         os.execv(sys.executable, command)  # noqa: S606
 
 
@@ -69,7 +66,7 @@ def demo(
             check_desktop()
             from unicos_assistant.desktop.application import run_demo
 
-            _start_anew(run_demo(services, plant))
+            _restart_if_asked(run_demo(services, plant))
             return
         if not (text or as_json):
             complain("There is no display, so here are the demo's answers as text.")
@@ -81,7 +78,7 @@ def demo(
 
 def capture() -> None:
     """Tell the running panel to capture. Bind this to a key where the hotkey cannot work."""
-    _tell({"command": "capture"})
+    _send_to_panel({"command": "capture"})
 
 
 def show(
@@ -91,10 +88,10 @@ def show(
     ] = None,
 ) -> None:
     """Have the running panel explain a device. "Ask the assistant" in a widget's menu runs this."""
-    _tell({"command": "explain", "alias": alias}, picture)
+    _send_to_panel({"command": "explain", "alias": alias}, picture)
 
 
-def _tell(message: dict[str, str], attachment: Path | None = None) -> None:
+def _send_to_panel(message: dict[str, str], attachment: Path | None = None) -> None:
     check_desktop(needs_window=False)
     from unicos_assistant.desktop.platform.instance import tell_panel
 

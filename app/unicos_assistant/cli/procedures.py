@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from unicos_assistant.services.procedures.execution import Execution
 
 procedure = typer.Typer(help="Draft, rehearse and run procedures.")
-_What: TypeAlias = Annotated[list[str], typer.Argument(metavar="REQUEST|NAME|FILE.toml")]
+_ProcedureArgument: TypeAlias = Annotated[
+    list[str], typer.Argument(metavar="REQUEST|NAME|FILE.toml")
+]
 
 
 @procedure.command("list")
@@ -45,7 +47,7 @@ def list_procedures(as_json: JsonOption = False) -> None:
 @procedure.command()
 def draft(
     context: typer.Context,
-    words: _What,
+    words: _ProcedureArgument,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="As .toml, or as a .py script.")
     ] = None,
@@ -66,7 +68,7 @@ def draft(
 @procedure.command()
 def run(
     context: typer.Context,
-    words: _What,
+    words: _ProcedureArgument,
     confirm: Annotated[
         str, typer.Option(metavar="CODE", help="The code that the dry run showed.")
     ] = "",
@@ -82,6 +84,7 @@ def run(
 
 
 def carry_out(services: "Services", draft: "Plan", code: str, *, as_json: bool = False) -> Exit:
+    """Shows a dry run, and runs the procedure if `code` or the user at the terminal confirms it."""
     from unicos_assistant.services.procedures.execution import Execution
 
     plan = services.planner.rehearse(draft.procedure, draft.origin.source)
@@ -99,17 +102,20 @@ def carry_out(services: "Services", draft: "Plan", code: str, *, as_json: bool =
 
 
 def _follow(execution: "Execution") -> None:
-    """A signal aborts the run, so that its clean-up is done and its account is given."""
+    """Runs a procedure and reports each step as it begins.
+
+    A signal aborts the run and not the process, so that the clean-up is done and the result is shown.
+    """
     from concurrent.futures import ThreadPoolExecutor, wait
 
     from unicos_assistant.views.procedures import rows_of
 
-    told: set[tuple[int, object]] = set()
+    announced: set[int] = set()
     with on_interrupt(execution.runner.abort), ThreadPoolExecutor(1) as pool:
         running = pool.submit(execution.run)
         while wait([running], 0.2).not_done:
             for number, row in enumerate(rows_of(execution.progress())):
-                if row.stage == "running" and (number, row.stage) not in told:
-                    told.add((number, row.stage))
+                if row.stage == "running" and number not in announced:
+                    announced.add(number)
                     complain(f"Begun: {row.words}")
         running.result()

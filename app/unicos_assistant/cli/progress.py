@@ -1,4 +1,4 @@
-"""Shows an indexer's progress in a terminal, and lets Ctrl+C stop it cleanly."""
+"""Shows the progress of long work in a terminal, and lets Ctrl+C stop it cleanly."""
 
 import sys
 import threading
@@ -11,6 +11,7 @@ from unicos_assistant.domain.knowledge import Watcher
 
 @contextmanager
 def watched() -> Iterator[Watcher]:
+    """Gives a watcher whose reports draw a progress bar, if standard error is a terminal."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -41,11 +41,11 @@ def serve(
     from unicos_assistant.adapters.config.locations import home
     from unicos_assistant.adapters.config.secrets import SERVICE_TOKEN
     from unicos_assistant.assistant.assistant import Assistant
-    from unicos_assistant.server.middleware import token_of
     from unicos_assistant.server.rest import application
+    from unicos_assistant.server.tokens import service_token
     from unicos_assistant.services.assembly import build_services
 
-    token = token_of(home() / "token")
+    token = service_token(home() / "token")
     with Assistant(build_services(plants=plants_of(context, plant))) as assistant:
         try:
             listener = socket.create_server((host, port))

@@ -37,19 +37,14 @@ def status(
     as_json: JsonOption = False,
 ) -> None:
     """Show a device's value and state, or every front-end and subsystem."""
+    from unicos_assistant.assistant.commands import answer_command
     from unicos_assistant.services.assembly import build_services
 
     if words and overrides:
         raise BadInputError("Give either the name of a device or --overrides.")
-    asked = (
-        build_services(plants=plants_of(context, plant))
-        .about([" ".join(words)] if words else ())
-        .status
-    )
-    if words:
-        answer = asked.of_system(" ".join(words))
-    else:
-        answer = asked.overrides() if overrides else asked.overview()
+    services = build_services(plants=plants_of(context, plant))
+    names = [" ".join(words)] if words else []
+    answer = answer_command(services, "overrides" if overrides else "status", names)
     raise typer.Exit(show(answer, as_json=as_json))
 
 
@@ -68,12 +63,14 @@ def anomalies(
     as_json: JsonOption = False,
 ) -> None:
     """Find what is unusual in signals and alarms. The history before the window is the baseline."""
+    from unicos_assistant.assistant.commands import answer_command
     from unicos_assistant.services.assembly import build_services
 
     window = _duration(last)
     gc.disable()  # The process ends soon, and a history is millions of objects.
-    finder = build_services(plants=plants_of(context, plant)).about(names or ()).anomalies
-    raise typer.Exit(show(finder.find(names or (), window), as_json=as_json))
+    services = build_services(plants=plants_of(context, plant))
+    answer = answer_command(services, "anomalies", names or (), last=window)
+    raise typer.Exit(show(answer, as_json=as_json))
 
 
 def handover(
@@ -84,15 +81,13 @@ def handover(
     as_json: JsonOption = False,
 ) -> None:
     """Sum up the shift: trips and their causes, standing alarms, overrides and entries."""
-    from unicos_assistant.capabilities import dispatch
-    from unicos_assistant.domain.query import Query
-    from unicos_assistant.domain.times import Period
+    from unicos_assistant.assistant.commands import answer_command
     from unicos_assistant.services.assembly import build_services
 
     check_report(report)
+    window = _duration(last) if last else None
     services = build_services(plants=plants_of(context, plant))
-    period = Period(services.inventory.now() - _duration(last), None) if last else None
-    answer = dispatch.answer(services, Query.about("handover", period=period))
+    answer = answer_command(services, "handover", last=window)
     outcome = show(answer, as_json=as_json)
     save_report(report, answer)
     raise typer.Exit(outcome)

@@ -41,16 +41,14 @@ def simulate(
     from unicos_assistant.simulator.server import PlantServer
 
     check_is_new(out)
-    incident = (
-        generate(devices, faults, seed, now=datetime.now(UTC).replace(microsecond=0))
-        if devices
-        else None
-    )
-    plant: Callable[[], Snapshot] = (
-        (lambda: incident.snapshot) if incident else RealTimePlant().snapshot
-    )
-    for name, fault in incident.planted.items() if incident else ():
-        typer.echo(f"Planted on {name}: {fault}")
+    plant: Callable[[], Snapshot]
+    if devices:
+        incident = generate(devices, faults, seed, now=datetime.now(UTC).replace(microsecond=0))
+        for name, fault in incident.planted.items():
+            typer.echo(f"Planted on {name}: {fault}")
+        plant = lambda: incident.snapshot  # noqa: E731
+    else:
+        plant = RealTimePlant().snapshot
     if out:
         write_atomically(out, to_json(plant_document(plant())))
         return

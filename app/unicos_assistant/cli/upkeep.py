@@ -20,7 +20,8 @@ def doctor(
     from unicos_assistant.desktop.platform.checks import desktop_checks
     from unicos_assistant.services.doctor.checkup import checkup
 
-    found = checkup(plants_of(context, plant), (lambda _: ()) if headless else desktop_checks)
+    display_checks = (lambda _: ()) if headless else desktop_checks
+    found = checkup(plants_of(context, plant), display_checks)
     raise typer.Exit(show(found, as_json=as_json))
 
 

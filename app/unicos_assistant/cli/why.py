@@ -38,6 +38,8 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Find the causes of a device's state, or of a flood of alarms."""
+    from unicos_assistant.assistant.commands import answer_command
+    from unicos_assistant.domain.diagnosis import Diagnosis
     from unicos_assistant.services.assembly import build_services
 
     if bool(words) == everything:
@@ -46,9 +48,12 @@ def why(
     check_report(report)
     gc.disable()  # The process ends soon, and a large plant is millions of objects.
     services = build_services(plants=plants_of(context, plant), links=links)
-    diagnosis = services.diagnoser.why(" ".join(words)) if words else services.diagnoser.why_all()
-    outcome = show(diagnosis, as_json=as_json)
-    if save and diagnosis.snapshot:
-        services.incidents.save(save, diagnosis)
-    save_report(report, diagnosis)
+    if words:
+        answer = answer_command(services, "why", [" ".join(words)])
+    else:
+        answer = answer_command(services, "first_out")
+    outcome = show(answer, as_json=as_json)
+    if save and isinstance(answer, Diagnosis) and answer.snapshot:
+        services.incidents.save(save, answer)
+    save_report(report, answer)
     raise typer.Exit(outcome)

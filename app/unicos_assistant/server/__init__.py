@@ -1,1 +1,4 @@
-"""The assistant for other programs, over REST and MCP. Neither can write to a machine or send a message."""
+"""Offers the assistant to other programs, over REST and MCP.
+
+Neither can write to a machine or send a message.
+"""

@@ -1,7 +1,6 @@
-"""The REST service."""
+"""Builds the REST service and its routes."""
 
-import threading
-from collections import OrderedDict
+from http import HTTPStatus
 from importlib.metadata import version
 from itertools import islice
 from typing import Annotated, Any, TypeAlias
@@ -11,23 +10,17 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
-from pydantic import BaseModel, ConfigDict, Field
 
 from unicos_assistant.assistant.assistant import Assistant
-from unicos_assistant.assistant.conversation import Conversation
-from unicos_assistant.domain.danger import is_life_at_risk
-from unicos_assistant.domain.dialogue import Reply, Route
+from unicos_assistant.assistant.commands import answer_command
 from unicos_assistant.domain.errors import AssistantError, BadInputError, UnclearNameError
 from unicos_assistant.engines.times.durations import parse_duration
-from unicos_assistant.server.middleware import Doorman
-from unicos_assistant.services.decoding import Capture
+from unicos_assistant.server.middleware import AdmissionMiddleware
+from unicos_assistant.server.questions import QuestionEndpoint
 from unicos_assistant.services.messages.emergency import reminder
 from unicos_assistant.views.as_json import Json, as_json
 
-_MOST_CONVERSATIONS, _WORKERS = 200, 2
-_MOST_CHARACTERS = 10_000
-_MOST_SEARCHED = 200_000
-"""How much of a query that is too long is searched for words of danger before it is refused."""
+_MAX_REPORTED_MISTAKES = 5
 _Name: TypeAlias = Annotated[
     str, Path(max_length=200, description="A subsystem, a front-end or a device.")
 ]
@@ -44,71 +37,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-class Question(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    query: str = Field(
-        min_length=1,
-        description=f"At most {_MOST_CHARACTERS:,} characters, unless it reports danger.",
-        examples=["what tripped first"],
-    )
-    image: str | None = Field(default=None, description="A screenshot, in base64.")
-    conversation: str | None = Field(
-        default=None, max_length=100, description="The same name keeps the context."
-    )
-    use_model: bool = Field(default=False, description="Wait for what the language model adds.")
-
-
-class _Desk:
-    """Exact answers are mostly Python, so more threads would only slow each other."""
-
-    def __init__(self, assistant: Assistant) -> None:
-        self._assistant, self._turn = assistant, threading.Semaphore(_WORKERS)
-        self._conversations: OrderedDict[str, Conversation] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def query(self, question: Question) -> Json:
-        """Answer free text. A procedure, a call or a logbook entry comes back as a draft."""
-        conversation, text = self._conversation(question.conversation), question.query
-        if is_life_at_risk(text[:_MOST_SEARCHED]):
-            # The number waits neither for a free worker nor for a picture, which may be unreadable.
-            reply = self._assistant.answer(text[:_MOST_SEARCHED], conversation)
-        elif len(text) > _MOST_CHARACTERS:
-            message = f"String should have at most {_MOST_CHARACTERS} characters"
-            raise RequestValidationError(
-                [{"loc": ("body", "query"), "msg": message, "type": "string_too_long"}]
-            )
-        else:
-            reply = self._answer(question, conversation)
-        # A conversation that waits must not keep a screenshot or a plant's snapshot in memory.
-        conversation.decoding, conversation.last = (
-            None,
-            conversation.last if reply.route is Route.PROCEDURE else None,
-        )
-        fields = as_json(self._assistant.elaborate(reply) if question.use_model else reply)
-        return fields | {"answer": fields["text"]}
-
-    def _answer(self, question: Question, conversation: Conversation) -> Reply:
-        with self._turn:
-            if question.image:
-                with self._lock:
-                    seen = self._assistant.services.decoder.decode(
-                        Capture.of_base64(question.image)
-                    )
-                conversation.notice(seen, Route.DECODE)
-            return self._assistant.answer(question.query, conversation)
-
-    def _conversation(self, name: str | None) -> Conversation:
-        if not name:
-            return Conversation()
-        with self._lock:
-            found = self._conversations[name] = self._conversations.pop(name, Conversation())
-            if len(self._conversations) > _MOST_CONVERSATIONS:
-                self._conversations.popitem(last=False)
-        return found
-
-
-def application(assistant: Assistant, token: str, most_waiting: int) -> FastAPI:
+def application(assistant: Assistant, token: str, queue_size: int) -> FastAPI:
     services = assistant.services
     app: FastAPI = FastAPIOffline(
         title="UNICOS Assistant",
@@ -117,16 +46,20 @@ def application(assistant: Assistant, token: str, most_waiting: int) -> FastAPI:
         static_url="/static",
         swagger_ui_parameters={"validatorUrl": None},
     )
-    if_full = reminder(services.settings.escalation.emergency)
-    app.add_middleware(Doorman, token=token, most_waiting=most_waiting, if_full=if_full)
-    app.add_exception_handler(AssistantError, _refused)
-    app.add_exception_handler(RequestValidationError, _refused)
-    # The doorman checks the token. This only tells the API's description.
+    app.add_middleware(
+        AdmissionMiddleware,
+        token=token,
+        queue_size=queue_size,
+        queue_full_note=reminder(services.settings.escalation.emergency),
+    )
+    app.add_exception_handler(AssistantError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    # The middleware checks the token. This dependency only puts it into the API's description.
     guarded: dict[str, Any] = {
         "dependencies": [Depends(HTTPBearer(auto_error=False))],
         "responses": _REFUSALS,
     }
-    app.post("/query", **guarded)(_Desk(assistant).query)
+    app.post("/query", **guarded)(QuestionEndpoint(assistant).query)
 
     @app.get("/")
     async def about() -> Json:
@@ -134,7 +67,7 @@ def application(assistant: Assistant, token: str, most_waiting: int) -> FastAPI:
 
     @app.get("/health")
     async def health() -> Json:
-        """Of this service, not of the plant."""
+        """Tell that this service is up. It says nothing about the plant."""
         return {"status": "ok"}
 
     @app.get("/audit/recent", **guarded)
@@ -147,34 +80,33 @@ def application(assistant: Assistant, token: str, most_waiting: int) -> FastAPI:
 
     @app.get("/systems/status", **guarded)
     def systems_status() -> Json:
-        return as_json(services.about().status.overview())
+        return as_json(answer_command(services, "status"))
 
     @app.get("/systems/{name}/health", **guarded)
     def system_health(name: _Name) -> Json:
-        return as_json(services.about([name]).status.of_system(name))
+        return as_json(answer_command(services, "status", [name]))
 
     @app.get("/systems/{name}/anomalies", **guarded)
     def system_anomalies(name: _Name, last: Annotated[str, Query(max_length=30)] = "8h") -> Json:
         if not (window := parse_duration(last)):
             raise BadInputError("last: write it as 8h, 30min or 2d")
-        return as_json(services.about([name]).anomalies.find([name], window))
+        return as_json(answer_command(services, "anomalies", [name], last=window))
 
     return app
 
 
-def _refused(_: Request, error: Exception) -> JSONResponse:
-    """FastAPI's own reply would repeat the input, whatever its size or encoding."""
+def _refuse(_: Request, error: Exception) -> JSONResponse:
+    """Replaces FastAPI's own reply, which would repeat the input, whatever its size or encoding."""
     if isinstance(error, RequestValidationError):
-        found = [
+        mistakes = [
             {"loc": list(map(ascii, each["loc"])), "msg": each["msg"], "type": each["type"]}
-            for each in error.errors()[:5]
+            for each in error.errors()[:_MAX_REPORTED_MISTAKES]
         ]
-        return JSONResponse({"detail": found}, 422)
-    status = (
-        404
-        if isinstance(error, UnclearNameError)
-        else 400
-        if isinstance(error, BadInputError)
-        else 409
-    )
+        return JSONResponse({"detail": mistakes}, HTTPStatus.UNPROCESSABLE_ENTITY)
+    if isinstance(error, UnclearNameError):
+        status = HTTPStatus.NOT_FOUND
+    elif isinstance(error, BadInputError):
+        status = HTTPStatus.BAD_REQUEST
+    else:
+        status = HTTPStatus.CONFLICT
     return JSONResponse({"detail": str(error).encode(errors="replace").decode()}, status)

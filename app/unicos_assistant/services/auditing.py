@@ -16,46 +16,46 @@ from unicos_assistant.adapters.storage.audit import AuditFile, AuditFilter, Even
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.services.messages.backends import scrubbed
 
-_MOST_WAITING, _LONGEST = 10_000, 4_000
+_MAX_WAITING_EVENTS, _MAX_CHARACTERS = 10_000, 4_000
 _LAST_WAIT_SECONDS = 1
 
-Entry = tuple[str, str, str, float]
-"""An event's kind, what, result and seconds."""
+EventFields = tuple[str, str, str, float]
+"""The kind of an event, what was done, what came of it, and the seconds that it took."""
 
 
 class Audit:
-    """Each method that records returns the reason if it could not write to the database.
+    """The audit log. Each method that records returns a warning if it could not write to the database.
 
     The events then wait in files beside it, and the next write or reading by any process adds them.
     """
 
     def __init__(self, path: Path, settings: Settings) -> None:
         self._file, self._settings = AuditFile(path), settings
-        self._waiting: deque[Event] = deque(maxlen=_MOST_WAITING)
+        self._waiting: deque[Event] = deque(maxlen=_MAX_WAITING_EVENTS)
         self._lock = threading.Lock()
 
     def record_reply(self, reply: Reply, since: int = 0) -> str:
-        """`since` is how many of its steps are recorded already."""
-        added = " ".join([*reply.commentary.sentences, *reply.commentary.guesses])
-        last = (
-            ("addition", added, reply.commentary.note, 0.0)
-            if since
-            else ("answer", reply.conclusion, reply.route, reply.seconds)
-        )
-        first: list[Entry] = [] if since else [("question", reply.question, "", 0)]
-        return self.record(reply.key, [*first, *reply.steps[since:], last])
+        """Records a reply, or with `since` what the model added after that many of its steps."""
+        if since:
+            added = " ".join([*reply.commentary.sentences, *reply.commentary.guesses])
+            addition = ("addition", added, reply.commentary.note, 0.0)
+            return self.record(reply.key, [*reply.steps[since:], addition])
+        question = ("question", reply.question, "", 0.0)
+        answer = ("answer", reply.conclusion, reply.route, reply.seconds)
+        return self.record(reply.key, [question, *reply.steps, answer])
 
     def record_answer(self, question: str, answer: Answer) -> str:
-        """One that came from a button or a tool, not from free text."""
-        entries: list[Entry] = [
+        """Records an answer that came from a button or a tool, and not from free text."""
+        entries: list[EventFields] = [
             ("question", question, "", 0),
             ("answer", answer.conclusion, "direct", 0),
         ]
         return self.record(secrets.token_hex(6), entries)
 
-    def record(self, key: str, entries: Iterable[Entry]) -> str:
+    def record(self, key: str, entries: Iterable[EventFields]) -> str:
         now, user = datetime.now().astimezone(), getpass.getuser()
         events = [
             Event(
@@ -63,8 +63,8 @@ class Audit:
                 user,
                 key,
                 kind,
-                self.scrubbed(what)[:_LONGEST],
-                self.scrubbed(result)[:_LONGEST],
+                self.scrubbed(what)[:_MAX_CHARACTERS],
+                self.scrubbed(result)[:_MAX_CHARACTERS],
                 round(seconds, 4),
             )
             for kind, what, result, seconds in entries
@@ -74,7 +74,8 @@ class Audit:
             try:
                 self._file.add(self._waiting, timedelta(self._settings.assistant.audit_days))
             except CouldNotLookError as error:
-                return f"The audit log could not be written: {error}.{self._set_aside()}"
+                warning = msg("The audit log could not be written: {reason}.", reason=error)
+                return sentences(warning, self._set_aside())
             self._waiting.clear()
         return ""
 
@@ -93,9 +94,10 @@ class Audit:
         except OSError:
             return ""
         self._waiting.clear()
-        return " The events are kept, and will be written later."
+        return msg("The events are kept, and will be written later.")
 
     def scrubbed(self, text: str) -> str:
+        """Returns the text without passwords, tokens or characters that cannot be stored."""
         plain = text.encode(errors="replace").decode()
         return scrubbed(plain, self._settings)
 

@@ -1,4 +1,4 @@
-"""The trained models: what the manifest lists, and getting them onto this machine."""
+"""Lists, fetches, imports and verifies the trained models of the manifest."""
 
 import hashlib
 import os
@@ -21,16 +21,18 @@ _GRAPH_CHECKSUM = f"{GRAPH}.sha256"
 
 
 class Model(Table):
+    """One entry of the manifest."""
+
     purpose: str
     source: str
     licence: str
     files: dict[str, str]
-    """The SHA-256 of each; empty where we could not obtain the file."""
+    """The SHA-256 of each file, which is empty where the file could not be obtained."""
     checksums_are_second_hand: bool = False
-    """They are what others publish for the files, and were not computed by this project."""
+    """Whether they are what others publish for the files, and were not computed by this project."""
     package: str = ""
     repository: str = ""
-    """On huggingface.co."""
+    """The repository on huggingface.co that it is fetched from."""
     converted_from: str = ""
     """The repository from which the set-up makes its files."""
     revision: str = "main"
@@ -38,6 +40,7 @@ class Model(Table):
     kind: Literal["", "embedder", "language"] = ""
     english_only: bool = False
     floor: float = 0.3
+    """For an embedder: two texts that are less alike than this are taken to be unrelated."""
 
     @property
     def is_shipped(self) -> bool:
@@ -46,19 +49,23 @@ class Model(Table):
 
 @dataclass(frozen=True)
 class ModelState:
+    """Whether a model is on this machine, and whether its files are intact."""
+
     name: str
     model: Model
     state: Literal["absent", "present", "verified", "unverified", "damaged"]
     detail: str = ""
 
 
-class Gguf(NamedTuple):
+class GgufFiles(NamedTuple):
     weights: Path
     projector: Path | None
-    """What lets it see."""
+    """The file that lets the model read pictures."""
 
 
 class Models:
+    """The models of the manifest, as kept in one folder."""
+
     def __init__(
         self, folder: Path, manifest: Path = MANIFEST, *, has_window: bool = False
     ) -> None:
@@ -78,7 +85,9 @@ class Models:
             return ModelState(name, model, "absent")
         if not verifies:
             return ModelState(name, model, "present")
-        if wrong := [path.name for path, each in checksums.items() if _differs(path, each)]:
+        if wrong := [
+            path.name for path, each in checksums.items() if _has_wrong_checksum(path, each)
+        ]:
             return ModelState(name, model, "damaged", f"wrong checksum: {listed(wrong)}")
         if not all(checksums.values()):
             return ModelState(name, model, "unverified", "the manifest has no checksum for it")
@@ -87,7 +96,7 @@ class Models:
         return ModelState(name, model, "verified")
 
     def fetch(self, name: str) -> ModelState:
-        """The only download in the assistant. It shows its progress on standard error."""
+        """Downloads a model, with its progress on standard error. Nothing else downloads anything."""
         model = self._fetchable(name)
         if (state := self.state(name, verifies=True)).state in ("verified", "unverified"):
             return state
@@ -98,7 +107,7 @@ class Models:
 
         for file, checksum in model.files.items():
             path = self._path(name, file)
-            if path.is_file() and not _differs(path, checksum):
+            if path.is_file() and not _has_wrong_checksum(path, checksum):
                 continue
             try:
                 hf_hub_download(
@@ -111,13 +120,13 @@ class Models:
             except Exception as error:  # The hub passes on those of its HTTP client.
                 reason = str(error).split("\n")[0][:160]
                 raise CouldNotLookError(f"{name} could not be fetched: {reason}") from error
-            if _differs(path, checksum):
+            if _has_wrong_checksum(path, checksum):
                 path.unlink()
                 raise CouldNotLookError(f"{name}: {file} arrived with the wrong checksum")
-        return self._prepared(name)
+        return self._finish_installing(name)
 
     def import_from(self, source: Path, names: Sequence[str] = ()) -> list[ModelState]:
-        """`source` is one model's folder, or a folder of them. The checksums say which it is."""
+        """Installs from one model's folder, or from a folder of them. The checksums tell which it is."""
         if not source.is_dir():
             raise BadInputError(f"{source}: no such folder")
         wanted = names or [name for name, each in self.listed.items() if not each.is_shipped]
@@ -126,7 +135,7 @@ class Models:
             for name in wanted
             for folder in (source, source / name)
             if all(
-                (folder / file).is_file() and not _differs(folder / file, checksum)
+                (folder / file).is_file() and not _has_wrong_checksum(folder / file, checksum)
                 for file, checksum in self._fetchable(name).files.items()
             )
         }
@@ -136,11 +145,11 @@ class Models:
             )
         for name, folder in found.items():
             for file in self.listed[name].files:
-                _copy(folder / file, self._path(name, file))
-        return [self._prepared(name) for name in found]
+                _copy_atomically(folder / file, self._path(name, file))
+        return [self._finish_installing(name) for name in found]
 
     def embedders(self, choices: Sequence[str], floor: float, threads: int) -> list[Embedder]:
-        """Those that are here. A choice is a name in the manifest, or a model's folder."""
+        """Returns the chosen embedders that are here. A choice is a name in the manifest, or a folder."""
         found = []
         for choice in choices:
             model = self.listed.get(choice)
@@ -156,25 +165,33 @@ class Models:
                 raise BadInputError(f"knowledge.embedders: {choice} is no embedder and no folder")
         return found
 
-    def gguf(self, choice: str, *, sees: bool) -> Gguf | None:
-        """A choice is `auto`, `none`, a name in the manifest, or a file with its projector beside it."""
+    def gguf(self, choice: str, *, needs_vision: bool) -> GgufFiles | None:
+        """Finds the files of a language model.
+
+        A choice is `auto`, `none`, a name in the manifest, or a file with its projector beside it.
+        """
         if choice == "none":
             return None
         if choice == "auto":
             here = (
-                self.gguf(name, sees=False)
+                self.gguf(name, needs_vision=False)
                 for name, each in self.listed.items()
                 if each.kind == "language" and self.state(name).state != "absent"
             )
-            return next((each for each in here if each and (each.projector or not sees)), None)
+            return next(
+                (each for each in here if each and (each.projector or not needs_vision)), None
+            )
         if choice in self.listed:
             files = [self._path(choice, file) for file in self.listed[choice].files]
         else:
             path = self.folder / Path(choice).expanduser()
-            files = [path, *(sorted(path.parent.glob("mmproj*.gguf")) if sees else ())]
-        return Gguf(files[0], next(iter(files[1:]), None))
+            files = [path]
+            if needs_vision:
+                files += sorted(path.parent.glob("mmproj*.gguf"))
+        return GgufFiles(files[0], next(iter(files[1:]), None))
 
-    def _prepared(self, name: str) -> ModelState:
+    def _finish_installing(self, name: str) -> ModelState:
+        """Converts an embedder's weights to the graph that runs, and verifies the model."""
         if self.listed[name].kind == "embedder":
             from unicos_assistant.adapters.inference.bert import encoder_graph  # noqa: PLC0415
 
@@ -201,7 +218,7 @@ class Models:
         return RESOURCES / file if model.is_shipped else self.folder / name / file
 
 
-def _differs(path: Path, checksum: str) -> bool:
+def _has_wrong_checksum(path: Path, checksum: str) -> bool:
     try:
         with path.open("rb") as file:
             return bool(checksum) and hashlib.file_digest(file, "sha256").hexdigest() != checksum
@@ -209,7 +226,7 @@ def _differs(path: Path, checksum: str) -> bool:
         raise BadInputError(f"{path}: {error.strerror}") from error
 
 
-def _copy(source: Path, target: Path) -> None:
+def _copy_atomically(source: Path, target: Path) -> None:
     partial = target.with_name(f"{target.name}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
