@@ -85,7 +85,7 @@ def read_link_file(path: Path) -> LinkFile:
         for remark in table.column_remarks()
         if not _COMMENT_HEADING.fullmatch(normal_heading(remark.subject))
     ]
-    notes = [
+    notes: list[str] = [
         msg("{subject}: {reason}.", subject=path.name, reason=each.text)
         for each in (*on_columns, *read.remarks)
         if each.is_loss

@@ -51,7 +51,7 @@ class MultiSystemReader:
         seconds: int = HISTORY_SECONDS,
     ) -> Snapshot:
         wanted: dict[PlantReader, dict[str, str]] = {}
-        unread = {}
+        unread: dict[str, str] = {}
         for name in aliases:
             system, _, alias = name.partition(":")
             if system in self._by_system:

@@ -66,8 +66,8 @@ class _Reader:
     def sheet(self, worksheet: Any) -> Sheet:  # noqa: ANN401 - openpyxl has no types
         sheet = Sheet(worksheet.title, [])
         if worksheet.sheet_state != "visible":
-            text = msg("sheet {sheet} is hidden, and was not read", sheet=sheet.name)
-            sheet.remarks.append(Remark(RemarkKind.UNUSED_SHEET, text, sheet.name))
+            hidden = msg("sheet {sheet} is hidden, and was not read", sheet=sheet.name)
+            sheet.remarks.append(Remark(RemarkKind.UNUSED_SHEET, hidden, sheet.name))
             return sheet
         uncomputed: list[str] = []
         with worksheet._get_source() as source:  # noqa: SLF001

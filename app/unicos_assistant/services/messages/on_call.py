@@ -49,7 +49,7 @@ def who_to_call(
     }
     present = _in_calling_order(doubts)
     duties = _responsible(present, names, request)
-    candidates, notes = _candidates(duties, doubts), []
+    candidates, notes = _candidates(duties, doubts), list[str]()
     if any(candidates[0].is_overlapped_by(each) and not doubts[each] for each in candidates[1:]):
         notes.append(msg("Their periods overlap. If one replaces the other, put its row first."))
     if present and not duties:

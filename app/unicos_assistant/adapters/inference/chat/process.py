@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
 
-from unicos_assistant.adapters.child_process import ChildEvent, ChildProcess
+from unicos_assistant.adapters.child_process import ChildEvent, ChildProcess, Fields
 from unicos_assistant.adapters.inference.chat.calls import Call, ModelSource
 from unicos_assistant.domain.errors import CouldNotLookError, StoppedError
 from unicos_assistant.domain.text import msg, translatable
@@ -109,7 +109,7 @@ class ModelProcess:
                 self._deaths.append(time.monotonic())
             raise CouldNotLookError(msg("The model failed: {reason}.", reason=_reason_of(last)))
         self._deaths.clear()
-        summary = last.value if last else {"usage": {}, "was_cut": True}
+        summary: Fields = last.value if last else {"usage": {}, "was_cut": True}
         cancel_token.usage, cancel_token.was_cut = summary["usage"], summary["was_cut"]
 
 
