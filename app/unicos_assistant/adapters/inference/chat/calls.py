@@ -31,7 +31,7 @@ class Call:
     """One request to the model."""
 
     messages: list[ChatMessage]
-    most_tokens: int
+    max_tokens: int
     schema: dict[str, Any] | None = None
     choices: Sequence[str] = ()
     """If there are any, the reply is to be one of them, perhaps in quotation marks.
@@ -49,7 +49,7 @@ def fitted(call: Call, context: int, count: Callable[[str], int]) -> list[ChatMe
     """Returns the messages, with the middle of the longest cut out until they and the reply fit."""
     messages = [dict(each) for each in call.messages]
     texts = [each for each in messages if isinstance(each["content"], str)]
-    room = context - call.most_tokens - _TOKENS_PER_MESSAGE * (len(messages) + 1)
+    room = context - call.max_tokens - _TOKENS_PER_MESSAGE * (len(messages) + 1)
     room -= sum(
         count(part["text"]) if "text" in part else _TOKENS_PER_PICTURE
         for each in messages

@@ -86,7 +86,7 @@ class _LlamaEngine:
         self._library.llama_perf_context_reset(self._model.ctx)
         try:
             for chunk in self._model.create_chat_completion(
-                messages, temperature=0, max_tokens=call.most_tokens, grammar=grammar, stream=True
+                messages, temperature=0, max_tokens=call.max_tokens, grammar=grammar, stream=True
             ):
                 for choice in chunk["choices"]:
                     self.was_cut = choice["finish_reason"] == "length"

@@ -88,7 +88,7 @@ class ModelProcess:
     ) -> Iterator[str]:
         child.send(asdict(call))
         last: ChildEvent | None = None
-        room = call.most_tokens * _MAX_CHARACTERS_PER_TOKEN
+        room = call.max_tokens * _MAX_CHARACTERS_PER_TOKEN
         try:
             while last is None and room > 0:
                 cancel_token.check()

@@ -111,11 +111,11 @@ class ServerEngine:
     def _post(self, call: Call, opened: ExitStack) -> requests.Response:
         if self._always_thinks:
             room = min(_THINKING_TOKENS, self._source.context // 4)
-            call = replace(call, most_tokens=call.most_tokens + room)
+            call = replace(call, max_tokens=call.max_tokens + room)
         body: dict[str, Any] = {
             "model": self._model_name(),
             "messages": fitted(call, self._source.context, estimated_tokens),
-            "max_tokens": call.most_tokens,
+            "max_tokens": call.max_tokens,
             "temperature": 0,
             "stream": True,
         }
