@@ -7,6 +7,7 @@ from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import SIGNAL_FAMILIES, Family
 from unicos_assistant.domain.text import (
     msg,
+    msg_context,
 )
 from unicos_assistant.engines.diagnosis.histories import Movement, creep, disagreement, movement
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
