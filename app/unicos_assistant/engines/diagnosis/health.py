@@ -229,6 +229,8 @@ class Judge:
         totals = self._total_flags
         if top in totals:
             return totals[top]
+        if not self._index.members_of(top):
+            return totals.setdefault(top, self._local(top))
         above: defaultdict[str, list[str]] = defaultdict(list)
         totals[top], unexplored = self._local(top), [top]
         while unexplored:
@@ -298,7 +300,7 @@ def _present_value(state: State | None) -> Sample | None:
     if state is None:
         return None
     for signal in ("PosSt", "MV"):
-        if history := state.history(signal):
+        if signal in state.sources and (history := state.history(signal)):
             is_read = state.given(state.sources[signal].element)[-1][1] is not None
             return history[-1] if is_read else None
     return None

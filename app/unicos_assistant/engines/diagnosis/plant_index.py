@@ -26,6 +26,7 @@ class PlantIndex:
         self.members_of = cache(self._members_of)
         self.alarms_of = cache(self._alarms_of)
         self.subsystem_of = cache(self._subsystem_of)
+        self._lineage_of_superior = cache(self.lineage)
 
     def covers(self, snapshot: Snapshot) -> bool:
         """Whether a snapshot holds the very devices that this index was made from."""
@@ -117,6 +118,8 @@ class PlantIndex:
         That is the subsystem which the source gives, or else the highest unit below the plant's top
         one, or else the device's front-end.
         """
+        if superior := self._superior_with_same_subsystem(alias):
+            return self.subsystem_of(superior)
         lineage = self.lineage(alias)
         devices = [self._devices[each] for each in lineage if each in self._devices]
         if named := next((each.subsystem for each in devices if each.subsystem), None):
@@ -124,6 +127,16 @@ class PlantIndex:
         if units := [each for each in lineage if self.family_of(each) is Family.UNIT]:
             return units[-2] if len(units) > 1 and self._has_one_top_unit else units[-1]
         return devices[0].front_end if devices else alias
+
+    def _superior_with_same_subsystem(self, alias: str) -> str | None:
+        """Returns the unit directly above a plain device. Most have one, and need no search."""
+        device = self._devices.get(alias)
+        if device is None or device.subsystem or self.family_of(alias) is Family.UNIT:
+            return None
+        superior = device.master or next(iter(device.parents), None)
+        if superior is None or self.family_of(superior) is not Family.UNIT:
+            return None
+        return None if alias in self._lineage_of_superior(superior) else superior
 
     @cached_property
     def _has_one_top_unit(self) -> bool:

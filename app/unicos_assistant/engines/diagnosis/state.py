@@ -17,6 +17,8 @@ from unicos_assistant.engines.diagnosis.signals import (
     SignalDecoder,
 )
 
+_RUNNING_SIGNALS = ("OnSt", "OffSt", "RunOSt")
+
 
 class State:
     """The signals of one device, with the reasons why they may not be trusted."""
@@ -31,48 +33,17 @@ class State:
         self._histories: dict[str, History] = {}
         self._starts: dict[str, datetime | None] = {}
         self.sources = decoder.signal_sources(device.type, tuple(self._given))
+        self.blindness = self._why_unusable()
+        """The reason why nothing that the device shows can be used. It is empty if something can."""
+        self.doubt = self.blindness or self._why_doubtful()
+        """The reason why the device cannot be called healthy, even if it shows no trouble."""
+        self.running_signal = self._best_running_signal()
+        """The signal that best tells whether it runs, if it gives any."""
 
     @property
     def is_frozen(self) -> bool:
         """Whether its front-end is faulty. Its last bits then stay in place, and prove nothing."""
         return bool(self.front_end and self.front_end.status)
-
-    @cached_property
-    def blindness(self) -> str:
-        """The reason why nothing that the device shows can be used. It is empty if something can."""
-        if self.is_frozen:
-            return no_fresh_data(self.device.front_end)
-        if self.device.invalid:
-            return msg("its data is marked invalid")
-        if not self._given:
-            return msg("it gives no values")
-        if not self.sources:
-            return msg(
-                "the site profile cannot decode its registers (type {type})", type=self.device.type
-            )
-        return ""
-
-    @cached_property
-    def doubt(self) -> str:
-        """The reason why the device cannot be called healthy, even if it shows no trouble."""
-        if self.blindness:
-            return self.blindness
-        if self.front_end is None or self.front_end.status is None:
-            return msg(
-                "the state of its front-end, {name}, is not known", name=self.device.front_end
-            )
-        for name, history in self._given.items():
-            if history[-1][1] is None:
-                return msg("{element} has no value", element=name)
-        if (
-            "StsReg01" in self._given
-            and not self._registers
-            and not self.sources.keys() & TROUBLES.keys()
-        ):
-            return msg(
-                "the site profile cannot decode StsReg01 (type {type})", type=self.device.type
-            )
-        return ""
 
     def given(self, element: str) -> History:
         """Returns an element's samples as the source gave them, unread values included."""
@@ -150,17 +121,52 @@ class State:
             found.pop(Kind.WARNING, None)
         return found
 
-    @cached_property
-    def running_signal(self) -> str | None:
-        """The signal that best tells whether it runs."""
-        given = [signal for signal in ("OnSt", "OffSt", "RunOSt") if self.flag(signal) is not None]
-        if self.flag("RunOSt") is False and not self.flag("OnSt"):
-            return "OnSt" if "OnSt" in given else "RunOSt"
-        # A control valve between its ends is neither on nor off, and is certainly not stopped.
-        return "OffSt" if "OffSt" in given and not self.flag("OnSt") else next(iter(given), None)
-
     @property
     def is_off(self) -> bool | None:
         """Whether the device is off or closed. It is None if the device does not say."""
         signal = self.running_signal
         return None if signal is None else self.flag(signal) is (signal == "OffSt")
+
+    def _why_unusable(self) -> str:
+        if self.is_frozen:
+            return no_fresh_data(self.device.front_end)
+        if self.device.invalid:
+            return msg("its data is marked invalid")
+        if not self._given:
+            return msg("it gives no values")
+        if not self.sources:
+            return msg(
+                "the site profile cannot decode its registers (type {type})", type=self.device.type
+            )
+        return ""
+
+    def _why_doubtful(self) -> str:
+        if self.front_end is None or self.front_end.status is None:
+            return msg(
+                "the state of its front-end, {name}, is not known", name=self.device.front_end
+            )
+        for name, history in self._given.items():
+            if history[-1][1] is None:
+                return msg("{element} has no value", element=name)
+        if (
+            "StsReg01" in self._given
+            and not self._registers
+            and not self.sources.keys() & TROUBLES.keys()
+        ):
+            return msg(
+                "the site profile cannot decode StsReg01 (type {type})", type=self.device.type
+            )
+        return ""
+
+    def _best_running_signal(self) -> str | None:
+        given = [
+            each
+            for each in _RUNNING_SIGNALS
+            if each in self.sources and self.flag(each) is not None
+        ]
+        if not given:
+            return None
+        if self.flag("RunOSt") is False and not self.flag("OnSt"):
+            return "OnSt" if "OnSt" in given else "RunOSt"
+        # A control valve between its ends is neither on nor off, and is certainly not stopped.
+        return "OffSt" if "OffSt" in given and not self.flag("OnSt") else given[0]
