@@ -108,13 +108,11 @@ def _follow(execution: "Execution") -> None:
     """
     from concurrent.futures import ThreadPoolExecutor, wait
 
-    from unicos_assistant.views.procedures import rows_of
-
     announced: set[int] = set()
     with on_interrupt(execution.runner.abort), ThreadPoolExecutor(1) as pool:
         running = pool.submit(execution.run)
         while wait([running], 0.2).not_done:
-            for number, row in enumerate(rows_of(execution.progress())):
+            for number, row in enumerate(execution.progress().rows()):
                 if row.stage == "running" and number not in announced:
                     announced.add(number)
                     complain(f"Begun: {row.words}")

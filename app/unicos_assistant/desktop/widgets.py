@@ -25,15 +25,6 @@ STRETCH = None
 """Stands for empty space that grows, among the items of a `row` or a `column`."""
 _Item: TypeAlias = QWidget | QLayout | None
 
-SEVERITY_WORDS = {
-    Severity.UNTRUSTED: "Do not trust",
-    Severity.ALARM: "Alarm",
-    Severity.UNKNOWN: "Not known",
-    Severity.WARNING: "Warning",
-    Severity.NOTICE: "Note",
-    Severity.NORMAL: "No warning",
-}
-
 
 def label(text: str, role: str = "", *, wraps: bool = True) -> QLabel:
     """Returns a label that shows its text as given. Qt would otherwise take some text for HTML."""
@@ -123,7 +114,7 @@ class SeveritySign(QWidget):
         super().__init__()
         self._severity = severity
         self.setFixedSize(12, 15)
-        self.setAccessibleName(SEVERITY_WORDS[severity])
+        self.setAccessibleName(severity.label)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         colour = QColor(current_theme().severities[self._severity])

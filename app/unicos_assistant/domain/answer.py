@@ -1,18 +1,38 @@
-"""What the assistant says. The panel, the terminal and JSON are three views of these values."""
+"""The answer: a frozen value that the panel, plain text, HTML and JSON each show in their own way."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
-from unicos_assistant.domain.blocks import Block
+from unicos_assistant.domain.blocks import Block, BulletList, WidgetPicture
 from unicos_assistant.domain.caveats import Caveats
+from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.outcome import Outcome, Result
-from unicos_assistant.domain.picture import Picture
+from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.plant import SourceReading
 from unicos_assistant.domain.severity import Severity, worst
-from unicos_assistant.domain.text import Language, msg, sentences
-from unicos_assistant.domain.widget import Colour, Corner, Fill, Widget
+from unicos_assistant.domain.text import Language, joined, msg, sentences
+from unicos_assistant.domain.widget import Colour, Corner, Fill, Shape, Widget
+from unicos_assistant.domain.wording import labelled, local_time, marked_unverified
+
+Json: TypeAlias = dict[str, Any]
+
+_BOX_MARGIN = 1
+"""A located edge can be a pixel out, and the box in JSON promises to hold the whole body."""
+_UNNAMED = {
+    Shape.VALVE: msg("Unnamed valve"),
+    Shape.PUMP: msg("Unnamed pump"),
+    Shape.HEATER: msg("Unnamed heater"),
+    Shape.MOTOR: msg("Unnamed motor"),
+    Shape.DAMPER: msg("Unnamed damper"),
+    Shape.SQUARE: msg("Unnamed square"),
+    Shape.CIRCLE: msg("Unnamed circle"),
+    Shape.ALARM: msg("Unnamed alarm"),
+    Shape.VALUE: msg("Unnamed value"),
+    Shape.BOX: msg("Unnamed box"),
+    None: msg("Unnamed widget"),
+}
 
 
 @dataclass(frozen=True)
@@ -21,12 +41,37 @@ class Origin:
 
     source: str
     taken_at: datetime
-    """With its zone."""
+    """The time of the evidence, with its zone."""
     is_time_known: bool = False
     """False for a picture file or a paste: nobody knows when it was taken, only when it was read."""
     is_simulated: bool = False
     sources: tuple[SourceReading, ...] = ()
     """With several systems, each one's own time. `taken_at` is then the newest of them."""
+
+    @property
+    def description(self) -> str:
+        """Names each source with its time, and says so if the data is simulated."""
+        time = local_time(self.taken_at)
+        if self.sources:
+            text = joined(msg("; "), map(_describe_source, self.sources))
+        elif self.is_time_known:
+            text = joined(", ", [self.source, time])
+        else:
+            text = msg("{source}, read {time}", source=self.source, time=time)
+        return sentences(msg("SIMULATION."), text) if self.is_simulated else text
+
+
+def _describe_source(source: SourceReading) -> str:
+    if source.taken_at is None:
+        return msg("no answer from {source}", source=source.title)
+    values = {
+        "system": source.system,
+        "address": source.address,
+        "time": local_time(source.taken_at),
+    }
+    if source.is_live:
+        return msg("{system}, live from {address}, {time}", **values)
+    return msg("{system}, as recorded in {address}, {time}", **values)
 
 
 @dataclass(frozen=True)
@@ -48,7 +93,7 @@ class Statement:
 
     @property
     def marked_meaning(self) -> str:
-        return f"{self.meaning} (unverified)" if self.is_unverified else self.meaning
+        return marked_unverified(self.meaning) if self.is_unverified else self.meaning
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +102,10 @@ class Answer:
 
     kind: ClassVar[str] = "Answer"
     """A stable id of the class, which saved incidents hold. It must not change when the class is renamed."""
+    report_title: ClassVar[str] = msg("Report")
+    """The title of the page that it is saved as."""
+    can_be_forwarded: ClassVar[bool] = True
+    """Whether the panel offers to put it in a call, a logbook entry or a report."""
 
     conclusion: str
     severity: Severity
@@ -81,8 +130,15 @@ class Answer:
         """
         yield from self.blocks
 
+    def json_fields(self) -> Json:
+        """Returns the fields that this kind of answer adds to those of every answer.
+
+        Programs depend on them: add fields, but do not change or remove one.
+        """
+        return {}
+
     def with_caveats(self, caveats: Caveats) -> Self:
-        """The same answer, with the caveats in its headline and its severity raised to theirs."""
+        """Returns the same answer, with the caveats in its headline and its severity raised to theirs."""
         return replace(
             self,
             conclusion=sentences(self.conclusion, *caveats.sentences()),
@@ -112,12 +168,23 @@ def remark(
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Indexing(Answer):
+    """Reports how many files an indexer read, and which it skipped."""
+
     kind = "Indexing"
 
     indexed: int
     changed: int
     skipped: Mapping[str, str]
     """Why each of these files was read in part or not at all."""
+
+    def details(self) -> Iterator[Block]:
+        if self.skipped:
+            yield BulletList("", tuple(labelled(*each) for each in self.skipped.items()))
+        yield from super().details()
+
+    def json_fields(self) -> Json:
+        skipped = [{"path": path, "reason": reason} for path, reason in self.skipped.items()]
+        return {"indexed": self.indexed, "changed": self.changed, "skipped": skipped}
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,15 +203,56 @@ class Reading:
 
     @property
     def name(self) -> str:
-        return self.widget.alias or f"Unnamed {self.widget.body.shape or 'widget'}"
+        return self.widget.alias or _UNNAMED[self.widget.body.shape]
+
+    def json_fields(self, picture_area: Box) -> Json:
+        widget, body = self.widget, self.widget.body
+        corners = {
+            corner: {"text": mark.text, "colour": mark.colour}
+            for corner, mark in widget.marks.items()
+        }
+        meanings = (
+            msg("{text}.", text=labelled(each.seen, each.marked_meaning))
+            for each in self.statements
+        )
+        return {
+            "box": list(body.box.grown(_BOX_MARGIN).clipped(picture_area).whole_pixels()),
+            "alias": widget.alias,
+            "body": {"colour": body.colour, "fill": body.fill, "shape": body.shape},
+            "corners": {corner.value: corners.get(corner) for corner in Corner},
+            "unreadable": list(widget.unreadable),
+            "motion": widget.motion,
+            "severity": self.severity,
+            "meaning": sentences(*meanings),
+            "parts": [
+                {
+                    "seen": each.seen,
+                    "meaning": each.meaning,
+                    "detail": each.detail,
+                    "severity": each.severity,
+                    "unverified": each.is_unverified,
+                }
+                for each in self.statements
+            ],
+        }
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Decoding(Answer):
+    """Says what the widgets in a picture show."""
+
     kind = "Decoding"
 
     picture: Picture
     readings: tuple[Reading, ...] = ()
-    """Worst first, then in reading order."""
+    """They are ordered worst first, then as one would read the picture."""
     is_guessed: bool = False
-    """By a vision model, in place of the exact reader."""
+    """Whether a vision model read it, in place of the exact reader."""
+
+    def details(self) -> Iterator[Block]:
+        if self.readings:
+            yield WidgetPicture(self.picture, self.readings)
+        yield from super().details()
+
+    def json_fields(self) -> Json:
+        return {"widgets": [each.json_fields(bounds(self.picture)) for each in self.readings]}

@@ -60,17 +60,17 @@ class Box(NamedTuple):
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
     def clipped(self, other: "Box") -> "Box":
-        """The part inside `other`; its area is 0 when they do not meet."""
+        """Returns the part inside `other`. Its area is 0 when they do not meet."""
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def holds(self, x: float, y: float) -> bool:
         return self.x0 <= x < self.x1 and self.y0 <= y < self.y1
 
     def share_inside(self, other: "Box") -> float:
-        """How much of this box lies in `other`, from 0 to 1."""
+        """Returns how much of this box lies in `other`, from 0 to 1."""
         return self.clipped(other).area / self.area if self.area else 0.0
 
     def gap(self, other: "Box") -> float:
-        """The distance between the nearest edges; 0 when the boxes touch."""
+        """Returns the distance between the nearest edges, which is 0 when the boxes touch."""
         shared = self.clipped(other)
         return math.hypot(min(shared.width, 0), min(shared.height, 0))

@@ -13,6 +13,8 @@ _KEY_WITH_MODIFIER = re.compile("[A-Z0-9]|Space")
 
 @dataclass(frozen=True)
 class Hotkey:
+    """A key with its modifiers, which starts a capture from any window."""
+
     modifiers: frozenset[str]
     key: str
 
@@ -34,6 +36,8 @@ class Hotkey:
 
 
 class HotkeyTakenError(CouldNotLookError):
+    """Another program has already registered the key combination."""
+
     def __init__(self, hotkey: Hotkey) -> None:
         super().__init__(
             f"Another program has {hotkey}. Set capture.hotkey in the settings to a free key."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.answer import Answer, Json
 from unicos_assistant.domain.dialogue import Confidence
 
 
@@ -16,3 +16,6 @@ class ModelReading(Answer):
     """Says in one line what the model took the question to mean."""
     confidence: Confidence
     """It is never above low, since nothing can check that this is what was meant."""
+
+    def json_fields(self) -> Json:
+        return {"model_reading": True, "understood": self.understood, "confidence": self.confidence}

@@ -1,4 +1,4 @@
-"""What a picture is."""
+"""The array that holds a picture."""
 
 from typing import TypeAlias
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from unicos_assistant.domain.geometry import Box
 
 Picture: TypeAlias = NDArray[np.uint8]
-"""Rows, then columns, then red, green and blue."""
+"""Its axes are the row, the column and the colour channel (red, green, blue)."""
 
 
 def bounds(picture: Picture) -> Box:

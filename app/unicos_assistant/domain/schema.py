@@ -1,4 +1,4 @@
-"""What the files that people edit have in common."""
+"""The pydantic types that are shared by the files that people edit."""
 
 from typing import Annotated, TypeAlias, TypeVar
 
@@ -18,6 +18,6 @@ Word: TypeAlias = Annotated[_Choice, BeforeValidator(_as_word)]
 
 
 class Table(BaseModel):
-    """A key that is not known is a mistake: ignoring it would hide a misspelling."""
+    """A frozen model that refuses unknown keys, since ignoring one would hide a misspelling."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+from unicos_assistant.domain.text import msg_context
+
 
 class Severity(StrEnum):
-    """Worst first. Data that cannot be trusted leads, since it puts everything else in doubt."""
+    """The severities, worst first. Untrusted data leads, since it puts everything else in doubt."""
 
     UNTRUSTED = "untrusted"
     ALARM = "alarm"
@@ -22,10 +24,22 @@ class Severity(StrEnum):
     def needs_attention(self) -> bool:
         return self.rank < Severity.NOTICE.rank
 
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
 
 _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+_LABELS = {
+    Severity.UNTRUSTED: msg_context("severity", "Do not trust"),
+    Severity.ALARM: msg_context("severity", "Alarm"),
+    Severity.UNKNOWN: msg_context("severity", "Not known"),
+    Severity.WARNING: msg_context("severity", "Warning"),
+    Severity.NOTICE: msg_context("severity", "Note"),
+    Severity.NORMAL: msg_context("severity", "No warning"),
+}
 
 
 def worst(severities: Iterable[Severity]) -> Severity:
-    """The worst of nothing is unknown, not normal."""
+    """Returns the worst severity. With none at all it is unknown, and not normal."""
     return min(severities, key=_RANKS.__getitem__, default=Severity.UNKNOWN)

@@ -1,4 +1,4 @@
-"""When history counts as unusual. The alarm figures are those often quoted from ISA-18.2."""
+"""The settings that decide when history counts as unusual."""
 
 from pydantic import Field
 
@@ -6,15 +6,17 @@ from unicos_assistant.domain.schema import Table
 
 
 class Thresholds(Table):
+    """The defaults for alarms are the figures that are often quoted from ISA-18.2."""
+
     least_samples: int = Field(default=30, ge=10)
-    """Before the window."""
+    """How many samples a signal needs before the window, to be judged."""
     baseline_hours: float = Field(default=24, gt=0, le=168)
-    """How much is asked of a live archive before the window."""
+    """How much history is asked of a live archive before the window."""
     level_sigmas: float = Field(default=5, gt=0)
     outlier_sigmas: float = Field(default=7, gt=0)
     noise_ratio: float = Field(default=2, gt=1)
     frozen_ratio: float = Field(default=3, gt=1)
-    """To the longest time without change in the baseline."""
+    """A signal is frozen if it rests this many times longer than it ever did in the baseline."""
     flood_alarms: int = Field(default=10, ge=2)
     flood_minutes: float = Field(default=10, gt=0)
     chatter_alarms: int = Field(default=3, ge=2)

@@ -91,9 +91,11 @@ class Mark:
 
 @dataclass(frozen=True)
 class Widget:
+    """One device's symbol on a panel, with the letters in its corners and its name."""
+
     body: Body
     extent: Box
-    """The body with everything that belongs to it: what to show as evidence."""
+    """The area of the body and all that belongs to it, which is shown as evidence."""
     marks: Mapping[Corner, Mark] = field(default_factory=dict)
     unreadable_corners: frozenset[Corner] = frozenset()
     """A corner that is neither here nor in `marks` was seen to be blank."""

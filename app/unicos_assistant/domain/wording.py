@@ -1,6 +1,6 @@
-"""Small turns of phrase that several answers need."""
+"""Short phrases that several answers need, such as lists of names and lengths of time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from unicos_assistant.domain.text import Message, joined, msg, msg_plural, transformed
@@ -25,12 +25,16 @@ def upper_first(phrase: str) -> Message:
     return transformed(phrase, lambda text: text[:1].upper() + text[1:])
 
 
+def marked_unverified(meaning: str) -> Message:
+    return msg("{text} (unverified)", text=meaning)
+
+
 def local_time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"
 
 
 def clock_time(moment: datetime, now: datetime) -> str:
-    """Local time to the millisecond, with the date only if it is not today's."""
+    """Gives the local time to the millisecond, with the date only if it is not today's."""
     local = moment.astimezone()
     is_today = local.date() == now.astimezone().date()
     return f"{local:%H:%M:%S.%f}"[:-3] if is_today else f"{local:%Y-%m-%d %H:%M}"
@@ -44,9 +48,31 @@ def listed(names: Sequence[str], limit: int = 5) -> Message:
     return msg("{names} and {count:,} more", names=first, count=len(names) - limit)
 
 
-def shortened(name: str, most: int) -> str:
-    """Names differ mostly at their ends, so the middle goes."""
-    return name if len(name) <= most else f"{name[: most // 3]}…{name[most // 3 - most + 1 :]}"
+def grouped_by_reason(reasons: Mapping[str, str]) -> list[Message]:
+    """Takes a reason for each name, and returns one line for each reason with the names that share it."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        names.setdefault(reason, []).append(name)
+    return [labelled(listed(sharing), reason) for reason, sharing in names.items()]
+
+
+def labelled(name: str, text: str) -> Message:
+    """Puts a name and a colon before a text. French sets a space before the colon."""
+    return msg("{name}: {text}", name=name, text=text)
+
+
+def with_aside(text: str, aside: str) -> str:
+    """Adds a remark in brackets, unless it is empty."""
+    return msg("{text} ({aside})", text=text, aside=aside) if aside else text
+
+
+def shortened(name: str, max_length: int) -> str:
+    """Cuts the middle out of a long name, since names differ mostly at their ends."""
+    if len(name) <= max_length:
+        return name
+    head = max_length // 3
+    tail = max_length - head - 1
+    return f"{name[:head]}…{name[-tail:]}"
 
 
 def age(elapsed: timedelta) -> Message:
@@ -58,6 +84,10 @@ def age(elapsed: timedelta) -> Message:
     if minutes >= 1:
         return msg_plural("{count} minute ago", "{count} minutes ago", minutes)
     return msg("just now")
+
+
+def time_and_age(moment: datetime, now: datetime) -> Message:
+    return joined(", ", [f"{moment.astimezone():%Y-%m-%d %H:%M:%S}", age(now - moment)])
 
 
 def duration(seconds: float) -> Message:

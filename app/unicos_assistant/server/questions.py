@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.conversation import Conversation
+from unicos_assistant.domain.answer import Json
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.services.decoding import Capture
-from unicos_assistant.views.as_json import Json, as_json
+from unicos_assistant.views.as_json import as_json
 
 _MAX_CONVERSATIONS = 200
 _MAX_AT_ONCE = 2

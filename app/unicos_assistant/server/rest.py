@@ -13,12 +13,13 @@ from fastapi_offline import FastAPIOffline
 
 from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.commands import answer_command
+from unicos_assistant.domain.answer import Json
 from unicos_assistant.domain.errors import AssistantError, BadInputError, UnclearNameError
 from unicos_assistant.engines.times.durations import parse_duration
 from unicos_assistant.server.middleware import AdmissionMiddleware
 from unicos_assistant.server.questions import QuestionEndpoint
 from unicos_assistant.services.messages.emergency import reminder
-from unicos_assistant.views.as_json import Json, as_json
+from unicos_assistant.views.as_json import as_json
 
 _MAX_REPORTED_MISTAKES = 5
 _Name: TypeAlias = Annotated[

@@ -1,1 +1,1 @@
-"""Answers as plain text and as JSON."""
+"""Renders any answer as plain text, JSON or HTML, from its blocks."""

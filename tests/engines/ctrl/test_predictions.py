@@ -10,8 +10,6 @@ from unicos_assistant.adapters.config.settings import PlantSettings, Settings
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.widget import Body, Colour, Corner, Mark, Widget
-from unicos_assistant.views.code_json import trace_fields
-from unicos_assistant.views.code_parts import predicted
 
 SCRIPT = """
 main()
@@ -58,12 +56,12 @@ def test_it_neither_agrees_nor_disagrees_with_the_screen(trace, widget, elements
     answer = trace(widget, **elements)
     warning, alarm = parts(answer)["WarningText"], parts(answer)["AlarmText"]
     assert (warning.value, warning.differs, warning.assumed) == (None, False, ("IOErrorW",))
-    assert "unknown, as the plant does not give IOErrorW" in predicted(warning)
+    assert "unknown, as the plant does not give IOErrorW" in warning.describe()
     assert answer.severity is Severity.UNKNOWN
     assert "is not known: the plant does not give IOErrorW" in answer.conclusion
     assert "differs" not in answer.conclusion
     assert (alarm.value, alarm.assumed) == ("", ())
-    taken = {each["taken"] for each in trace_fields(answer)["edges"] if "Warning" in each["shape"]}
+    taken = {each["taken"] for each in answer.json_fields()["edges"] if "Warning" in each["shape"]}
     assert taken == {None}
     assert {edge.shape for edge in answer.taken} == {alarm.shape}
 

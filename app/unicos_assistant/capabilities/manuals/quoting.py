@@ -9,7 +9,6 @@ from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.text import joined, msg
 from unicos_assistant.engines.language.guardrails import without_instructions
 from unicos_assistant.engines.search.questions import is_of_last_meeting
-from unicos_assistant.views.passages import signature, title_of
 
 _QUOTED_CHARACTERS = 420
 
@@ -28,7 +27,7 @@ def quoted(query: Query, found: Retrieval) -> Retrieval:
         conclusion = msg("This is what the logbook has.")
         gist = [_entry(hit) for hit in found.hits[:3]]
     else:
-        conclusion = msg("See {title}.", title=title_of(best))
+        conclusion = msg("See {title}.", title=best.title)
         gist = [_quotation(best, 3 * _QUOTED_CHARACTERS)]
     return replace(found, conclusion=conclusion, gist=joined(" ", gist))
 
@@ -39,7 +38,7 @@ def _entry(hit: Hit) -> str:
     quotations = (
         msg(
             "{name}: {state}",
-            name=signature(each),
+            name=each.signature,
             state=_quotation(replace(hit, passage=each), _QUOTED_CHARACTERS // 2),
         )
         for each in passages

@@ -11,7 +11,6 @@ from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.language.plain import tags_in
 from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
 from unicos_assistant.engines.search.words import terms
-from unicos_assistant.views.passages import title_of
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
@@ -57,7 +56,7 @@ def related_passages(services: "Services", query: Query) -> Retrieval | None:
     if not found.hits or found.could_not_look:
         return None
     return replace(
-        found, conclusion=msg("The manuals may help: see {title}.", title=title_of(found.hits[0]))
+        found, conclusion=msg("The manuals may help: see {title}.", title=found.hits[0].title)
     )
 
 

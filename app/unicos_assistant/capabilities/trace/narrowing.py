@@ -18,7 +18,6 @@ from unicos_assistant.domain.text import joined, msg, sentences
 from unicos_assistant.domain.widget import Corner
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.ctrl.gap_wording import gaps_notice
-from unicos_assistant.views.code_parts import parts_of
 
 _MAX_PARTS = 3
 _USUAL_SHAPE_NAMES: dict[ShapeRole, str] = {
@@ -93,12 +92,12 @@ def _writes_letter(edge: Edge, letter: WantedLetter, profile: Profile) -> bool:
 
 
 def _sources(trace: Trace) -> str:
-    parts = parts_of(trace)
+    parts = trace.outputs()
     said = [
-        msg("{part} comes from {sources}", part=str(part), sources=joined("; ", part.sources))
+        msg("{part} comes from {sources}", part=part.name, sources=joined("; ", part.sources))
         for part in parts[:_MAX_PARTS]
     ]
     first = msg("On {target}, {sources}.", target=trace.target, sources=joined(". ", said))
-    if rest := [str(part) for part in parts[_MAX_PARTS:]]:
+    if rest := [part.name for part in parts[_MAX_PARTS:]]:
         return sentences(first, msg("The details also give {parts}.", parts=listed(rest)))
     return first

@@ -1,45 +1,57 @@
-"""A chain of cause and effect, drawn as a graph whose every node can be asked about."""
+"""Draws a chain of cause and effect as a graph, whose every node can be asked about."""
 
 import itertools
-from collections.abc import Callable, Sequence
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
+from unicos_assistant.desktop.blocks.context import BlockContext
 from unicos_assistant.desktop.theme import current_theme
-from unicos_assistant.desktop.widgets import STRETCH, button, column, label, row
-from unicos_assistant.domain.diagnosis import Event
-from unicos_assistant.domain.wording import clock_time, shortened
+from unicos_assistant.desktop.widgets import STRETCH, column, framed, label, row, rule
+from unicos_assistant.domain.blocks import Chain, TimedEvent
+from unicos_assistant.domain.text import joined, msg
+from unicos_assistant.domain.wording import clock_time, labelled, shortened
 
-_RAIL = 22
-_LONGEST_NAME = 26
+_ARROW_MARGIN = 22
+_MAX_NAME_LENGTH = 26
 
 
-class Chain(QWidget):
-    def __init__(self, events: Sequence[Event], now: datetime, ask: Callable[[str], None]) -> None:
+def chain_widget(chain: Chain, context: BlockContext) -> QWidget:
+    heading = context.label(chain.card_heading or chain.heading, "strong")
+    lines = column(rule(), heading, ChainGraph(chain, context))
+    if chain.next_check:
+        lines.addWidget(context.label(chain.next_check, "muted"))
+    return framed(lines)
+
+
+class ChainGraph(QWidget):
+    """Shows each event under a button for its device, with arrows between them in the margin."""
+
+    def __init__(self, chain: Chain, context: BlockContext) -> None:
         super().__init__()
+        self._context, self._now = context, chain.now
         self._nodes: list[QPushButton] = []
-        layout = column(*(self._step(event, now, ask) for event in events), spacing=10)
-        layout.setContentsMargins(_RAIL, 0, 0, 0)
+        layout = column(*map(self._event_layout, chain.events), spacing=10)
+        layout.setContentsMargins(_ARROW_MARGIN, 0, 0, 0)
         self.setLayout(layout)
 
-    def _step(self, event: Event, now: datetime, ask: Callable[[str], None]) -> QBoxLayout:
-        node = button(
-            shortened(event.alias, _LONGEST_NAME),
-            partial(ask, event.alias),
+    def _event_layout(self, event: TimedEvent) -> QBoxLayout:
+        context = self._context
+        node = context.button(
+            shortened(event.device, _MAX_NAME_LENGTH),
+            partial(context.diagnose, event.device),
             "node" if self._nodes else "root",
+            spoken=msg("{name}. Ask about it", name=labelled(event.device, event.marked_text)),
         )
-        node.setAccessibleName(f"{event.alias}: {event.marked_what}. Ask about it")
         self._nodes.append(node)
-        time = label(clock_time(event.at, now) if event.at else "", "small", wraps=False)
-        evidence = " · ".join(filter(None, [event.evidence, "unverified" * event.is_unverified]))
-        step = column(row(node, STRETCH, time), label(event.what), spacing=2)
-        if evidence:
-            step.addWidget(label(evidence, "small"))
-        return step
+        time = label(clock_time(event.at, self._now) if event.at else "", "small", wraps=False)
+        lines = column(row(node, STRETCH, time), context.label(event.text), spacing=2)
+        doubt = msg("unverified") if event.is_unverified else ""
+        if evidence := joined(" · ", [event.evidence, doubt]):
+            lines.addWidget(context.label(evidence, "small"))
+        return lines
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         theme = current_theme()

@@ -6,13 +6,15 @@ from typing import Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.widgets import STRETCH, button, column, row
+from unicos_assistant.domain.text import msg
+from unicos_assistant.views.language import Translator
 
 _Item = TypeVar("_Item")
-_PAGE = 20
+_PAGE_SIZE = 20
 
 
 class Paged(QWidget, Generic[_Item]):
-    """A long list, a page at a time: a flood has thousands of lines."""
+    """Shows a long list a page at a time, since an alarm flood has thousands of lines."""
 
     def __init__(
         self,
@@ -20,12 +22,15 @@ class Paged(QWidget, Generic[_Item]):
         build: Callable[[_Item], QWidget],
         first: int,
         spacing: int = 4,
+        *,
+        translate: Translator = str,
     ) -> None:
+        """`first` is the number of items that are shown before any more are asked for."""
         super().__init__()
-        self._items, self._build = items, build
+        self._items, self._build, self._translate = items, build, translate
         self.shown = 0
         self._rows = column(spacing=spacing)
-        self._more = button("", lambda: self._show_up_to(self.shown + _PAGE), "link")
+        self._more = button("", lambda: self._show_up_to(self.shown + _PAGE_SIZE), "link")
         self.setLayout(column(self._rows, self._more, spacing=6))
         self._show_up_to(first)
 
@@ -34,16 +39,22 @@ class Paged(QWidget, Generic[_Item]):
             self._rows.addWidget(self._build(item))
             self.shown += 1
         left = len(self._items) - self.shown
-        self._more.setText(f"Show {min(left, _PAGE)} more" + f" of {left:,}" * (left > _PAGE))
+        if left > _PAGE_SIZE:
+            caption = msg("Show {count} more of {left:,}", count=_PAGE_SIZE, left=left)
+        else:
+            caption = msg("Show {count} more", count=left)
+        self._more.setText(self._translate(caption))
         self._more.setVisible(left > 0)
 
 
 class Fold(QWidget):
+    """A heading that opens and closes its content, which is built when it is first opened."""
+
     def __init__(
         self, heading: str, build: Callable[[], QWidget], *, is_open: bool = False
     ) -> None:
         super().__init__()
-        self._heading, self._build = heading, build
+        self._heading, self._build = heading.replace("&", "&&"), build
         self._content: QWidget | None = None
         self._is_open = False
         self._toggle = button("", lambda: self._set_open(not self._is_open), "fold")
@@ -52,7 +63,7 @@ class Fold(QWidget):
         self._set_open(is_open)
 
     def renew(self) -> None:
-        """What it holds has changed."""
+        """Builds the content again, since it has changed."""
         if self._content:
             self._content.hide()
             self._content.deleteLater()

@@ -1,66 +1,74 @@
-"""A draft for the operator to edit, and what became of the messages that were confirmed."""
+"""Draws the people to call, a draft for the operator to edit, and what became of a message."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from unicos_assistant.desktop.blocks.folding import Fold, Paged
-from unicos_assistant.desktop.widgets import (
-    STRETCH,
-    button,
-    column,
-    framed,
-    label,
-    row,
-    rule,
-    with_sign,
-)
-from unicos_assistant.domain.messages import Contact, Delivery, Draft, Message, Purpose
-from unicos_assistant.views.shift import contact_words, message_words
+from unicos_assistant.desktop.blocks.context import BlockActions, BlockContext
+from unicos_assistant.desktop.blocks.folding import Fold
+from unicos_assistant.desktop.widgets import STRETCH, column, framed, label, row, rule, with_sign
+from unicos_assistant.domain.blocks import ContactList, DeliveryReport, DraftForm
+from unicos_assistant.domain.messages import Delivery, Draft, Purpose
+from unicos_assistant.domain.text import msg, msg_context
+
+_TEXT_HEIGHT = 170
 
 
-def contact_list(contacts: Sequence[Contact]) -> QWidget:
-    lines = [
-        label(contact_words(each), "" if place else "strong") for place, each in enumerate(contacts)
-    ]
-    for line in lines:
-        line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+def contact_list_widget(block: ContactList, context: BlockContext) -> QWidget:
+    lines = (
+        context.selectable_label(contact.description, "" if place else "strong")
+        for place, contact in enumerate(block.contacts)
+    )
     return framed(column(*lines, spacing=2))
 
 
 class Composer(QWidget):
-    """Only its button sends: Enter in a field does not."""
+    """Lets the operator edit a draft. Only its button sends it: Enter in a field does not."""
 
-    def __init__(self, draft: Draft, destination: str, send: Callable[[Draft], None]) -> None:
+    def __init__(self, block: DraftForm, context: BlockContext) -> None:
         super().__init__()
-        self._draft, self._send = draft, send
+        draft, translate = block.draft, context.translate
+        self._draft = draft
         self.to, self.author, self.subject = map(QLineEdit, (draft.to, draft.author, draft.subject))
-        self.to.setPlaceholderText("The usual channel")
+        self.to.setPlaceholderText(translate(msg("The usual channel")))
         self.subject.setCursorPosition(0)
         self.text = QPlainTextEdit(tabChangesFocus=True)
-        self.text.setAccessibleName("Message")
+        self.text.setAccessibleName(translate(msg_context("form", "Message")))
         self.text.setPlainText(draft.text)
-        self.text.setFixedHeight(170)
-        self._kept = [QCheckBox(f"Attach {each.name}") for each in draft.attachments]
-        for box in self._kept:
+        self.text.setFixedHeight(_TEXT_HEIGHT)
+        self._attachment_boxes = [
+            QCheckBox(translate(msg("Attach {name}", name=each.name))) for each in draft.attachments
+        ]
+        for box in self._attachment_boxes:
             box.setChecked(True)
-        form, is_call = QFormLayout(), draft.purpose is Purpose.CALL
-        for name, field in [("To", self.to)] * is_call + [
-            ("From", self.author),
-            ("Subject", self.subject),
-        ]:
-            form.addRow(name, field)
-        confirm = button("Send" if is_call else "Write the entry", self._confirm, "primary")
-        where = label(f"Through {destination}" if is_call else f"Into {destination}", "small")
-        self.setLayout(column(rule(), form, self.text, *self._kept, row(where, confirm), spacing=6))
+        form = QFormLayout()
+        if draft.purpose is Purpose.CALL:
+            form.addRow(translate(msg_context("form", "To")), self.to)
+            caption, where = (
+                msg("Send"),
+                msg("Through {destination}", destination=block.destination),
+            )
+        else:
+            caption = msg("Write the entry")
+            where = msg("Into {destination}", destination=block.destination)
+        form.addRow(translate(msg_context("form", "From")), self.author)
+        form.addRow(translate(msg_context("form", "Subject")), self.subject)
+        footer = row(context.label(where, "small"))
+        if send := context.actions.send_draft:
+            footer.addWidget(context.button(caption, partial(self._confirm, send), "primary"))
+        self._column = column(rule(), form, self.text, *self._attachment_boxes, footer, spacing=6)
+        self.setLayout(self._column)
 
-    def _confirm(self) -> None:
-        pairs = zip(self._draft.attachments, self._kept, strict=True)
+    def add_warning(self, warning: QWidget) -> None:
+        """Puts a warning above the fields."""
+        self._column.insertWidget(0, warning)
+
+    def _confirm(self, send: Callable[[Draft], None]) -> None:
+        pairs = zip(self._draft.attachments, self._attachment_boxes, strict=True)
         self.setEnabled(False)
-        self._send(
+        send(
             replace(
                 self._draft,
                 to=self.to.text().strip(),
@@ -72,35 +80,36 @@ class Composer(QWidget):
         )
 
 
-def message_list(
-    messages: Sequence[Message], again: Callable[[int], None], withdraw: Callable[[int], None]
-) -> QWidget:
-    def entry(message: Message) -> QWidget:
-        lines = column(
-            label(message_words(message), "strong"),
-            label(f"{message.confirmed_at.astimezone():%Y-%m-%d %H:%M}. {message.detail}", "muted"),
-            Fold("The message", partial(label, message.draft.text, "quote")),
-            spacing=2,
-        )
-        for reply in message.replies:
-            lines.addWidget(
-                label(f"{reply.author} replied at {reply.at.astimezone():%H:%M}", "small")
-            )
-            lines.addWidget(label(reply.text, "quote"))
-        offers = {
-            Delivery.QUEUED: {"Try now": again, "Withdraw": withdraw},
-            Delivery.FAILED: {"Try again": again},
-            Delivery.UNCONFIRMED: {"Send again; it may arrive twice": again},
-        }.get(message.state, {})
-        lines.addLayout(
-            row(
-                *(
-                    button(text, partial(act, message.number), "link")
-                    for text, act in offers.items()
-                ),
-                STRETCH,
-            )
-        )
-        return framed(column(rule(), with_sign(message.state.severity, lines)))
+def delivery_report_widget(block: DeliveryReport, context: BlockContext) -> QWidget:
+    message = block.message
+    lines = column(
+        context.label(message.headline, "strong"),
+        context.label(message.status_line, "muted"),
+        Fold(context.translate(msg("The message")), partial(label, message.draft.text, "quote")),
+        spacing=2,
+    )
+    for reply in message.replies:
+        time = f"{reply.at.astimezone():%H:%M}"
+        byline = msg("{author} replied at {time}", author=reply.author, time=time)
+        lines.addWidget(context.label(byline, "small"))
+        lines.addWidget(label(reply.text, "quote"))
+    links = (
+        context.button(caption, partial(action, message.number), "link")
+        for caption, action in _follow_ups(message.state, context.actions).items()
+        if action
+    )
+    lines.addLayout(row(*links, STRETCH))
+    return framed(column(rule(), with_sign(message.state.severity, lines)))
 
-    return Paged(messages, entry, 5)
+
+def _follow_ups(state: Delivery, actions: BlockActions) -> dict[str, Callable[[int], None] | None]:
+    """Returns what can be done with a message in this state, by the caption of its button."""
+    match state:
+        case Delivery.QUEUED:
+            return {msg("Try now"): actions.send_again, msg("Withdraw"): actions.withdraw}
+        case Delivery.FAILED:
+            return {msg("Try again"): actions.send_again}
+        case Delivery.UNCONFIRMED:
+            return {msg("Send again; it may arrive twice"): actions.send_again}
+        case Delivery.SENT:
+            return {}

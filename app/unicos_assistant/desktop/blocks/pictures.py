@@ -1,4 +1,4 @@
-"""The pictures on a card: one widget enlarged, and the numbered overview of many."""
+"""Draws pictures on a card: a figure, one widget enlarged, and the numbered overview of many."""
 
 import math
 
@@ -6,15 +6,27 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from unicos_assistant.desktop.blocks.context import BlockContext
 from unicos_assistant.desktop.images import to_image
-from unicos_assistant.domain.answer import Decoding
+from unicos_assistant.desktop.widgets import column, framed
+from unicos_assistant.domain.blocks import Figure, WidgetPicture
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
+from unicos_assistant.domain.text import msg
 
-_MOST_ZOOM = 4
-_MOST_NUMBERS = 30
-_TALLEST_OVERVIEW = 280
-_KEPT_WIDTH = 1400
+_MAX_ZOOM = 4
+_MAX_NUMBERS = 30
+_MAX_OVERVIEW_HEIGHT = 280
+_MAX_KEPT_WIDTH = 1400
+_FIGURE_WIDTH = 270
+
+
+def figure_widget(figure: Figure, context: BlockContext) -> QWidget:
+    caption = context.translate(figure.caption)
+    layout = column(Crop(figure.picture, _FIGURE_WIDTH, caption), spacing=2)
+    if caption:
+        layout.addWidget(context.label(caption, "small"))
+    return framed(layout)
 
 
 def _rect(box: Box) -> QRectF:
@@ -28,15 +40,15 @@ def _rounded(area: QRectF) -> QPainterPath:
 
 
 class Crop(QWidget):
-    """Enlarged without smoothing: the operator sees the very pixels that were read."""
+    """Enlarges a picture without smoothing, so that the operator sees the very pixels that were read."""
 
-    def __init__(self, picture: Picture, width: int) -> None:
+    def __init__(self, picture: Picture, width: int, description: str) -> None:
         super().__init__()
         self._image = to_image(picture)
-        zoom = min(width / self._image.width(), width / self._image.height(), _MOST_ZOOM)
+        zoom = min(width / self._image.width(), width / self._image.height(), _MAX_ZOOM)
         self._size = self._image.size() * zoom
         self.setFixedSize(width, max(self._size.height(), 40))
-        self.setAccessibleName("The widget, enlarged")
+        self.setAccessibleName(description)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         area = QRectF(QPointF(), self._size.toSizeF())
@@ -53,52 +65,56 @@ class Crop(QWidget):
 
 
 class Overview(QWidget):
-    picked = Signal(int)
-    """The index of a reading."""
+    """Shows the capture with its widgets numbered, and reports a click on one."""
 
-    def __init__(self, decoding: Decoding) -> None:
+    picked = Signal(int)
+    """Carries the index of the reading that was clicked."""
+
+    def __init__(self, block: WidgetPicture, context: BlockContext) -> None:
         super().__init__()
-        extents = [reading.widget.extent for reading in decoding.readings]
+        extents = [reading.widget.extent for reading in block.readings]
         area = extents[0]
         for extent in extents:
             area = area.union(extent)
         rows, columns = area.grown(24).slices
-        self._image = to_image(decoding.picture[rows, columns])
+        self._image = to_image(block.picture[rows, columns])
         self._size = self._image.size()
-        if self._size.width() > _KEPT_WIDTH:
+        if self._size.width() > _MAX_KEPT_WIDTH:
             self._image = self._image.scaledToWidth(
-                _KEPT_WIDTH, Qt.TransformationMode.SmoothTransformation
+                _MAX_KEPT_WIDTH, Qt.TransformationMode.SmoothTransformation
             )
         self._boxes = [
-            reading.widget.body.box.moved(-columns.start, -rows.start)
-            for reading in decoding.readings
+            reading.widget.body.box.moved(-columns.start, -rows.start) for reading in block.readings
         ]
-        self._troubled = sum(reading.severity.needs_attention for reading in decoding.readings)
+        self._attention_count = sum(reading.severity.needs_attention for reading in block.readings)
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("The capture, with its widgets numbered")
+        self.setAccessibleName(context.translate(msg("The capture, with its widgets numbered")))
 
     def _zoom(self, width: int) -> float:
-        return min(width / self._size.width(), _TALLEST_OVERVIEW / self._size.height(), 2)
+        return min(width / self._size.width(), _MAX_OVERVIEW_HEIGHT / self._size.height(), 2)
 
     def _placed(self, box: Box) -> Box:
         zoom = self._zoom(self.width())
         return box.scaled(zoom).moved((self.width() - self._size.width() * zoom) / 2, 0)
 
     def _paint_number(self, painter: QPainter, index: int) -> None:
-        box, is_troubled = self._placed(self._boxes[index]).grown(2), index < self._troubled
-        painter.setPen(QPen(QColor("white"), 1.5 if is_troubled else 0.6))
+        box, needs_attention = (
+            self._placed(self._boxes[index]).grown(2),
+            index < self._attention_count,
+        )
+        painter.setPen(QPen(QColor("white"), 1.5 if needs_attention else 0.6))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(_rect(box), 2, 2)
-        if index < _MOST_NUMBERS:
+        if index < _MAX_NUMBERS:
             text = str(index + 1)
             tag = _rect(Box.around(max(box.x0 - 5, 9), max(box.y0 - 5, 7), 7 + 6 * len(text), 13))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor("white" if is_troubled else "#1c232d"))
+            painter.setBrush(QColor("white" if needs_attention else "#1c232d"))
             painter.drawRoundedRect(tag, 6, 6)
-            painter.setPen(QColor("#1c232d" if is_troubled else "white"))
+            painter.setPen(QColor("#1c232d" if needs_attention else "white"))
             painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
     def heightForWidth(self, width: int) -> int:
@@ -119,7 +135,7 @@ class Overview(QWidget):
             font.setPixelSize(9)
             font.setBold(True)
             painter.setFont(font)
-            for index in reversed(range(len(self._boxes))):  # The worst last, and so on top.
+            for index in reversed(range(len(self._boxes))):  # The worst is painted on top.
                 self._paint_number(painter, index)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

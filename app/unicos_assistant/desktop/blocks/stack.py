@@ -9,7 +9,7 @@ _MAY_MOVE_CARDS = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Sh
 
 
 class Stack(QWidget):
-    """It measures the cards at its own width only.
+    """Lays the cards out by hand, and measures them at its own width only.
 
     A layout in a scroll area tries several widths, and remembers just the last. Each change to one card
     then sets all the text of all cards again, which stops the window for over 100 ms.
@@ -20,7 +20,7 @@ class Stack(QWidget):
         self._cards, self._spacing = cards, spacing
 
     def take_in(self, card: QWidget) -> None:
-        """One that has been added to the cards."""
+        """Shows a card that has been added to the sequence."""
         card.setParent(self)
         card.show()
 

@@ -6,19 +6,19 @@ from weakref import WeakSet
 
 from unicos_assistant.assistant.replay import replayed
 from unicos_assistant.desktop.blocks.card import Card
-from unicos_assistant.desktop.blocks.causes import Causes
-from unicos_assistant.desktop.blocks.pictures import Crop
 from unicos_assistant.desktop.controllers.base import Controller, dated_file_name
 from unicos_assistant.desktop.controllers.queries import QueryController
-from unicos_assistant.desktop.widgets import column, framed
+from unicos_assistant.desktop.widgets import STRETCH, button, framed, row
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.blocks import Figure
 from unicos_assistant.domain.diagnosis import Diagnosis
+from unicos_assistant.domain.text import msg
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.incidents import Recording
+from unicos_assistant.views.language import in_language
 
 _FILE_FILTER = "Incidents (*.json)"
-_REPLAYED_PICTURE_WIDTH = 270
 
 
 class IncidentController(Controller):
@@ -29,7 +29,7 @@ class IncidentController(Controller):
         self._queries = queries
         self._replayed_cards = WeakSet[Card]()
         panel.presenters[Diagnosis] = self._show_diagnosis
-        panel.conversation.card_actions["Wrong?"] = self._save_wrong_answer
+        panel.conversation.card_actions[msg("Wrong?")] = self._save_wrong_answer
         panel.incident_chosen.connect(lambda path: self.replay(Path(path)))
 
     def replay(self, path: Path) -> None:
@@ -50,10 +50,11 @@ class IncidentController(Controller):
             card.show_answer(diagnosis)
             return
         save = partial(self._save_diagnosis, card, diagnosis)
-        details = column(Causes(diagnosis, card.device_chosen.emit, save))
+        link = button(in_language(msg("Save this incident…"), diagnosis.language), save, "link")
+        figures = []
         if card in self._replayed_cards and card.picture is not None:
-            details.insertWidget(0, Crop(card.picture, _REPLAYED_PICTURE_WIDTH))
-        card.show_answer(diagnosis, framed(details))
+            figures.append(Figure(card.picture))
+        card.show_answer(diagnosis, framed(row(link, STRETCH)), leading=figures)
 
     def _save_diagnosis(self, card: Card, diagnosis: Diagnosis) -> None:
         picture = card.picture

@@ -8,17 +8,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.blocks.card import Card
-from unicos_assistant.desktop.blocks.messages import Composer, contact_list, message_list
+from unicos_assistant.desktop.blocks.context import BlockActions
+from unicos_assistant.desktop.blocks.messages import Composer
 from unicos_assistant.desktop.controllers.base import Controller, dated_file_name
 from unicos_assistant.desktop.controllers.queries import QueryController
 from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.printing import save_report
-from unicos_assistant.desktop.widgets import column, framed, label
+from unicos_assistant.desktop.widgets import label
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Decoding
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Proposed
 from unicos_assistant.domain.query import Query
+from unicos_assistant.domain.text import msg
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.messages.emergency import call_now
 from unicos_assistant.services.pictures import attached
@@ -42,9 +44,9 @@ class MessageController(Controller):
         panel.presenters[Proposed] = self._show_draft
         panel.presenters[Dispatch] = self._show_dispatch
         panel.conversation.card_actions |= {
-            "Call…": self.call,
-            "Log…": self.log,
-            "Report…": self._save_report,
+            msg("Call…"): self.call,
+            msg("Log…"): self.log,
+            msg("Report…"): self._save_report,
         }
         panel.add_menu_item("Call the &expert…", self.call, "Ctrl+E")
         panel.add_menu_item("Write in the lo&gbook…", self.log, "Ctrl+G")
@@ -82,19 +84,10 @@ class MessageController(Controller):
         super().stop()
 
     def _show_draft(self, card: Card, proposed: Proposed) -> None:
-        details = column()
-        if proposed.draft:
-            composer = Composer(
-                proposed.draft,
-                proposed.destination,
-                lambda draft: self._send(card, composer, draft),
-            )
-            if not proposed.emergency:
-                details.addWidget(self._danger_warning(composer))
-            details.addWidget(composer)
-        card.show_answer(proposed, framed(details))
-        if proposed.contacts:
-            card.show_extra(contact_list(proposed.contacts))
+        card.show_answer(proposed, actions=BlockActions(send_draft=partial(self._send, card)))
+        if proposed.draft and not proposed.emergency:
+            composer = card.block_view(Composer)
+            composer.add_warning(self._danger_warning(composer))
 
     def _danger_warning(self, composer: Composer) -> QWidget:
         """Returns a line that shows the emergency number once the operator types words of danger."""
@@ -110,7 +103,9 @@ class MessageController(Controller):
         composer.text.textChanged.connect(lambda: check(composer.text.textCursor().block().text()))
         return warning
 
-    def _send(self, card: Card, composer: Composer, draft: Draft) -> None:
+    def _send(self, card: Card, draft: Draft) -> None:
+        composer = card.block_view(Composer)
+
         def on_refused(reason: str) -> None:
             if self.panel.conversation.holds(card):
                 composer.setEnabled(True)
@@ -123,9 +118,8 @@ class MessageController(Controller):
 
     def _show_dispatch(self, card: Card, dispatch: Dispatch) -> None:
         card.show_progress("")
-        card.show_answer(
-            dispatch, message_list(dispatch.messages, self._send_again, self._withdraw)
-        )
+        actions = BlockActions(send_again=self._send_again, withdraw=self._withdraw)
+        card.show_answer(dispatch, actions=actions)
 
     def _send_again(self, number: int) -> None:
         self._change_outbox(lambda: self.services.post.send_again(number))

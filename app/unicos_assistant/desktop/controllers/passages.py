@@ -1,4 +1,4 @@
-"""Shows and opens the library's passages, and adds related ones to other answers' cards."""
+"""Opens the library's passages, and adds related ones to other answers' cards."""
 
 from functools import partial
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import shiboken6
 
 from unicos_assistant.desktop.blocks.card import Card
-from unicos_assistant.desktop.blocks.passages import mentioned, quotations
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.windows.code_viewer import CodeViewer
 from unicos_assistant.desktop.windows.panel import Panel
@@ -14,7 +13,7 @@ from unicos_assistant.desktop.windows.passage_viewers import PageViewer, TextVie
 from unicos_assistant.domain.answer import Answer, Decoding
 from unicos_assistant.domain.code import Place
 from unicos_assistant.domain.diagnosis import Diagnosis
-from unicos_assistant.domain.knowledge import Collection, Hit, Mentions, Retrieval
+from unicos_assistant.domain.knowledge import Collection, Hit, Mentions
 from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.library.pages import Page, has_pages, page_of
@@ -27,11 +26,8 @@ class PassageController(Controller):
 
     def __init__(self, panel: Panel, services: Services) -> None:
         super().__init__(panel, services, "search")
-        panel.presenters[Retrieval] = self._show_passages
+        panel.conversation.passage_chosen.connect(self.open_passage)
         panel.conversation.answered.connect(self._add_mentions)
-
-    def _show_passages(self, card: Card, found: Retrieval) -> None:
-        card.show_answer(found, quotations(found.hits, self.open_passage) if found.hits else None)
 
     def open_passage(self, hit: Hit) -> None:
         """Opens a passage in its file, or in the index's copy if this console cannot open the file."""
@@ -77,7 +73,7 @@ class PassageController(Controller):
 
         def show(mentions: Mentions) -> None:
             if any(mentions) and self.panel.conversation.holds(card):
-                card.show_extra(mentioned(mentions, self.open_passage))
+                card.show_extra(mentions.details())
 
         self.jobs.run(
             lambda: self.services.searcher.mentions(aliases, topic), show, self.panel.show_notice

@@ -13,7 +13,7 @@ from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QImage
 
 from unicos_assistant.desktop.blocks.card import Card, refusal
-from unicos_assistant.desktop.blocks.readings import Readings
+from unicos_assistant.desktop.blocks.context import BlockActions
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.controllers.blink_watch import BlinkWatch
 from unicos_assistant.desktop.controllers.region_selection import CapturedRegion, RegionSelector
@@ -22,7 +22,7 @@ from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.domain.answer import Decoding, Origin, Reading
 from unicos_assistant.domain.picture import Picture
-from unicos_assistant.domain.text import msg
+from unicos_assistant.domain.text import msg, msg_context
 from unicos_assistant.services.assembly import Services
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.services.pictures import check_size
@@ -41,7 +41,6 @@ class _PendingPicture:
 
     card: Card
     steps: list[str]
-    details: Readings | None = None
 
 
 class PictureController(Controller):
@@ -186,12 +185,8 @@ class PictureController(Controller):
         shown, pending.card.picture = pending.card.answer, decoding.picture
         # Rebuilding a card that has not changed would close what the user has opened on it.
         if not (isinstance(shown, Decoding) and _says_the_same(shown, decoding)):
-            pending.details = (
-                Readings(decoding, self._widget_buttons(decoding), pending.details)
-                if decoding.readings
-                else None
-            )
-            pending.card.show_answer(decoding, pending.details)
+            actions = BlockActions(widget_buttons=self._widget_buttons(decoding))
+            pending.card.show_answer(decoding, actions=actions)
         self._finish_steps(pending)
 
     def _widget_buttons(self, decoding: Decoding) -> dict[str, Callable[[Reading], None]]:
@@ -200,9 +195,9 @@ class PictureController(Controller):
 
         buttons: dict[str, Callable[[Reading], None]] = {}
         if self._diagnoser.has_plant:
-            buttons["Why?"] = partial(ask, "why")
+            buttons[msg("Why?")] = partial(ask, "why")
         if self.services.has_code:
-            buttons["Trace"] = partial(ask, "trace")
+            buttons[msg_context("button", "Trace")] = partial(ask, "trace")
         return buttons
 
     def _finish_steps(self, pending: _PendingPicture, *steps: str) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QTimer
 
 from unicos_assistant.desktop.blocks.card import Card, refusal
-from unicos_assistant.desktop.blocks.procedures import Tree
+from unicos_assistant.desktop.blocks.checklist import ChecklistView
+from unicos_assistant.desktop.blocks.context import BlockActions
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.jobs import JobQueue, ignore
 from unicos_assistant.desktop.windows.panel import Panel
@@ -28,7 +29,6 @@ class _ActiveRun(NamedTuple):
 
     execution: "Execution"
     card: Card
-    tree: Tree
 
 
 class ProcedureController(Controller):
@@ -55,11 +55,14 @@ class ProcedureController(Controller):
         self._run_jobs.stop()
 
     def _show_plan(self, card: Card, plan: Plan) -> None:
-        buttons: dict[str, Callable[[], object]] = {"Dry run": partial(self._rehearse, card, plan)}
+        buttons: dict[str, Callable[[], object]] = {
+            msg("Dry run"): partial(self._rehearse, card, plan)
+        }
         if plan.present is not None and not plan.obstacles:
             # It comes after Dry run and not in its place, or a double click would confirm it.
-            buttons["Confirm and run"] = partial(self._confirm, card, plan)
-        card.show_answer(plan, Tree(plan, buttons | {"Save…": partial(self._save, card, plan)}))
+            buttons[msg("Confirm and run")] = partial(self._confirm, card, plan)
+        buttons[msg("Save…")] = partial(self._save, card, plan)
+        card.show_answer(plan, actions=BlockActions(checklist_buttons=buttons))
 
     def _rehearse(self, card: Card, plan: Plan) -> None:
         def show(rehearsed: Plan) -> None:
@@ -81,7 +84,7 @@ class ProcedureController(Controller):
         if self._active:
             self.show_progress(card, "Another procedure is running.")
             return
-        card.show_answer(plan, Tree(plan, {}))
+        card.show_answer(plan)
         self.jobs.run(prepare, partial(self._start, card), partial(self._refuse, card))
 
     def _start(self, card: Card, execution: "Execution") -> None:
@@ -89,12 +92,13 @@ class ProcedureController(Controller):
             self._refuse(card, msg("Another procedure is running, or its card was cleared."))
             return
         runner, progress = execution.runner, execution.progress()
-        tree = Tree(
-            progress, {"Pause": lambda: runner.pause(not runner.is_paused), "Abort": runner.abort}
-        )
-        self._active = _ActiveRun(execution, card, tree)
+        buttons: dict[str, Callable[[], object]] = {
+            "Pause": lambda: runner.pause(not runner.is_paused),
+            "Abort": runner.abort,
+        }
+        self._active = _ActiveRun(execution, card)
         card.is_pinned = True
-        card.show_answer(progress, tree)
+        card.show_answer(progress, actions=BlockActions(checklist_buttons=buttons))
         self._refresh_timer.start()
         self._run_jobs.run(
             execution.run, partial(self._on_ended, card), partial(self._on_ended, card)
@@ -102,10 +106,10 @@ class ProcedureController(Controller):
 
     def _refresh(self) -> None:
         if self._active:
-            execution, card, tree = self._active
+            execution, card = self._active
             progress = execution.progress()
-            tree.show_rows(progress)
-            tree.buttons[0].setText("Resume" if progress.is_paused else "Pause")
+            pause = card.block_view(ChecklistView).buttons[0]
+            pause.setText("Resume" if progress.is_paused else "Pause")
             card.restate(progress)
 
     def _on_ended(self, card: Card, outcome: Progress | str) -> None:
@@ -115,7 +119,7 @@ class ProcedureController(Controller):
         if isinstance(outcome, str):
             self._refuse(card, outcome)
         else:
-            card.show_answer(outcome, Tree(outcome, {}))
+            card.show_answer(outcome)
 
     def _refuse(self, card: Card, reason: str) -> None:
         if self.panel.conversation.holds(card):

@@ -9,19 +9,15 @@ from unicos_assistant.capabilities import dispatch
 from unicos_assistant.capabilities.capability import MenuItem
 from unicos_assistant.capabilities.registry import CAPABILITIES, INTENTS, capability_of
 from unicos_assistant.desktop.blocks.card import Card, refusal
-from unicos_assistant.desktop.blocks.findings import anomaly_details
-from unicos_assistant.desktop.blocks.reports import report_details
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.widgets import button
 from unicos_assistant.desktop.windows.name_box import DevicePicker
 from unicos_assistant.desktop.windows.panel import Panel
-from unicos_assistant.domain.anomalies import Anomalies
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.errors import UnclearNameError
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.query import Query, Selection
-from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.widget import Widget
 from unicos_assistant.services.assembly import Services
@@ -38,12 +34,6 @@ class QueryController(Controller):
         # Each capability has a queue of its own, so that a long trace holds up no diagnosis.
         self._queues = {each.name: JobQueue(each.name) for each in CAPABILITIES}
         self._recordings = WeakKeyDictionary[Card, Services]()
-        panel.presenters[Report] = lambda card, found: card.show_answer(
-            found, report_details(found)
-        )
-        panel.presenters[Anomalies] = lambda card, found: card.show_answer(
-            found, anomaly_details(found)
-        )
         panel.conversation.device_chosen.connect(self._on_device_chosen)
         self._add_menu()
         if services.diagnoser.has_plant:

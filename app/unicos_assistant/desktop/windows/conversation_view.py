@@ -25,6 +25,10 @@ class ConversationView(QScrollArea):
     """Gives a question that a card offered and the user clicked."""
     device_chosen = Signal(object, str)
     """Gives a card, and the name of the device that the user clicked on it."""
+    code_chosen = Signal(object)
+    """Gives a location in the code that the user clicked."""
+    passage_chosen = Signal(object)
+    """Gives a search hit whose citation the user clicked."""
     cleared = Signal()
 
     def __init__(self, max_cards: int) -> None:
@@ -61,6 +65,8 @@ class ConversationView(QScrollArea):
         card.answered.connect(lambda: self.answered.emit(card))
         card.question_chosen.connect(self.question_chosen)
         card.device_chosen.connect(lambda name: self.device_chosen.emit(card, name))
+        card.code_chosen.connect(self.code_chosen)
+        card.passage_chosen.connect(self.passage_chosen)
         self._welcome.hide()
         self.cards.insert(position, card)
         self._stack.take_in(card)

@@ -45,7 +45,7 @@ class Panel(QWidget):
         self.conversation = ConversationView(settings.cards)
         self.menu = QMenu(self)
         self.presenters: dict[type[Answer], Callable[[Card, Any], None]] = {}
-        """How to fill a card, for each class of answer that needs more than its blocks."""
+        """How to fill a card, for each class of answer to which a controller adds buttons."""
         self._width, self._hotkey = settings.width, ""
         self._banner, self._notice = label("", "banner"), label("", "notice")
         self.capture_button = button("Capture", self.capture_asked.emit, "primary")

@@ -20,7 +20,6 @@ from unicos_assistant.desktop.theme import current_theme
 from unicos_assistant.desktop.widgets import STRETCH, as_window, button, column, framed, label, row
 from unicos_assistant.domain.knowledge import Collection, Hit, Passage
 from unicos_assistant.services.library.pages import Page
-from unicos_assistant.views.passages import signature
 
 _PAGE_WIDTH = 880
 _HIGHLIGHT = QColor(255, 226, 110)
@@ -36,7 +35,7 @@ class TextViewer(QPlainTextEdit):
         marked.setBackground(QColor(current_theme().banner))
         cursor, heading, start = self.textCursor(), "", 0
         for each in passages:
-            own_heading = signature(each) if hit.collection is Collection.LOGBOOK else each.heading
+            own_heading = each.signature if hit.collection is Collection.LOGBOOK else each.heading
             if each == hit.passage:
                 start = cursor.position()
             if own_heading != heading:

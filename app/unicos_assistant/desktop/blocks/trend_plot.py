@@ -1,6 +1,4 @@
-"""A signal's history, with the window shaded and the start of a finding marked."""
-
-from datetime import datetime
+"""Plots a signal's history, with the window shaded and the start of a finding marked."""
 
 import numpy as np
 import pyqtgraph
@@ -9,16 +7,15 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from unicos_assistant.desktop.theme import current_theme
-from unicos_assistant.domain.anomalies import Series
+from unicos_assistant.domain.blocks import Trend
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.times import Period
 
 
-def trend_plot(
-    series: Series, window: Period, since: datetime | None, *, is_zoomable: bool
-) -> QWidget:
-    theme = current_theme()
-    start, end = (each.timestamp() if each else 0 for each in window)
+def trend_plot(trend: Trend, *, is_zoomable: bool) -> QWidget:
+    """The plot opens on the window and as long again before it."""
+    theme, series, since = current_theme(), trend.series, trend.since
+    end = (trend.window.end or trend.now).timestamp()
+    start = trend.window.start.timestamp() if trend.window.start else min([end, *series.times[:1]])
     axes = {"bottom": pyqtgraph.DateAxisItem(), "left": pyqtgraph.AxisItem("left")}
     for axis in axes.values():
         axis.setPen(theme.line)
@@ -27,8 +24,8 @@ def trend_plot(
     shade = QColor(theme.accent)
     shade.setAlpha(22)
     plot.addItem(pyqtgraph.LinearRegionItem((start, end), brush=shade, pen=shade, movable=False))
-    # Steps, not slopes: between two samples the archive knows of no change.
-    times = np.repeat(np.append(series.times, max(end, *series.times[-1:])), 2)[1:-1]
+    # The curve has steps and no slopes, since the archive knows of no change between two samples.
+    times = np.repeat(np.append(series.times, max([end, *series.times[-1:]])), 2)[1:-1]
     curve = plot.plot(times, np.repeat(series.values, 2), pen=theme.accent)
     curve.setClipToView(True)
     if since:
