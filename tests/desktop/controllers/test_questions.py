@@ -1,7 +1,7 @@
 import os
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.support.assistants import use_script
 from tests.support.cards import press, text_of, wait_for_text
@@ -12,11 +12,11 @@ from unicos_assistant.desktop.windows.audit_viewer import AuditViewer
 
 def test_a_button_s_answer_can_be_followed_up_and_all_is_audited(qtbot):
     with opened(qtbot) as (panel, controller):
-        controller.box.setText("why is <b>P_203</b> stopped")
+        controller.box.setText("why is P_203 stopped")
         qtbot.keyClick(controller.box, Qt.Key.Key_Return)
         wait_for_text(qtbot, panel, "No device is called P_203")
         press(panel, "P_201")
-        assert "why is <b>P_201</b> stopped" in wait_for_text(qtbot, panel, "The cause is TSH_201")
+        assert "why is P_201 stopped" in wait_for_text(qtbot, panel, "The cause is TSH_201")
         press(panel.conversation.cards[-1], "TSH_201_AL")
         wait_for_text(qtbot, panel, "TSH_201_AL: alarm active")
         controller.ask("and its master?")
@@ -28,6 +28,13 @@ def test_a_button_s_answer_can_be_followed_up_and_all_is_audited(qtbot):
         wait_for_text(qtbot, panel, "3 questions from before")
         panel.conversation.clear()
         qtbot.waitUntil(lambda: not controller.assistant.resume(login())[1])
+
+
+def test_a_question_is_shown_as_it_was_typed(qtbot):
+    with opened(qtbot) as (panel, controller):
+        controller.ask("why is <b>P_201</b> stopped")
+        (shown,) = (each for each in panel.findChildren(QLabel) if "<b>P_201" in each.text())
+        assert shown.textFormat() == Qt.TextFormat.PlainText
 
 
 def test_the_panel_outlives_a_hung_model_a_killed_one_and_a_rush(qtbot, monkeypatch):
