@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QPushButton
 
 from tests.support.blocks import HIT, LOCATION, answer_with, reply_with, samples
 from tests.support.cards import press, text_of
+from unicos_assistant.desktop.blocks.card import Card
 from unicos_assistant.desktop.blocks.checklist import ChecklistView
 from unicos_assistant.desktop.blocks.choices import WrappingLink
 from unicos_assistant.desktop.blocks.context import BlockActions
@@ -142,3 +143,17 @@ def test_a_fold_s_heading_is_shown_as_it_was_written(qtbot, card):
     assert "▾ Cooling && Ventilation (1)" in [
         each.text() for each in card.findChildren(QPushButton)
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.usefixtures("window")
+def test_the_buttons_under_an_answer_fit_a_narrow_panel(qtbot, language):
+    captions = [msg("Wrong?"), msg("Call…"), msg("Log…"), msg("Report…")]
+    card = Card("", dict.fromkeys(captions, print))
+    qtbot.addWidget(card)
+    card.show_answer(answer_with(language=language))
+    card.setFixedWidth(310)
+    card.show()
+    qtbot.wait(10)
+    for each in card.findChildren(QPushButton):
+        assert each.width() >= each.fontMetrics().horizontalAdvance(each.text())

@@ -78,9 +78,9 @@ class Card(QFrame):
             caption: button(caption, partial(action, self), "link")
             for caption, action in offers.items()
         }
-        self._offers = framed(row(*self._offer_buttons.values(), spacing=2))
+        self._offers = framed(row(*self._offer_buttons.values(), spacing=0))
         self._copy = button("", self.copy_text, "link")
-        buttons = row(self._offers, STRETCH, self._copy)
+        buttons = row(self._offers, STRETCH, self._copy, spacing=0)
         self._footer = framed(column(self._source, self._progress, buttons, spacing=2))
         self._heading = framed(column(self._question, self._understood, spacing=2))
         lower_parts = (self._details, self._extra, self._assurance, self._footer)

@@ -27,6 +27,12 @@ def blocks_widget(sequence: Iterable[Block], context: BlockContext) -> QWidget:
     """Stacks the blocks, with a line above the first list. Other blocks draw their own lines."""
     layout, has_line = column(spacing=6), False
     for block in sequence:
+        if (
+            layout.count()
+            and _is_list(block)
+            and not (has_line and isinstance(block, blocks.Section))
+        ):
+            layout.addSpacing(4)  # A fold has padding of its own.
         if not has_line and _is_list(block):
             layout.addWidget(rule())
             has_line = True

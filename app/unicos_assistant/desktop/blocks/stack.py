@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 _MAY_MOVE_CARDS = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
 
 
-class Stack(QWidget):
+class CardStack(QWidget):
     """Lays the cards out by hand, and measures them at its own width only.
 
     A layout in a scroll area tries several widths, and remembers just the last. Each change to one card
@@ -19,7 +19,7 @@ class Stack(QWidget):
         super().__init__()
         self._cards, self._spacing = cards, spacing
 
-    def take_in(self, card: QWidget) -> None:
+    def add(self, card: QWidget) -> None:
         """Shows a card that has been added to the sequence."""
         card.setParent(self)
         card.show()

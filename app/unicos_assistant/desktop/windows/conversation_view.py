@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from unicos_assistant.desktop.blocks.card import Card
-from unicos_assistant.desktop.blocks.stack import Stack
+from unicos_assistant.desktop.blocks.stack import CardStack
 from unicos_assistant.desktop.theme import app_icon
 from unicos_assistant.desktop.widgets import STRETCH, column, framed, label, row
 
@@ -40,7 +40,7 @@ class ConversationView(QScrollArea):
         self._followed: Card | None = None
         self._hotkey = label("", "key", wraps=False)
         self._welcome = self._make_welcome()
-        self._stack = Stack(self.cards, _MARGIN)
+        self._stack = CardStack(self.cards, _MARGIN)
         page = column(spacing=0)
         page.addWidget(self._welcome, 100)
         page.addWidget(self._stack)
@@ -69,7 +69,7 @@ class ConversationView(QScrollArea):
         card.passage_chosen.connect(self.passage_chosen)
         self._welcome.hide()
         self.cards.insert(position, card)
-        self._stack.take_in(card)
+        self._stack.add(card)
         self._drop_all_but(self.max_cards)
         self._follow_soon()
         return card
