@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from unicos_assistant.adapters.config.settings import Settings
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.code import CodeLocation
 from unicos_assistant.engines.ctrl.library import Library
 from unicos_assistant.engines.ctrl.subjects import of_file
 from unicos_assistant.engines.ctrl.tracing.driver import trace_subject
@@ -49,7 +49,7 @@ def _panels(name: str, library: Library) -> None:
     One counts as animated if it connects a DPE itself, or if an edge is found in it.
     """
     seconds, stopped = [], 0
-    writes: dict[tuple[Place, str, str], bool] = {}
+    writes: dict[tuple[CodeLocation, str, str], bool] = {}
     for path, file in library.files.items():
         if file.kind != "panel":
             continue

@@ -8,9 +8,10 @@ from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.assistant.emergency import fallback_reply
 from unicos_assistant.domain.anomalies import Anomalies, Anomaly, Finding
-from unicos_assistant.domain.answer import Answer, Decoding, Origin, Reading, Statement
-from unicos_assistant.domain.code import Edge, Trace
+from unicos_assistant.domain.answer import Answer, Origin
+from unicos_assistant.domain.code import Edge
 from unicos_assistant.domain.danger import is_life_at_risk
+from unicos_assistant.domain.decoding import Decoding, Reading, Statement
 from unicos_assistant.domain.diagnosis import Cause, Diagnosis, Event, Kind, Verdict
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import (
@@ -25,6 +26,7 @@ from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period
+from unicos_assistant.domain.trace import Trace
 from unicos_assistant.services.assembly import Services, build_services
 from unicos_assistant.services.decoding import Capture
 from unicos_assistant.views.as_html import as_html

@@ -15,7 +15,7 @@ from unicos_assistant.adapters.config.locations import RESOURCES, models_folder
 from unicos_assistant.adapters.inference.chat.calls import Call, ModelSource
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.domain.addresses import Endpoint
-from unicos_assistant.domain.checks import Result
+from unicos_assistant.domain.checks import CheckStatus
 from unicos_assistant.domain.widget import Corner
 from unicos_assistant.services.doctor import remote
 from unicos_assistant.services.models import Models
@@ -71,7 +71,7 @@ def test_a_failure_is_told_with_the_server_s_explanation(server, name, said):
         reply_of(server, name, "sesame")
 
 
-@pytest.mark.parametrize(("text", "result"), [("Yes.", Result.OK), ("", Result.FAILED)])
+@pytest.mark.parametrize(("text", "result"), [("Yes.", CheckStatus.OK), ("", CheckStatus.FAILED)])
 def test_doctor_looks_at_the_text(monkeypatch, text, result):
     with Stub(Ollama(text)) as server:
         use_model(monkeypatch, chat="auto", url=server.url)

@@ -9,11 +9,11 @@ from unicos_assistant.adapters.config.profiles import load_profile
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.capabilities import dispatch
 from unicos_assistant.capabilities.decode.query import read_question
-from unicos_assistant.domain.answer import Decoding
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.text import translated
-from unicos_assistant.domain.widget import Body, Colour, Corner, Fill, Mark, Shape, Widget
+from unicos_assistant.domain.widget import Body, Colour, Corner, CornerMark, Fill, Shape, Widget
 from unicos_assistant.engines.recognition.explanation import conclude, explain
 from unicos_assistant.services.assembly import Services
 
@@ -24,7 +24,7 @@ BOX = Box(10, 10, 30, 30)
 
 def widget(alias, colour="green", shape="valve", fill="full", unreadable=(), **corners):
     marks = {
-        Corner(corner): Mark(mark.split()[0], Colour(mark.split()[1]))
+        Corner(corner): CornerMark(mark.split()[0], Colour(mark.split()[1]))
         for corner, mark in corners.items()
     }
     body = Body(BOX, Shape(shape), Colour(colour), Fill(fill))

@@ -8,18 +8,19 @@ import numpy as np
 
 from unicos_assistant.domain import blocks
 from unicos_assistant.domain.anomalies import Series
-from unicos_assistant.domain.answer import Answer, Origin, Reading, Statement
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.answer import Answer, Origin
+from unicos_assistant.domain.code import CodeLocation
+from unicos_assistant.domain.decoding import Reading, Statement
 from unicos_assistant.domain.dialogue import Confidence, Focus, Reply, Route
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.knowledge import Collection, Hit, Passage
-from unicos_assistant.domain.messages import Contact, Delivery, Draft, Message, Purpose
+from unicos_assistant.domain.messages import Contact, Delivery, Draft, OutboxMessage, Purpose
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.widget import Body, Colour, Fill, Shape, Widget
 
 NOW = datetime(2026, 3, 3, 3, 12, tzinfo=UTC)
-LOCATION = Place(Path("libs/valve.ctl"), 12)
+LOCATION = CodeLocation(Path("libs/valve.ctl"), 12)
 HIT = Hit(Collection.DOCS, "manuals/pump.pdf", Passage("Vent the casing.", page=4))
 
 
@@ -51,7 +52,7 @@ def samples(text):
         blocks.DataFlow((blocks.CodeOutput("Body.fill", "Body", (text,), (branch,)),)),
         blocks.ContactList((Contact("*", text, "000 101"),)),
         blocks.DraftForm(draft, text),
-        blocks.DeliveryReport(Message(1, draft, NOW, Delivery.QUEUED, text)),
+        blocks.DeliveryReport(OutboxMessage(1, draft, NOW, Delivery.QUEUED, text)),
     ]
 
 

@@ -15,7 +15,7 @@ from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Commentary, Route, Step, Withheld
 from unicos_assistant.domain.outcome import Outcome, Result
-from unicos_assistant.domain.reports import Line, Part, Report
+from unicos_assistant.domain.reports import Report, ReportLine, ReportSection
 from unicos_assistant.domain.sequences import MappedSequence
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg
@@ -125,7 +125,9 @@ def test_a_french_reply_s_text_has_its_advice():
 
 
 def test_the_keys_of_a_french_report_stay_english():
-    section = Part(msg("Ruled out"), (Line("P_1", msg("just now"), Severity.NORMAL),))
+    section = ReportSection(
+        msg("Ruled out"), (ReportLine("P_1", msg("just now"), Severity.NORMAL),)
+    )
     report = Report(**vars(answer_with(language="fr")), parts=(section,))
     assert as_json(report)["parts"]["Ruled out"][0]["text"] == "à l'instant"
     assert "Écarté" in as_text(report)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from training.drawings.random_widgets import alias_inside
 from training.drawings.scenes import DrawnWidget, Scene
-from unicos_assistant.domain.widget import Colour, Corner, Mark, Rgb, Widget
+from unicos_assistant.domain.widget import Colour, Corner, CornerMark, Rgb, Widget
 from unicos_assistant.simulator.decorations import INKS
 
 _COLOURS: dict[Rgb, Colour] = {ink: colour for colour, ink in INKS.items()}
@@ -65,7 +65,9 @@ def _judge(drawn: DrawnWidget, read: Widget) -> ReadingOutcome:
         return ReadingOutcome.WRONG
     for corner in set(Corner) - read.unreadable_corners:
         mark = drawn.art.marks.get(corner)
-        if read.marks.get(corner) != (Mark(mark.text, _COLOURS[mark.colour]) if mark else None):
+        if read.marks.get(corner) != (
+            CornerMark(mark.text, _COLOURS[mark.colour]) if mark else None
+        ):
             return ReadingOutcome.WRONG
     return (
         ReadingOutcome.RIGHT if set(read.unreadable) <= drawn.covered else ReadingOutcome.ABSTAINED

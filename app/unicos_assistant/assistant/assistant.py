@@ -13,8 +13,8 @@ from unicos_assistant.adapters.storage.conversations import Conversations
 from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.assistant.emergency import emergency_reply, unrecorded_reply
 from unicos_assistant.assistant.supervisor import Supervisor
-from unicos_assistant.domain.answer import Decoding
 from unicos_assistant.domain.danger import is_life_at_risk
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.dialogue import Flag, Focus, NoDraft, Reply, Route, Turn
 from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.outcome import Outcome

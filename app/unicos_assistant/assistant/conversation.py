@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from unicos_assistant.capabilities.registry import intent_that_gave
-from unicos_assistant.domain.answer import Answer, Decoding
+from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.dialogue import Focus, Route
 from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.subjects import subjects_of

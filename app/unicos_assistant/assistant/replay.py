@@ -7,7 +7,8 @@ from unicos_assistant.assistant.assistant import Assistant
 from unicos_assistant.assistant.conversation import Conversation
 from unicos_assistant.capabilities import dispatch
 from unicos_assistant.capabilities.registry import intent_that_gave
-from unicos_assistant.domain.answer import Answer, Decoding, Origin
+from unicos_assistant.domain.answer import Answer, Origin
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.query import Query

@@ -22,7 +22,7 @@ from unicos_assistant.domain.errors import AssistantError, BadInputError, CouldN
 if TYPE_CHECKING:
     from unicos_assistant.assistant.assistant import Assistant
     from unicos_assistant.assistant.conversation import Conversation
-    from unicos_assistant.domain.answer import Decoding
+    from unicos_assistant.domain.decoding import Decoding
     from unicos_assistant.domain.dialogue import Reply
 
 

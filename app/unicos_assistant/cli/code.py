@@ -53,7 +53,7 @@ def trace(
 
 def _only_part(answer: "Answer", part: str) -> "Answer":
     """Keeps the edges of one shape of a trace, or of one property of that shape."""
-    from unicos_assistant.domain.code import Trace
+    from unicos_assistant.domain.trace import Trace
     from unicos_assistant.domain.wording import listed
 
     if not isinstance(answer, Trace):

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from unicos_assistant.cli.interrupts import on_interrupt
-from unicos_assistant.domain.knowledge import Watcher
+from unicos_assistant.domain.knowledge import IndexObserver
 
 
 @contextmanager
-def watched() -> Iterator[Watcher]:
+def watched() -> Iterator[IndexObserver]:
     """Gives a watcher whose reports draw a progress bar, if standard error is a terminal."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -32,7 +32,7 @@ def watched() -> Iterator[Watcher]:
 
     with on_interrupt(stop.set):
         try:
-            yield Watcher(report, stop)
+            yield IndexObserver(report, stop)
         finally:
             if bar.live.is_started:
                 bar.stop()

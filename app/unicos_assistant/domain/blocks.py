@@ -20,10 +20,10 @@ from unicos_assistant.domain.wording import marked_unverified
 
 if TYPE_CHECKING:  # These modules define answers, which are made of blocks.
     from unicos_assistant.domain.anomalies import Series
-    from unicos_assistant.domain.answer import Reading
-    from unicos_assistant.domain.code import Place
+    from unicos_assistant.domain.code import CodeLocation
+    from unicos_assistant.domain.decoding import Reading
     from unicos_assistant.domain.knowledge import Hit
-    from unicos_assistant.domain.messages import Contact, Draft, Message
+    from unicos_assistant.domain.messages import Contact, Draft, OutboxMessage
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Entry:
     text: str = ""
     note: str = ""
     severity: Severity | None = None
-    location: Place | None = None
+    location: CodeLocation | None = None
     """A line of code that the panel offers to open."""
 
 
@@ -271,7 +271,7 @@ class SourceCode:
 
     text: str = ""
     name: str = ""
-    location: Place | None = None
+    location: CodeLocation | None = None
     reference: str = ""
     """The line that introduces it where its file cannot be opened by a click."""
 
@@ -282,8 +282,8 @@ class Branch:
 
     value: str
     condition: str
-    written_at: Place
-    chosen_at: Place
+    written_at: CodeLocation
+    chosen_at: CodeLocation
     is_taken: bool
 
 
@@ -341,7 +341,7 @@ class DeliveryReport:
 
     kind: ClassVar[str] = "delivery_report"
 
-    message: Message
+    message: OutboxMessage
 
 
 Block: TypeAlias = (

@@ -10,7 +10,7 @@ from unicos_assistant.domain.blocks import Block, BulletList, Row, Table
 from unicos_assistant.domain.severity import Severity
 
 
-class Result(StrEnum):
+class CheckStatus(StrEnum):
     OK = "ok"
     NOTE = "note"
     """The feature is limited or not set up, which is no fault."""
@@ -21,7 +21,7 @@ class Check(NamedTuple):
     """What one check found, and what to do about it."""
 
     name: str
-    result: Result
+    result: CheckStatus
     finding: str
     remedy: str = ""
 
@@ -50,7 +50,7 @@ class Checkup(Answer):
 
 def _rows(check: Check) -> Iterator[Row]:
     text = f"{check.name}: {check.finding}"
-    if check.result is Result.FAILED:
+    if check.result is CheckStatus.FAILED:
         yield Row((check.result.upper(), text), Severity.ALARM)
     else:
         yield Row((check.result, text))

@@ -10,7 +10,8 @@ from unicos_assistant.domain.blocks import Branch, CodeOutput, DataFlow, Entry
 from unicos_assistant.domain.text import joined, msg, msg_context, msg_plural, transformed
 
 if TYPE_CHECKING:
-    from unicos_assistant.domain.code import Edge, Prediction, Trace
+    from unicos_assistant.domain.code import Edge
+    from unicos_assistant.domain.trace import Prediction, Trace
 
 _DIFFERS_PRIORITY, _VISIBLE_PRIORITY = 2, 1
 

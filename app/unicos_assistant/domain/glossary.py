@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 from pydantic import BeforeValidator, Field
 
 from unicos_assistant.domain.plant import Name
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
 Rows: TypeAlias = dict[str, str]
 """Each key lists the English spellings of one meaning, separated by commas, and its value the French."""
@@ -15,7 +15,7 @@ _Aliases: TypeAlias = Annotated[
 ]
 
 
-class Glossary(Table):
+class Glossary(StrictModel):
     similar: tuple[tuple[str, ...], ...] = ()
     kinds: Rows = Field(default_factory=dict)
     places: Rows = Field(default_factory=dict)

@@ -9,10 +9,11 @@ from threading import Event
 from typing import NamedTuple
 
 from unicos_assistant.domain.answer import Answer, Json
-from unicos_assistant.domain.blocks import Block, Quotation, QuotedText, Section
+from unicos_assistant.domain.blocks import Block, BulletList, Quotation, QuotedText, Section
 from unicos_assistant.domain.errors import StoppedError
 from unicos_assistant.domain.text import joined, msg
 from unicos_assistant.domain.times import Period, iso_time
+from unicos_assistant.domain.wording import labelled
 
 
 class Collection(StrEnum):
@@ -55,7 +56,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Content:
+class FileContent:
     """All that was read of one file."""
 
     passages: list[Passage] = field(default_factory=list)
@@ -71,7 +72,7 @@ class IndexSource(NamedTuple):
     """A path, or an entry's URL."""
     stamp: str
     """A text that changes whenever the content does."""
-    read: Callable[[], Content]
+    read: Callable[[], FileContent]
 
 
 @dataclass(frozen=True)
@@ -185,7 +186,7 @@ class Mentions(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Holdings:
+class CollectionStatus:
     """What one collection holds, and when its index was last published."""
 
     roots: tuple[str, ...] = ()
@@ -194,7 +195,7 @@ class Holdings:
     published: datetime | None = None
 
 
-class Progress(NamedTuple):
+class IndexProgress(NamedTuple):
     """How far an indexer has come in one of its steps."""
 
     step: str
@@ -203,13 +204,34 @@ class Progress(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Watcher:
+class IndexObserver:
     """Lets whoever waits for an indexer follow its progress and stop it."""
 
-    report: Callable[[Progress], None] = lambda _: None
+    report: Callable[[IndexProgress], None] = lambda _: None
     stop: Event | None = None
 
     def check(self) -> None:
         """Raises `StoppedError` if the indexer has been told to stop."""
         if self.stop and self.stop.is_set():
             raise StoppedError(msg("Indexing was stopped. The next run goes on from here."))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Indexing(Answer):
+    """Reports how many files an indexer read, and which it skipped."""
+
+    kind = "Indexing"
+
+    indexed: int
+    changed: int
+    skipped: Mapping[str, str]
+    """Why each of these files was read in part or not at all."""
+
+    def details(self) -> Iterator[Block]:
+        if self.skipped:
+            yield BulletList("", tuple(labelled(*each) for each in self.skipped.items()))
+        yield from super().details()
+
+    def json_fields(self) -> Json:
+        skipped = [{"path": path, "reason": reason} for path, reason in self.skipped.items()]
+        return {"indexed": self.indexed, "changed": self.changed, "skipped": skipped}

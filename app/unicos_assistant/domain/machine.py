@@ -6,7 +6,7 @@ from typing import Annotated, Self, TypeAlias
 from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
 from unicos_assistant.domain.plant import Name
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
 
 def _ordered(limits: tuple[float, float]) -> tuple[float, float]:
@@ -18,7 +18,7 @@ def _ordered(limits: tuple[float, float]) -> tuple[float, float]:
 Limits: TypeAlias = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_ordered)]
 
 
-class Channel(Table):
+class Channel(StrictModel):
     """One quantity of the machine, with its set point and its read-back."""
 
     name: Name
@@ -52,7 +52,7 @@ class Channel(Table):
         return self.tolerance or ((self.limits[1] - self.limits[0]) / 100 if self.limits else 0)
 
 
-class Machine(Table):
+class Machine(StrictModel):
     """The site's description of its machine. No name or set point may be listed twice."""
 
     name: Name = "Machine"
@@ -72,7 +72,7 @@ class Machine(Table):
         return next((each for each in self.channels if each.name == name), None)
 
 
-class AllowList(Table):
+class AllowList(StrictModel):
     """The channels that may be written, each with the range that is allowed."""
 
     channels: dict[Name, Limits] = Field(default_factory=dict)

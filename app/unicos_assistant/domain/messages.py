@@ -88,7 +88,7 @@ class Draft:
         }
 
 
-class Outcome(NamedTuple):
+class DeliveryResult(NamedTuple):
     """What came of one attempt to send a message."""
 
     state: Delivery
@@ -106,7 +106,7 @@ class ExpertReply(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Message:
+class OutboxMessage:
     """A draft that the operator has confirmed, as the outbox keeps it."""
 
     number: int
@@ -203,7 +203,7 @@ class Dispatch(Answer):
     kind = "Dispatch"
     can_be_forwarded = False
 
-    messages: tuple[Message, ...] = ()
+    messages: tuple[OutboxMessage, ...] = ()
     emergency: str = ""
     """The site's number, if the message that was just confirmed says that life is at risk."""
     contacts: tuple[Contact, ...] = ()

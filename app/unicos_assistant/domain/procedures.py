@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, FiniteFloat, model_validator
 
 from unicos_assistant.domain.plant import Name
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
 MAX_DEPTH, MAX_STEPS = 12, 500
 MAX_DESCRIPTION_CHARACTERS = 4000
@@ -14,14 +14,14 @@ _Seconds: TypeAlias = Annotated[float, Field(gt=0, le=86_400)]
 _Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
-class Read(Table):
+class Read(StrictModel):
     """Reads a channel or a device."""
 
     do: Literal["read"] = "read"
     channel: Name
 
 
-class Set(Table):
+class Set(StrictModel):
     """Moves a set point to a value, no faster than the channel's rate."""
 
     do: Literal["set"] = "set"
@@ -29,7 +29,7 @@ class Set(Table):
     to: FiniteFloat
 
 
-class Ramp(Table):
+class Ramp(StrictModel):
     """Moves a set point to a value gradually."""
 
     do: Literal["ramp"] = "ramp"
@@ -39,7 +39,7 @@ class Ramp(Table):
     """It is never faster than the channel's rate."""
 
 
-class Cycle(Table):
+class Cycle(StrictModel):
     """Moves a set point to the channel's upper limit, to its lower, and back to where it was."""
 
     do: Literal["cycle"] = "cycle"
@@ -47,7 +47,7 @@ class Cycle(Table):
     times: int = Field(default=1, ge=1, le=20)
 
 
-class Scan(Table):
+class Scan(StrictModel):
     """Steps a set point through a range, reading other channels at each point, and then puts it back."""
 
     do: Literal["scan"] = "scan"
@@ -58,14 +58,14 @@ class Scan(Table):
     reads: tuple[Name, ...] = Field(default=(), max_length=50)
 
 
-class Wait(Table):
+class Wait(StrictModel):
     """Waits for a fixed time."""
 
     do: Literal["wait"] = "wait"
     seconds: _Seconds
 
 
-class WaitUntil(Table):
+class WaitUntil(StrictModel):
     """Waits until a reading goes above, below or near a value."""
 
     do: Literal["wait_until"] = "wait_until"
@@ -76,35 +76,35 @@ class WaitUntil(Table):
     """The time after which the step fails."""
 
 
-class Log(Table):
+class Log(StrictModel):
     """Writes a logbook entry, which also holds what the run has done so far."""
 
     do: Literal["log"] = "log"
     text: _Text
 
 
-class Ask(Table):
+class Ask(StrictModel):
     """Sends a message to the expert on call. It does not wait for the reply."""
 
     do: Literal["ask"] = "ask"
     text: _Text
 
 
-class Use(Table):
+class Use(StrictModel):
     """Runs a procedure of the site's library. A draft has that procedure's steps in place of this one."""
 
     do: Literal["use"] = "use"
     name: Name
 
 
-class Series(Table):
+class Series(StrictModel):
     """Runs steps one after the other."""
 
     do: Literal["series"] = "series"
     steps: tuple["Step", ...] = Field(min_length=1)
 
 
-class Parallel(Table):
+class Parallel(StrictModel):
     """Runs steps at the same time. If one fails, the others are stopped."""
 
     do: Literal["parallel"] = "parallel"
@@ -122,7 +122,7 @@ STEPS: StepPath = (0,)
 CLEAN_UP: StepPath = (1,)
 
 
-class Procedure(Table):
+class Procedure(StrictModel):
     """A named tree of steps, with those that make things safe if it does not finish."""
 
     name: Name

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, NamedTuple, Self, TypeAlias
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from unicos_assistant.domain.plant import Family
-from unicos_assistant.domain.schema import Table, Word
+from unicos_assistant.domain.schema import StrictModel, Word
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark
+from unicos_assistant.domain.widget import Colour, Corner, CornerMark, Fill
 
 
 def _from_hex(value: object) -> object:
@@ -31,7 +31,7 @@ _Shade: TypeAlias = Annotated[tuple[_Byte, _Byte, _Byte], BeforeValidator(_from_
 _Letters: TypeAlias = Annotated[str, AfterValidator(_readable_letters)]
 
 
-class Entry(Table):
+class Entry(StrictModel):
     """An entry of the profile, which the site has either confirmed or not."""
 
     status: Word[Literal["confirmed", "unverified"]]
@@ -101,7 +101,7 @@ class Bit(Entry):
     bit: int = Field(ge=0, le=31, strict=True)
 
 
-class Layout(Table):
+class Layout(StrictModel):
     """Which bit of which register holds which signal, for some device types."""
 
     types: tuple[str, ...]
@@ -135,7 +135,7 @@ def _one_word_to_a_shade(palette: dict[Colour, Paint]) -> dict[Colour, Paint]:
     return palette
 
 
-class Profile(Table):
+class Profile(StrictModel):
     """All that is particular to a site's UNICOS: colours, letters, codes, signals and bit layouts."""
 
     palette: Annotated[dict[Word[Colour], Paint], AfterValidator(_one_word_to_a_shade)] = Field(
@@ -155,7 +155,7 @@ class Profile(Table):
     signals: dict[str, Signal]
     layouts: Annotated[dict[str, Layout], AfterValidator(_one_layout_to_a_type)]
 
-    def meaning_of(self, corner: Corner, mark: Mark) -> Letter | None:
+    def meaning_of(self, corner: Corner, mark: CornerMark) -> Letter | None:
         """Looks up a corner mark. F, S and M each mean two things, so corner and colour must agree."""
         letter = self.letters.get(corner, {}).get(mark.text)
         return letter if letter and letter.colour is mark.colour else None

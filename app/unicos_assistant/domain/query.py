@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from unicos_assistant.domain.answer import Answer, Decoding
+from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.errors import UnclearNameError
 from unicos_assistant.domain.text import Language, msg
 from unicos_assistant.domain.times import Period

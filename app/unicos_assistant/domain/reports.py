@@ -17,7 +17,7 @@ _OPEN_SECTIONS = 3
 
 
 @dataclass(frozen=True)
-class Line:
+class ReportLine:
     """One fact of a report, about the device or thing that it names."""
 
     name: str
@@ -35,11 +35,11 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Part:
+class ReportSection:
     """The lines of a report under one heading."""
 
     heading: str
-    lines: tuple[Line, ...]
+    lines: tuple[ReportLine, ...]
     if_empty: str = ""
     """What to say if there are no lines. Without it, an empty section is left out."""
 
@@ -50,7 +50,7 @@ class Report(Answer):
 
     kind = "Report"
 
-    parts: tuple[Part, ...] = ()
+    parts: tuple[ReportSection, ...] = ()
     subject: str | None = None
     """The device, if it is about one."""
     value: Value = None
@@ -58,7 +58,7 @@ class Report(Answer):
     unit: str = ""
 
     @property
-    def shown_parts(self) -> list[Part]:
+    def shown_parts(self) -> list[ReportSection]:
         return [part for part in self.parts if part.lines or part.if_empty]
 
     def details(self) -> Iterator[Block]:
@@ -86,6 +86,6 @@ class Report(Answer):
             },
         }
 
-    def _entry(self, line: Line) -> Entry:
+    def _entry(self, line: ReportLine) -> Entry:
         since = time_and_age(line.since, self.origin.taken_at) if line.since else ""
         return Entry(line.name, line.text, since, line.severity)

@@ -32,14 +32,14 @@ _SHOWN_STAGES = {
 }
 
 
-class Mark(NamedTuple):
+class StepStatus(NamedTuple):
     """The stage of one step, with what was read or what went wrong."""
 
     stage: Stage
     detail: str = ""
 
 
-class Outline(NamedTuple):
+class OutlineStep(NamedTuple):
     """One step of a procedure, in words."""
 
     place: StepPath
@@ -61,7 +61,7 @@ class StepRow(NamedTuple):
         return ChecklistItem(self.words, state, status, self.detail, self.depth)
 
 
-def _step_rows(outline: Sequence[Outline]) -> Iterator[tuple[StepPath | None, StepRow]]:
+def _step_rows(outline: Sequence[OutlineStep]) -> Iterator[tuple[StepPath | None, StepRow]]:
     """Yields each row with the path of its step. The clean-up's heading has none."""
     for path, words, is_manual in outline:
         if path == (*CLEAN_UP, 0):
@@ -78,7 +78,7 @@ class Plan(Answer):
     kind = "Plan"
 
     procedure: Procedure
-    outline: tuple[Outline, ...]
+    outline: tuple[OutlineStep, ...]
     code: str
     """A code for this exact procedure on these exact channels. Confirming means giving it back."""
     obstacles: tuple[str, ...] = ()
@@ -117,8 +117,8 @@ class Progress(Answer):
 
     kind = "Progress"
 
-    outline: tuple[Outline, ...]
-    marks: Mapping[StepPath, Mark] = field(default_factory=dict)
+    outline: tuple[OutlineStep, ...]
+    marks: Mapping[StepPath, StepStatus] = field(default_factory=dict)
     writes: int = 0
     """The number of writes that were sent, whether or not they were acknowledged."""
     is_over: bool = False
@@ -130,7 +130,7 @@ class Progress(Answer):
             if path is None:
                 yield row
             else:
-                stage, detail = self.marks.get(path, Mark(Stage.NOT_DONE))
+                stage, detail = self.marks.get(path, StepStatus(Stage.NOT_DONE))
                 yield row._replace(detail=detail, stage=stage)
 
     def details(self) -> Iterator[Block]:

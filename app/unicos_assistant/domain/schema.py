@@ -17,7 +17,7 @@ Word: TypeAlias = Annotated[_Choice, BeforeValidator(_as_word)]
 """One of a few fixed words, however it is typed: `Top left` is `top_left`."""
 
 
-class Table(BaseModel):
+class StrictModel(BaseModel):
     """A frozen model that refuses unknown keys, since ignoring one would hide a misspelling."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")

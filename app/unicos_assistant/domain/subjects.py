@@ -1,6 +1,7 @@
 """Finds the devices that an answer is most about."""
 
-from unicos_assistant.domain.answer import Answer, Decoding
+from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.procedures import channels_of
 from unicos_assistant.domain.runs import Plan

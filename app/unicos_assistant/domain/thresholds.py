@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
 
-class Thresholds(Table):
+class Thresholds(StrictModel):
     """The defaults for alarms are the figures that are often quoted from ISA-18.2."""
 
     least_samples: int = Field(default=30, ge=10)

@@ -82,7 +82,7 @@ class Body:
 
 
 @dataclass(frozen=True)
-class Mark:
+class CornerMark:
     """One or two letters in a corner."""
 
     text: str
@@ -96,7 +96,7 @@ class Widget:
     body: Body
     extent: Box
     """The area of the body and all that belongs to it, which is shown as evidence."""
-    marks: Mapping[Corner, Mark] = field(default_factory=dict)
+    marks: Mapping[Corner, CornerMark] = field(default_factory=dict)
     unreadable_corners: frozenset[Corner] = frozenset()
     """A corner that is neither here nor in `marks` was seen to be blank."""
     alias: str | None = None

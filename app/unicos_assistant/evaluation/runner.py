@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.errors import StoppedError
-from unicos_assistant.domain.knowledge import Progress, Watcher
+from unicos_assistant.domain.knowledge import IndexObserver, IndexProgress
 from unicos_assistant.evaluation.demo_runner import demo_runner
 from unicos_assistant.evaluation.figures import SetupResults
 from unicos_assistant.evaluation.setups import Setup
@@ -18,7 +18,7 @@ _Item = TypeVar("_Item")
 class Evaluator:
     """Collects the results of each set-up. With a `subset`, it asks that many questions of each set."""
 
-    def __init__(self, setups: Sequence[Setup], subset: int, watcher: Watcher) -> None:
+    def __init__(self, setups: Sequence[Setup], subset: int, watcher: IndexObserver) -> None:
         self.results = {setup: SetupResults() for setup in setups}
         self._subset, self._watcher = subset, watcher
 
@@ -42,5 +42,5 @@ class Evaluator:
         for index in range(count):
             if self._watcher.stop and self._watcher.stop.is_set():
                 raise StoppedError("The evaluation was stopped.")
-            self._watcher.report(Progress(title, index, count))
+            self._watcher.report(IndexProgress(title, index, count))
             yield items[index * len(items) // count]

@@ -16,7 +16,7 @@ from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.tables.files import read_text
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.outcome import Outcome
-from unicos_assistant.domain.schema import Table, Word
+from unicos_assistant.domain.schema import StrictModel, Word
 
 _PLANT_FILE = "plant.json"
 _QUESTIONS_FILE = "questions.jsonl"
@@ -24,7 +24,7 @@ _QUESTIONS_FILE = "questions.jsonl"
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class ExpectedResult(Table):
+class ExpectedResult(StrictModel):
     """The fields of `result` that a question calls for. The others are not judged."""
 
     yes: StrictBool | None = None
@@ -36,7 +36,7 @@ class ExpectedResult(Table):
     devices: tuple[str, ...] | None = None
 
 
-class Question(Table):
+class Question(StrictModel):
     """One line of a suite's questions."""
 
     question: _Text

@@ -7,9 +7,10 @@ from pathlib import Path
 from threading import Event
 
 from unicos_assistant.adapters.storage.code_index import open_code_index
-from unicos_assistant.domain.answer import Indexing, Origin
-from unicos_assistant.domain.code import Definition, Excerpt, Listing, Place
+from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.code import CodeLocation, Definition, Excerpt, Listing
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.knowledge import Indexing
 from unicos_assistant.domain.outcome import Result
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural, sentences
@@ -109,7 +110,7 @@ class CodeBase:
         )
         return sentences(outdated, notice)
 
-    def excerpt(self, place: Place) -> Excerpt:
+    def excerpt(self, place: CodeLocation) -> Excerpt:
         """Returns the script around a line of a file."""
         try:
             source = indexing.load_source(place.file)

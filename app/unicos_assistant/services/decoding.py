@@ -11,7 +11,8 @@ from typing import Protocol
 import numpy as np
 
 from unicos_assistant.adapters.inference.ocr import LineReader
-from unicos_assistant.domain.answer import Decoding, Origin, Reading
+from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.decoding import Decoding, Reading
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.names import Names

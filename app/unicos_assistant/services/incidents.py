@@ -12,7 +12,8 @@ from unicos_assistant.adapters.config.saving import write_atomically
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.plant.files import RecordedPlant, read_plant_file
 from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
-from unicos_assistant.domain.answer import Answer, Decoding
+from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.dialogue import Focus, Reply, Route
 from unicos_assistant.domain.errors import AssistantError, BadInputError

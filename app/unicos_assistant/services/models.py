@@ -14,13 +14,13 @@ from unicos_assistant.adapters.config.locations import MANIFEST, RESOURCES
 from unicos_assistant.adapters.config.saving import write_atomically
 from unicos_assistant.adapters.inference.embedding import GRAPH, Embedder, OnnxEncoder, TorchEncoder
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 from unicos_assistant.domain.wording import listed
 
 _GRAPH_CHECKSUM = f"{GRAPH}.sha256"
 
 
-class Model(Table):
+class Model(StrictModel):
     """One entry of the manifest."""
 
     purpose: str

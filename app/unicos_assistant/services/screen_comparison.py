@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from unicos_assistant.adapters.plant.reader import Deadline
-from unicos_assistant.domain.answer import Decoding
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.engines.diagnosis.phrases import as_sentence

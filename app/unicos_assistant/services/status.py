@@ -6,7 +6,7 @@ from dataclasses import replace
 from unicos_assistant.adapters.plant.plant_format import collection_paused
 from unicos_assistant.domain.errors import CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.names import Names
-from unicos_assistant.domain.reports import Line, Part, Report
+from unicos_assistant.domain.reports import Report, ReportLine, ReportSection
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.text import (
     joined,
@@ -79,8 +79,8 @@ class Status:
             origin=self._diagnoser.origin(snapshot),
             could_not_look=not health.is_readable,
             parts=(
-                Part(alias, tuple(lines)),
-                Part(_DETAILS, tuple(status.detail_lines(judge, linked))),
+                ReportSection(alias, tuple(lines)),
+                ReportSection(_DETAILS, tuple(status.detail_lines(judge, linked))),
             ),
             subject=alias,
             value=health.value,
@@ -93,7 +93,9 @@ class Status:
         lines = [status.front_end_line(judge.inquiry, name)]
         if members := judge.group(name, served).members:
             text = msg("of which {members}", members=status.member_counts(members))
-            lines.append(Line(msg_context("status line", "Devices"), text, members[0].severity))
+            lines.append(
+                ReportLine(msg_context("status line", "Devices"), text, members[0].severity)
+            )
         return self._of_group(judge, name, lines, served)
 
     def _of_system(self, name: str) -> Report:
@@ -107,7 +109,7 @@ class Status:
         return self.of_area(judge, fitting[0], members[fitting[0]])
 
     def _of_group(
-        self, judge: Judge, name: str, lines: list[Line], aliases: Sequence[str]
+        self, judge: Judge, name: str, lines: list[ReportLine], aliases: Sequence[str]
     ) -> Report:
         group, snapshot = judge.group(name, aliases), judge.inquiry.snapshot
         unread = [each.alias for each in group.members if each.has_unread]
@@ -119,8 +121,8 @@ class Status:
             severity=worst(line.severity for line in lines),
             origin=self._diagnoser.origin(snapshot),
             parts=(
-                Part(name, tuple(lines)),
-                Part(_DETAILS, tuple(status.detail_lines(judge, aliases))),
+                ReportSection(name, tuple(lines)),
+                ReportSection(_DETAILS, tuple(status.detail_lines(judge, aliases))),
             ),
             subject=name,
         ).with_caveats(caveats.with_basis(found, judge, group, aliases) if aliases else found)
@@ -160,9 +162,11 @@ class Status:
             else msg("The plant is large, so only subsystems with something to show are listed."),
             could_not_look=is_unanswerable(snapshot),
             parts=(
-                Part(msg("Front-ends"), tuple(front_ends)),
-                Part(msg("Subsystems"), tuple(status.by_severity(subsystems.values()))),
-                Part(msg("Alarms, interlocks and warnings"), tuple(status.by_severity(active))),
+                ReportSection(msg("Front-ends"), tuple(front_ends)),
+                ReportSection(msg("Subsystems"), tuple(status.by_severity(subsystems.values()))),
+                ReportSection(
+                    msg("Alarms, interlocks and warnings"), tuple(status.by_severity(active))
+                ),
                 unread_part(judge),
             ),
         ).with_caveats(found)
@@ -189,16 +193,18 @@ class Status:
             origin=self._diagnoser.origin(snapshot),
             could_not_look=is_unanswerable(snapshot),
             parts=(
-                Part(msg("Forced, manual, local, masked or blocked"), tuple(lines)),
+                ReportSection(msg("Forced, manual, local, masked or blocked"), tuple(lines)),
                 unread_part(judge),
             ),
         ).with_caveats(found)
 
 
-def unread_part(judge: Judge) -> Part:
+def unread_part(judge: Judge) -> ReportSection:
     """Lists what could not be read. Call it after judging the plant, which finds those gaps."""
     unread = caveats.unread_of_plant(judge.inquiry)
-    return Part(msg("Could not be checked"), tuple(status.unread_lines(judge.inquiry, unread)))
+    return ReportSection(
+        msg("Could not be checked"), tuple(status.unread_lines(judge.inquiry, unread))
+    )
 
 
 def report_or_unreadable(build: Callable[[], Report], name: str | None = None) -> Report:
@@ -219,7 +225,7 @@ def report_or_unreadable(build: Callable[[], Report], name: str | None = None) -
 
 
 def _overview_headline(
-    front_ends: list[Line], subsystems: dict[str, Line], *, has_gaps: bool
+    front_ends: list[ReportLine], subsystems: dict[str, ReportLine], *, has_gaps: bool
 ) -> str:
     if not front_ends:
         return msg("The source gives no front-ends and no devices.")

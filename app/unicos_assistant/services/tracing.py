@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from unicos_assistant.domain.code import Edge, Trace, short_name
+from unicos_assistant.domain.code import Edge, short_name
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError, UnclearNameError
 from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.plant import Device, Snapshot
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural, sentences
+from unicos_assistant.domain.trace import Trace
 from unicos_assistant.domain.widget import Widget
 from unicos_assistant.domain.wording import listed, local_time
 from unicos_assistant.engines.ctrl import subjects

@@ -14,7 +14,7 @@ from unicos_assistant.adapters.config.locations import RESOURCES
 from unicos_assistant.adapters.inference.chat.calls import Call, ChatMessage
 from unicos_assistant.adapters.inference.chat.process import CancelToken, ModelProcess
 from unicos_assistant.adapters.inference.network import Network
-from unicos_assistant.domain.answer import Decoding, Reading
+from unicos_assistant.domain.decoding import Decoding, Reading
 from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity, worst

@@ -1,6 +1,6 @@
 """Works out what each widget of the synoptic shows, from what its device last reported."""
 
-from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark
+from unicos_assistant.domain.widget import Colour, Corner, CornerMark, Fill
 from unicos_assistant.simulator.blueprint import DeviceSpec, Role
 from unicos_assistant.simulator.logic import Signals
 from unicos_assistant.simulator.running_plant import RunningPlant
@@ -51,7 +51,7 @@ def _widget_state(spec: DeviceSpec, reported: Signals, is_old: bool) -> WidgetSt
         "IsRegulated": spec.type == "CPC_Analog",
     }
     marks = {
-        corner: Mark(text, colour)
+        corner: CornerMark(text, colour)
         for corner, letters in _LETTERS.items()
         for signal, text, colour in reversed(letters)
         if signals.get(signal)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture
-from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark, Shape
+from unicos_assistant.domain.widget import Colour, Corner, CornerMark, Fill, Shape
 from unicos_assistant.simulator import decorations
 from unicos_assistant.simulator.canvas import Canvas, Pen, PillowCanvas, Point, corners_of
 from unicos_assistant.simulator.decorations import INKS
@@ -31,7 +31,7 @@ class WidgetState:
 
     colour: Colour = Colour.GREEN
     fill: Fill = Fill.FULL
-    marks: Mapping[Corner, Mark] = field(default_factory=dict)
+    marks: Mapping[Corner, CornerMark] = field(default_factory=dict)
     value: str = ""
     is_blinking: bool = False
 

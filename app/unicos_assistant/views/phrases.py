@@ -1,7 +1,7 @@
 """The words that plain text and HTML both put around the values of a block."""
 
-from unicos_assistant.domain.answer import Reading, Statement
 from unicos_assistant.domain.blocks import Branch, CodeOutput, DataFlow, DraftForm
+from unicos_assistant.domain.decoding import Reading, Statement
 from unicos_assistant.domain.messages import Attachment, ExpertReply
 from unicos_assistant.domain.text import joined, msg, sentences
 from unicos_assistant.domain.wording import labelled

@@ -9,7 +9,7 @@ from tests.support.plants import device, document, saved, steady
 from unicos_assistant.adapters.config.settings import PlantSettings, Settings
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.severity import Severity
-from unicos_assistant.domain.widget import Body, Colour, Corner, Mark, Widget
+from unicos_assistant.domain.widget import Body, Colour, Corner, CornerMark, Widget
 
 SCRIPT = """
 main()
@@ -28,7 +28,7 @@ void show(string errorName, bool hasError, string stopName, bool isStopped)
 """
 BOX = Box(0, 0, 10, 10)
 BLANK = Widget(Body(BOX, None, Colour.GREEN, None), BOX)
-SHOWING_E = replace(BLANK, marks={Corner.TOP_LEFT: Mark("E", Colour.CYAN)})
+SHOWING_E = replace(BLANK, marks={Corner.TOP_LEFT: CornerMark("E", Colour.CYAN)})
 
 
 @pytest.fixture

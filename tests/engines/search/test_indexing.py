@@ -12,7 +12,7 @@ import pytest
 from tests.support.library import library_services, names, need_model, pdf, written
 from tests.support.outside import COMMAND, run
 from unicos_assistant.domain.errors import StoppedError
-from unicos_assistant.domain.knowledge import Collection, Watcher
+from unicos_assistant.domain.knowledge import Collection, IndexObserver
 
 DOCS = Collection.DOCS
 MANY = {f"{n}.txt": f"Gasket G{n} " + "seals the flange well. " * 20 for n in range(300)}
@@ -61,10 +61,12 @@ def test_a_stopped_run_shows_nothing_and_is_resumed(folder):
     with pytest.raises(StoppedError):
         services.library.refresh(
             DOCS,
-            Watcher(lambda step: step.step == "Embedding" and step.done > 200 and stop.set(), stop),
+            IndexObserver(
+                lambda step: step.step == "Embedding" and step.done > 200 and stop.set(), stop
+            ),
         )
     assert found(services, "G7") == []
-    services.library.refresh(DOCS, Watcher(steps.append))
+    services.library.refresh(DOCS, IndexObserver(steps.append))
     assert 0 < steps[0].total < 100
     assert found(services, "G7") == ["7.txt"]
 

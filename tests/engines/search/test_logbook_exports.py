@@ -8,7 +8,7 @@ import pytest
 from tests.support.library import library_services, written
 from tests.support.tables import CASES, console_zone, workbook
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.knowledge import Collection, Watcher
+from unicos_assistant.domain.knowledge import Collection, IndexObserver
 from unicos_assistant.engines.search.logbooks.reading import read_logbook
 from unicos_assistant.services.library import sources
 from unicos_assistant.services.library.outdated import is_outdated, reread_outdated_logbook
@@ -233,6 +233,6 @@ def test_an_index_of_an_earlier_release_reads_its_files_again(monkeypatch):
         earlier.setattr(sources, "READERS_MARK", "")
         library.index(Collection.LOGBOOK, [CASES / "logbooks/utc.csv"])
     assert is_old()
-    reread_outdated_logbook(library, Watcher())
+    reread_outdated_logbook(library, IndexObserver())
     assert not is_old()
     assert library.refresh(Collection.LOGBOOK) == 0

@@ -10,9 +10,9 @@ from unicos_assistant.adapters.config.settings_files import FILE_NAME, read_sett
 from unicos_assistant.adapters.config.sources import is_among
 from unicos_assistant.adapters.config.toml_files import Document
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
-_Table = TypeVar("_Table", bound=Table)
+_Table = TypeVar("_Table", bound=StrictModel)
 
 
 class Lock(NamedTuple):
@@ -87,7 +87,7 @@ def within_locks(given: _Table, configured: _Table, locks: Sequence[Lock], at: s
     changes: dict[str, Any] = {}
     for name in type(given).model_fields:
         key, value, wanted = at + name, getattr(given, name), getattr(configured, name)
-        if isinstance(value, Table):
+        if isinstance(value, StrictModel):
             changes[name] = within_locks(value, wanted, locks, f"{key}.")
         elif (lock := lock_on(key, locks)) and value != wanted:
             if name not in given.model_fields_set:

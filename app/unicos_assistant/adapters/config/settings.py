@@ -12,7 +12,7 @@ from pydantic_settings import (
 from unicos_assistant.domain.addresses import Endpoint
 from unicos_assistant.domain.dialogue import Confidence
 from unicos_assistant.domain.hotkey import Hotkey
-from unicos_assistant.domain.schema import Table, Word
+from unicos_assistant.domain.schema import StrictModel, Word
 from unicos_assistant.domain.thresholds import Thresholds
 
 
@@ -42,7 +42,7 @@ class SecretScope(NamedTuple):
     variable: frozenset[Endpoint] | None = None
 
 
-class ServerSettings(Table):
+class ServerSettings(StrictModel):
     """A table that holds both a server's address and the place of its secret."""
 
     _scope: SecretScope = PrivateAttr(default=SecretScope())
@@ -58,7 +58,7 @@ class ServerSettings(Table):
         return copy
 
 
-class PanelSettings(Table):
+class PanelSettings(StrictModel):
     """The `[panel]` table: the look and place of the side panel."""
 
     theme: Word[Literal["system", "light", "dark"]] = "system"
@@ -69,7 +69,7 @@ class PanelSettings(Table):
     """How many cards are kept. Older ones are dropped, with their pictures."""
 
 
-class CaptureSettings(Table):
+class CaptureSettings(StrictModel):
     """The `[capture]` table: how a part of the screen is captured."""
 
     hotkey: Annotated[str, AfterValidator(_tidy_hotkey)] = "Ctrl+Shift+Space"
@@ -94,7 +94,7 @@ class PlantSettings(ServerSettings):
     """How far the clocks of two PLCs may be apart."""
 
 
-class KnowledgeSettings(Table):
+class KnowledgeSettings(StrictModel):
     """The `[knowledge]` table: how documents and logbooks are indexed and searched."""
 
     index: Path | None = None
@@ -109,7 +109,7 @@ class KnowledgeSettings(Table):
     watch_seconds: float = Field(default=60, ge=0, le=86_400)
 
 
-class EscalationSettings(Table):
+class EscalationSettings(StrictModel):
     """The `[escalation]` table: whom to call."""
 
     on_call: Path | None = None
@@ -170,7 +170,7 @@ class ModelSettings(ServerSettings):
     """An EDSR as ONNX, in place of ours."""
 
 
-class AssistantSettings(Table):
+class AssistantSettings(StrictModel):
     """The `[assistant]` table: confidence, memory and the audit log."""
 
     least_confidence: Word[Confidence] = Confidence.MEDIUM
@@ -179,7 +179,7 @@ class AssistantSettings(Table):
     audit_days: float = Field(default=90, gt=0, le=36_500)
 
 
-class MachineSettings(Table):
+class MachineSettings(StrictModel):
     """The `[machine]` table: the control system that procedures run on."""
 
     description: Path | None = None
@@ -201,7 +201,7 @@ def _known_key(key: str) -> str:
     return key
 
 
-class Settings(Table):
+class Settings(StrictModel):
     """All the settings, as one settings file may give them."""
 
     locked: Annotated[

@@ -7,7 +7,7 @@ from unicos_assistant.adapters.config import locations
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.config.toml_files import Document, read_toml, validated
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
 FILE_NAME = "settings.toml"
 PROFILE_NAME = "profile.toml"
@@ -51,11 +51,11 @@ def _exists(path: Path) -> bool:
     return True
 
 
-def _anchor_paths(document: Document, table: Table, folder: Path) -> None:
+def _anchor_paths(document: Document, table: StrictModel, folder: Path) -> None:
     """Makes each relative path start from the file that gives it, and not from the working directory."""
     for key in document:
         value = getattr(table, key)
         if isinstance(value, Path):
             document[key] = folder / value.expanduser()
-        elif isinstance(value, Table):
+        elif isinstance(value, StrictModel):
             _anchor_paths(document[key], value, folder)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from unicos_assistant.adapters.http import Response
 from unicos_assistant.domain.errors import AssistantError
-from unicos_assistant.domain.messages import LABEL, Delivery, Draft, Outcome
+from unicos_assistant.domain.messages import LABEL, Delivery, DeliveryResult, Draft
 
 _MAX_WAIT_SECONDS = 300
 _MEANINGS = {
@@ -22,14 +22,14 @@ class Backend(Protocol):
     @property
     def name(self) -> str: ...
 
-    def deliver(self, draft: Draft) -> Outcome:
+    def deliver(self, draft: Draft) -> DeliveryResult:
         """Sends the draft. It may raise `UndeliveredError`, `NotReachedError` or `NoReplyError`."""
 
 
 class UndeliveredError(AssistantError):
     """A server's refusal, with the outcome that it gives the message."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, outcome: DeliveryResult) -> None:
         super().__init__(outcome.detail)
         self.outcome = outcome
 
@@ -59,13 +59,15 @@ def check_status(reply: Response, server: str, *, is_final: bool = True) -> Resp
     if reply.status == 429:
         wait = reply.headers.get("Retry-After", "")
         seconds = min(int(wait), _MAX_WAIT_SECONDS) if re.fullmatch("[0-9]{1,12}", wait) else 30
-        raise UndeliveredError(Outcome(Delivery.QUEUED, f"{said}: too many requests.", "", seconds))
+        raise UndeliveredError(
+            DeliveryResult(Delivery.QUEUED, f"{said}: too many requests.", "", seconds)
+        )
     # A gateway's error does not tell whether the server behind it acted.
     if reply.status >= 500 and reply.status != 501:
         raise UndeliveredError(
-            Outcome(Delivery.UNCONFIRMED if is_final else Delivery.QUEUED, f"{said}.")
+            DeliveryResult(Delivery.UNCONFIRMED if is_final else Delivery.QUEUED, f"{said}.")
         )
     document = reply.json()
     reason = document.get("message") if isinstance(document, dict) else None
     reason = one_line(str(reason or _MEANINGS.get(reply.status, "refused")))[:200].rstrip(".")
-    raise UndeliveredError(Outcome(Delivery.FAILED, f"{said}: {reason}."))
+    raise UndeliveredError(DeliveryResult(Delivery.FAILED, f"{said}: {reason}."))

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from unicos_assistant.adapters.http import HttpClient, Response
 from unicos_assistant.adapters.messaging.delivery import check_status, one_line, signature
-from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.messages import Delivery, DeliveryResult, Draft
 from unicos_assistant.domain.text import msg
 
 _MAX_TEXT_BYTES = 250_000
@@ -43,10 +43,12 @@ class Elog:
     def name(self) -> str:
         return msg("ELOG {logbook} at {host}", logbook=self.logbook, host=self.server.host)
 
-    def deliver(self, draft: Draft) -> Outcome:
+    def deliver(self, draft: Draft) -> DeliveryResult:
         body = self._encoded(f"{draft.text}\n\n{signature(draft)}")
         if len(body) > _MAX_TEXT_BYTES:
-            return Outcome(Delivery.FAILED, f"It is longer than ELOG's {_MAX_TEXT_BYTES:,} bytes.")
+            return DeliveryResult(
+                Delivery.FAILED, f"It is longer than ELOG's {_MAX_TEXT_BYTES:,} bytes."
+            )
         named = {**self.attributes, "Author": draft.author, "Subject": draft.subject}
         fields = {"cmd": b"Submit", "exp": self._encoded(self.logbook)}
         if self.user:
@@ -72,27 +74,29 @@ class Elog:
         return plain.encode(self.charset, "namereplace")
 
 
-def _outcome(reply: Response) -> Outcome:
+def _outcome(reply: Response) -> DeliveryResult:
     page = reply.content.decode("latin-1")
     if reply.status == 302:
         location = reply.headers.get("Location", "")
         if saved := re.search(r"(?:^|/)(\d+)$", urlsplit(location).path):
-            return Outcome(Delivery.SENT, f"Saved as entry {saved[1]}.", saved[1])
+            return DeliveryResult(Delivery.SENT, f"Saved as entry {saved[1]}.", saved[1])
         if "fail" in parse_qs(urlsplit(location).query):
-            return Outcome(Delivery.FAILED, "ELOG refused the login.")
-        return Outcome(
+            return DeliveryResult(Delivery.FAILED, "ELOG refused the login.")
+        return DeliveryResult(
             Delivery.UNCONFIRMED, "ELOG gave no number for the entry. Look in the logbook."
         )
     if refusal := _ERROR.search(page):
         reason = one_line(html.unescape(re.sub("<[^>]*>", " ", refusal[1])))[:200]
         if _NO_MAIL_SERVER.search(reason):
-            return Outcome(Delivery.SENT, f"Saved, but ELOG sent no e-mail about it: {reason}")
-        return Outcome(Delivery.FAILED, f"ELOG refused it: {reason}")
+            return DeliveryResult(
+                Delivery.SENT, f"Saved, but ELOG sent no e-mail about it: {reason}"
+            )
+        return DeliveryResult(Delivery.FAILED, f"ELOG refused it: {reason}")
     check_status(reply, "ELOG")
     if _LOGIN_PAGE.search(page):
-        return Outcome(
+        return DeliveryResult(
             Delivery.FAILED, "ELOG did not save it: check the login and the logbook's name."
         )
-    return Outcome(
+    return DeliveryResult(
         Delivery.UNCONFIRMED, "ELOG answered with a page of the site's. Look in the logbook."
     )

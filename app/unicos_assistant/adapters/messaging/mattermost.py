@@ -15,7 +15,7 @@ from unicos_assistant.adapters.messaging.delivery import (
     signature,
 )
 from unicos_assistant.domain.errors import CouldNotLookError
-from unicos_assistant.domain.messages import Delivery, Draft, ExpertReply, Outcome
+from unicos_assistant.domain.messages import Delivery, DeliveryResult, Draft, ExpertReply
 from unicos_assistant.domain.text import msg
 
 _NAME = "Mattermost"
@@ -35,7 +35,9 @@ def post_text(draft: Draft, to: str) -> str:
         text = f"@channel\n{text}"
     if len(text) > _MAX_CHARACTERS:  # The server would split it, and end the fence.
         raise UndeliveredError(
-            Outcome(Delivery.FAILED, f"It is longer than {_NAME}'s {_MAX_CHARACTERS:,} characters.")
+            DeliveryResult(
+                Delivery.FAILED, f"It is longer than {_NAME}'s {_MAX_CHARACTERS:,} characters."
+            )
         )
     return text
 
@@ -56,16 +58,16 @@ class MattermostWebhook:
     def name(self) -> str:
         return msg("{service} at {host}", service=_NAME, host=self.server.host)
 
-    def deliver(self, draft: Draft) -> Outcome:
+    def deliver(self, draft: Draft) -> DeliveryResult:
         to = _recipient(draft.to or self.channel)
         body = {"text": post_text(draft, to)} | ({"channel": to} if to else {})
         if check_status(self.server.ask("POST", json=body), _NAME).content.strip() != b"ok":
-            return Outcome(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
+            return DeliveryResult(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
         if draft.attachments:
-            return Outcome(
+            return DeliveryResult(
                 Delivery.SENT, "Posted. A webhook takes no files, so they were left out."
             )
-        return Outcome(Delivery.SENT, "Posted.")
+        return DeliveryResult(Delivery.SENT, "Posted.")
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,11 @@ class MattermostApi:
     def name(self) -> str:
         return msg("{service} at {host}", service=_NAME, host=self.server.host)
 
-    def deliver(self, draft: Draft) -> Outcome:
+    def deliver(self, draft: Draft) -> DeliveryResult:
         to = _recipient(draft.to or self.channel)
         text = post_text(draft, to)
         if len(draft.attachments) > _MAX_FILES:
-            return Outcome(Delivery.FAILED, f"{_NAME} takes {_MAX_FILES} files at most.")
+            return DeliveryResult(Delivery.FAILED, f"{_NAME} takes {_MAX_FILES} files at most.")
         try:
             channel = self._channel(to)
             files = [self._upload(channel, *each) for each in draft.attachments]
@@ -98,8 +100,8 @@ class MattermostApi:
         }
         created = check_status(self.server.ask("POST", "/api/v4/posts", json=post), _NAME).json()
         if not (isinstance(created, dict) and created.get("id")):
-            return Outcome(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
-        return Outcome(
+            return DeliveryResult(Delivery.UNCONFIRMED, f"The reply was not {_NAME}'s.")
+        return DeliveryResult(
             Delivery.SENT, "Posted. Replies in its thread will show here.", str(created["id"])
         )
 
@@ -154,5 +156,7 @@ class MattermostApi:
 
 def _id(document: object) -> str:
     if not (isinstance(document, dict) and document.get("id")):
-        raise UndeliveredError(Outcome(Delivery.FAILED, f"The server's reply was not {_NAME}'s."))
+        raise UndeliveredError(
+            DeliveryResult(Delivery.FAILED, f"The server's reply was not {_NAME}'s.")
+        )
     return str(document["id"])

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from unicos_assistant.adapters.http import HttpClient
 from unicos_assistant.adapters.messaging.delivery import check_status, fenced, one_line, signature
 from unicos_assistant.domain.errors import CouldNotLookError
-from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.messages import Delivery, DeliveryResult, Draft
 from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.wording import counted
 
@@ -107,7 +107,7 @@ class Olog:
     def name(self) -> str:
         return msg("Olog {logbook} at {host}", logbook=self.logbook, host=self.server.host)
 
-    def deliver(self, draft: Draft) -> Outcome:
+    def deliver(self, draft: Draft) -> DeliveryResult:
         """Saves an entry.
 
         The server sets the owner to the login, so the operator's name goes into the text.
@@ -138,10 +138,12 @@ class Olog:
             reply = self.server.ask("PUT", "/logs", json=entry, auth=login)
         saved = check_status(reply, "Olog").json()
         if not (isinstance(saved, dict) and "id" in saved):
-            return Outcome(Delivery.UNCONFIRMED, "The reply was not Olog's. Look in the logbook.")
+            return DeliveryResult(
+                Delivery.UNCONFIRMED, "The reply was not Olog's. Look in the logbook."
+            )
         number = str(saved["id"])
         remark = self._about_attachments(number, set(files)) if files else ""
-        return Outcome(Delivery.SENT, f"Saved as entry {number}. {remark}".strip(), number)
+        return DeliveryResult(Delivery.SENT, f"Saved as entry {number}. {remark}".strip(), number)
 
     def _about_attachments(self, number: str, sent: set[str]) -> str:
         """Reads the entry again to check its files, because Olog's reply predates their storing."""

@@ -13,10 +13,10 @@ from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import (
     Attachment,
     Delivery,
+    DeliveryResult,
     Draft,
     ExpertReply,
-    Message,
-    Outcome,
+    OutboxMessage,
     Purpose,
 )
 
@@ -70,7 +70,7 @@ class Outbox:
             )
             return [number for (number,) in rows]
 
-    def claim(self, number: int) -> Message | None:
+    def claim(self, number: int) -> OutboxMessage | None:
         """The whole message, for the one caller that may send it.
 
         It is marked unconfirmed before anything leaves, so a kill at any later moment needs no repair.
@@ -89,7 +89,7 @@ class Outbox:
                 draft=replace(message.draft, attachments=tuple(map(Attachment._make, files))),
             )
 
-    def settle(self, number: int, outcome: Outcome) -> None:
+    def settle(self, number: int, outcome: DeliveryResult) -> None:
         with self._opened() as database:
             database.execute(
                 "UPDATE messages SET state = ?, detail = ?, reference = ?, due = ? WHERE number = ?",
@@ -120,14 +120,16 @@ class Outbox:
                 ((number, *each[:3], each.at.timestamp()) for each in replies),
             )
 
-    def message(self, number: int) -> Message:
+    def message(self, number: int) -> OutboxMessage:
         with self._opened() as database:
             found = self._select(database, "number = ?", min(number, 2**62))
         if not found:
             raise BadInputError(f"{number}: no such message in the outbox")
         return found[0]
 
-    def since(self, start: datetime | None, wait_seconds: float = _WAIT_SECONDS) -> list[Message]:
+    def since(
+        self, start: datetime | None, wait_seconds: float = _WAIT_SECONDS
+    ) -> list[OutboxMessage]:
         """Returns the messages confirmed since `start`, newest first."""
         if not self.path.exists():
             return []
@@ -142,7 +144,7 @@ class Outbox:
         return bool(database.execute(query, (new, detail, number, " ".join(old))).rowcount)
 
     @staticmethod
-    def _select(database: sqlite3.Connection, condition: str, value: float) -> list[Message]:
+    def _select(database: sqlite3.Connection, condition: str, value: float) -> list[OutboxMessage]:
         messages = []
         for (
             number,
@@ -175,7 +177,7 @@ class Outbox:
             )
             replies = tuple(ExpertReply(own, by, said, _time(at)) for _, own, by, said, at in rows)
             messages.append(
-                Message(
+                OutboxMessage(
                     number, draft, _time(confirmed), Delivery(state), detail, reference, replies
                 )
             )

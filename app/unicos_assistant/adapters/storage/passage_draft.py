@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unicos_assistant.adapters.storage.passages import PassageIndex
-from unicos_assistant.domain.knowledge import Content
+from unicos_assistant.domain.knowledge import FileContent
 
 _SCHEMA = """
 BEGIN;
@@ -61,7 +61,7 @@ class DraftIndex(PassageIndex):
         self._connection.execute(f"DELETE {where}", key)
 
     def store(
-        self, location: str, stamp: str, content: Content, keys: Sequence[SearchKeys]
+        self, location: str, stamp: str, content: FileContent, keys: Sequence[SearchKeys]
     ) -> None:
         self.forget(location)
         source = self._connection.execute(

@@ -19,7 +19,7 @@ from unicos_assistant.assistant.model.elaboration import Elaboration
 from unicos_assistant.assistant.supervisor import Supervisor
 from unicos_assistant.capabilities import dispatch
 from unicos_assistant.capabilities.registry import CAPABILITIES, capability_of
-from unicos_assistant.domain.answer import Decoding
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.dialogue import NoDraft, Reply, Step
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.outcome import Outcome

@@ -14,7 +14,7 @@ from unicos_assistant.assistant.model.schemas import Schema, array_of, object_of
 from unicos_assistant.capabilities.capability import Intent
 from unicos_assistant.capabilities.registry import INTENTS
 from unicos_assistant.domain.query import Link, Operator, Rank, State, StateTest
-from unicos_assistant.domain.schema import Table
+from unicos_assistant.domain.schema import StrictModel
 
 NO_INTENT = "none"
 MAX_QUESTION_WORDS = 40
@@ -26,7 +26,7 @@ _WORD = re.compile(r"(?:(?<!\w)-(?=\d))?[\wÂ°%]+(?:(?:[-:./]|(?<=\d),(?=\d))[\wÂ
 _STARTS_WITH_A_NUMBER = re.compile(r"-?\d")
 
 
-class FilledComparison(Table):
+class FilledComparison(StrictModel):
     operator: Operator
     quantities: tuple[str, ...]
     """With none, the last of the devices is what the others are compared with."""
@@ -38,7 +38,7 @@ class FilledComparison(Table):
         return self
 
 
-class FilledForm(Table):
+class FilledForm(StrictModel):
     intent: str
     devices: tuple[str, ...] = ()
     states: tuple[str, ...] = ()

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from unicos_assistant.assistant.understanding.interpretation import Interpretation
 from unicos_assistant.domain.anomalies import Anomalies
-from unicos_assistant.domain.answer import Answer, Decoding
+from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.caveats import Caveats
-from unicos_assistant.domain.code import Trace
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.diagnosis import Diagnosis, Kind, Verdict
 from unicos_assistant.domain.dialogue import Confidence
 from unicos_assistant.domain.knowledge import Collection, Retrieval
@@ -15,6 +15,7 @@ from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural
+from unicos_assistant.domain.trace import Trace
 from unicos_assistant.domain.wording import listed
 
 _Reason = tuple[Confidence, str]

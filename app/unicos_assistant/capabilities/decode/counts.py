@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from unicos_assistant.capabilities.decode.features import Finding
 from unicos_assistant.capabilities.decode.query import WantedState
 from unicos_assistant.capabilities.decode.states import STATE_WORDS, ShownState, shows
-from unicos_assistant.domain.answer import Reading, Statement
+from unicos_assistant.domain.decoding import Reading, Statement
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural, sentences
 from unicos_assistant.domain.widget import Corner, Fill

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from unicos_assistant.capabilities.decode.query import Feature
-from unicos_assistant.domain.answer import Reading, Statement
+from unicos_assistant.domain.decoding import Reading, Statement
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.widget import Corner

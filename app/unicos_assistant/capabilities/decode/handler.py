@@ -13,7 +13,8 @@ from unicos_assistant.capabilities.decode.features import (
 )
 from unicos_assistant.capabilities.decode.query import WidgetQuestion, read_question
 from unicos_assistant.capabilities.decode.states import shows
-from unicos_assistant.domain.answer import Answer, Decoding, Reading, Statement, remark
+from unicos_assistant.domain.answer import Answer, remark
+from unicos_assistant.domain.decoding import Decoding, Reading, Statement
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.query import Query

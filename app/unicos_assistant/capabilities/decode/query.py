@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from unicos_assistant.capabilities.decode.states import ShownState
-from unicos_assistant.domain.answer import Statement
+from unicos_assistant.domain.decoding import Statement
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.query import Query

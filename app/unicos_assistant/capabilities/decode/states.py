@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from unicos_assistant.domain.answer import Statement
+from unicos_assistant.domain.decoding import Statement
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg_context
 from unicos_assistant.domain.widget import Corner, Fill

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from unicos_assistant.adapters.storage.outbox import Outbox
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Collection, Filters, Watcher
+from unicos_assistant.domain.knowledge import Collection, Filters, IndexObserver
 from unicos_assistant.domain.messages import Delivery, Purpose
-from unicos_assistant.domain.reports import Line
+from unicos_assistant.domain.reports import ReportLine
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import (
     msg,
@@ -40,7 +40,7 @@ _DELIVERY_WORDS = {
 class Entries:
     """The lines on what was written, after any lines on what could not be read."""
 
-    lines: tuple[Line, ...]
+    lines: tuple[ReportLine, ...]
     has_logbook: bool
     gaps: tuple[str, ...]
     """Sentences for the headline, which say why entries may be missing."""
@@ -48,8 +48,8 @@ class Entries:
 
 def entries_of(services: "Services", period: Period) -> Entries:
     """Brings the logbook's index up to date, and lists the period's entries and calls."""
-    lines: list[Line] = []
-    problems: list[Line] = []
+    lines: list[ReportLine] = []
+    problems: list[ReportLine] = []
     gap, has_logbook = "", True
     try:
         has_logbook = bool(services.library.holdings(Collection.LOGBOOK).roots)
@@ -60,23 +60,23 @@ def entries_of(services: "Services", period: Period) -> Entries:
                 gap = msg("Only the newest {count} logbook entries are listed.", count=MAX_HITS)
     except AssistantError as error:
         gap = msg("The logbook could not be read.")
-        problems.append(Line(msg("Logbook"), str(error), Severity.UNKNOWN))
+        problems.append(ReportLine(msg("Logbook"), str(error), Severity.UNKNOWN))
     gaps = [gap] if gap else []
     try:
         lines += _message_lines(services.outbox, period, {line.text for line in lines})
     except AssistantError as error:
         gaps.append(msg("This console's messages could not be read."))
-        problems.append(Line(msg("Outbox"), str(error), Severity.UNKNOWN))
+        problems.append(ReportLine(msg("Outbox"), str(error), Severity.UNKNOWN))
     lines.sort(key=lambda line: line.since.timestamp() if line.since else 0)
     return Entries((*problems, *lines), has_logbook, tuple(gaps))
 
 
-def _update_index(library: Library) -> tuple[str, list[Line]]:
+def _update_index(library: Library) -> tuple[str, list[ReportLine]]:
     """Updates the logbook's index, and returns a sentence on any gap and lines on what was skipped.
 
     A site's index may be read-only or busy, and then its age is all that can be given.
     """
-    watcher = Watcher(stop=(stop := threading.Event()))
+    watcher = IndexObserver(stop=(stop := threading.Event()))
     timer = threading.Timer(_INDEXING_SECONDS, stop.set)
     timer.start()
     try:
@@ -88,7 +88,7 @@ def _update_index(library: Library) -> tuple[str, list[Line]]:
         timer.cancel()
         timer.join()
     if is_current:
-        lines = [Line(path, reason, Severity.NOTICE) for path, reason in reasons.items()]
+        lines = [ReportLine(path, reason, Severity.NOTICE) for path, reason in reasons.items()]
         return "", lines
     published = library.holdings(Collection.LOGBOOK).published
     if published is None:
@@ -101,11 +101,11 @@ def _update_index(library: Library) -> tuple[str, list[Line]]:
             age=elapsed,
         )
     return gap, [
-        Line(listed(list(reasons), 2), next(iter(reasons.values()), gap), Severity.UNKNOWN)
+        ReportLine(listed(list(reasons), 2), next(iter(reasons.values()), gap), Severity.UNKNOWN)
     ]
 
 
-def _logbook_lines(searcher: Searcher, period: Period) -> tuple[list[Line], bool]:
+def _logbook_lines(searcher: Searcher, period: Period) -> tuple[list[ReportLine], bool]:
     """Returns the period's entries, and whether they are all of them."""
     found = searcher.search("", [Collection.LOGBOOK], top=MAX_HITS, filters=Filters(period))
     if found.could_not_look:
@@ -117,7 +117,7 @@ def _logbook_lines(searcher: Searcher, period: Period) -> tuple[list[Line], bool
         if each.at and period.holds(each.at)
     }
     lines = [
-        Line(
+        ReportLine(
             each.author or msg_context("handover", "Entry"), each.text.split("\n")[0], since=each.at
         )
         for each in entries
@@ -125,10 +125,10 @@ def _logbook_lines(searcher: Searcher, period: Period) -> tuple[list[Line], bool
     return lines, len(found.hits) < MAX_HITS
 
 
-def _message_lines(outbox: Outbox, period: Period, indexed_subjects: set[str]) -> list[Line]:
+def _message_lines(outbox: Outbox, period: Period, indexed_subjects: set[str]) -> list[ReportLine]:
     """Returns this console's calls, and those of its entries that the index does not hold yet."""
     return [
-        Line(
+        ReportLine(
             each.draft.author,
             msg(
                 "{subject} ({purpose}, {delivery})",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from unicos_assistant.capabilities.handover.entries import entries_of
 from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.plant import Snapshot
-from unicos_assistant.domain.reports import Line, Part, Report
+from unicos_assistant.domain.reports import Report, ReportLine, ReportSection
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.text import joined, msg, msg_context, msg_plural, sentences
 from unicos_assistant.domain.times import Period, shift_at
@@ -31,11 +31,11 @@ _MAX_LIVE_HISTORY = timedelta(days=7)
 class _Standing(NamedTuple):
     """What stands now, however long ago it began."""
 
-    front_ends: list[Line]
-    holds: list[Line]
-    alarms: list[Line]
-    warnings: list[Line]
-    overrides: list[Line]
+    front_ends: list[ReportLine]
+    holds: list[ReportLine]
+    alarms: list[ReportLine]
+    warnings: list[ReportLine]
+    overrides: list[ReportLine]
 
 
 def handover_report(services: "Services", start: datetime | None, end: datetime | None) -> Report:
@@ -80,13 +80,13 @@ def _report(services: "Services", asked_start: datetime | None, end: datetime | 
         else msg("No calls. No logbook is indexed.")
     )
     parts = (
-        Part(msg("Front-ends in trouble"), tuple(standing.front_ends)),
-        Part(msg("Trips, by their cause"), tuple(trips), none_seen),
-        Part(msg("Still held or interlocked"), tuple(standing.holds)),
-        Part(msg("Alarms still standing"), tuple(standing.alarms), none_seen),
-        Part(msg("Warnings"), tuple(standing.warnings)),
-        Part(msg("Overrides left in place"), tuple(standing.overrides), none_seen),
-        Part(msg("Logbook entries and calls"), entries.lines, no_entries),
+        ReportSection(msg("Front-ends in trouble"), tuple(standing.front_ends)),
+        ReportSection(msg("Trips, by their cause"), tuple(trips), none_seen),
+        ReportSection(msg("Still held or interlocked"), tuple(standing.holds)),
+        ReportSection(msg("Alarms still standing"), tuple(standing.alarms), none_seen),
+        ReportSection(msg("Warnings"), tuple(standing.warnings)),
+        ReportSection(msg("Overrides left in place"), tuple(standing.overrides), none_seen),
+        ReportSection(msg("Logbook entries and calls"), entries.lines, no_entries),
         unread_part(judge),
     )
     severities = [plant.severity, *(line.severity for part in parts for line in part.lines)]
@@ -127,7 +127,9 @@ def _standing(judge: Judge) -> _Standing:
     return standing
 
 
-def _headline(start: datetime, end: datetime | None, trips: list[Line], standing: _Standing) -> str:
+def _headline(
+    start: datetime, end: datetime | None, trips: list[ReportLine], standing: _Standing
+) -> str:
     causes = msg_plural("{count:,} cause of trips", "{count:,} causes of trips", len(trips))
     counts = [
         msg_plural("{count:,} standing alarm", "{count:,} standing alarms", len(standing.alarms)),

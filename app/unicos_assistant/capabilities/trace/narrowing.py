@@ -10,11 +10,12 @@ from unicos_assistant.capabilities.trace.query import (
     ShapeRole,
     WantedLetter,
 )
-from unicos_assistant.domain.code import Edge, Trace, short_name
+from unicos_assistant.domain.code import Edge, short_name
 from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import joined, msg, sentences
+from unicos_assistant.domain.trace import Trace
 from unicos_assistant.domain.widget import Corner
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.ctrl.gap_wording import gaps_notice

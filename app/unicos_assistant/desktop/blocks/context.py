@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QWidget
 
 from unicos_assistant.desktop.widgets import STRETCH, button, label, row
-from unicos_assistant.domain.answer import Reading
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.code import CodeLocation
+from unicos_assistant.domain.decoding import Reading
 from unicos_assistant.domain.knowledge import Hit
 from unicos_assistant.domain.messages import Draft
 from unicos_assistant.domain.text import msg
@@ -39,7 +39,7 @@ class BlockContext:
     translate: Translator
     ask: Callable[[str], None]
     diagnose: Callable[[str], None]
-    open_code: Callable[[Place], None]
+    open_code: Callable[[CodeLocation], None]
     open_passage: Callable[[Hit], None]
     actions: BlockActions = field(default_factory=BlockActions)
     previous: QWidget | None = None
@@ -61,7 +61,7 @@ class BlockContext:
         widget.setAccessibleName(self.translate(spoken))
         return widget
 
-    def code_link(self, location: Place) -> QBoxLayout:
+    def code_link(self, location: CodeLocation) -> QBoxLayout:
         """Returns a line with a link that opens the code at this location."""
         link = self.button(
             f"{shortened(location.file.name, _MAX_FILE_NAME)}:{location.line}",

@@ -8,8 +8,8 @@ from unicos_assistant.desktop.blocks.context import BlockContext
 from unicos_assistant.desktop.blocks.folding import Paged
 from unicos_assistant.desktop.blocks.pictures import Crop, Overview
 from unicos_assistant.desktop.widgets import STRETCH, column, framed, row, rule, with_sign
-from unicos_assistant.domain.answer import Reading, Statement
 from unicos_assistant.domain.blocks import WidgetPicture
+from unicos_assistant.domain.decoding import Reading, Statement
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import joined, msg, sentences
 from unicos_assistant.domain.wording import labelled, lower_first

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.windows.code_viewer import CodeViewer
 from unicos_assistant.desktop.windows.panel import Panel
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.code import CodeLocation
 from unicos_assistant.services.assembly import Services
 
 
@@ -22,7 +22,7 @@ class CodeController(Controller):
             panel.add_menu_item("&Index CTRL code…", self.choose_folder)
         panel.menu.addSeparator()
 
-    def open_code(self, place: Place) -> None:
+    def open_code(self, place: CodeLocation) -> None:
         """Opens a file in the code viewer, at one line."""
         self.jobs.run(
             lambda: self.services.code.excerpt(place),

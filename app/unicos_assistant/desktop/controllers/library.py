@@ -10,7 +10,12 @@ from PySide6.QtCore import QTimer, Signal
 from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.windows.library import COLLECTION_TITLES, LibraryWindow
 from unicos_assistant.desktop.windows.panel import Panel
-from unicos_assistant.domain.knowledge import Collection, Holdings, Progress, Watcher
+from unicos_assistant.domain.knowledge import (
+    Collection,
+    CollectionStatus,
+    IndexObserver,
+    IndexProgress,
+)
 from unicos_assistant.services.assembly import Services
 
 _FIRST_SCAN_DELAY_MS = 1500
@@ -27,7 +32,7 @@ class LibraryController(Controller):
         self._paused = threading.Event()
         self._pending_jobs = 0
         self._reported_at = 0.0
-        self._watcher = Watcher(self._report_progress, self._paused)
+        self._watcher = IndexObserver(self._report_progress, self._paused)
 
         self.window = LibraryWindow(panel)
         self.window.added.connect(self._add)
@@ -88,14 +93,14 @@ class LibraryController(Controller):
         self.jobs.run(work, lambda _: self._on_job_ended(""), self._on_job_ended)
 
     def _on_job_ended(self, failure: str) -> None:
-        def holdings() -> dict[Collection, Holdings]:
+        def holdings() -> dict[Collection, CollectionStatus]:
             return {each: self.services.library.holdings(each) for each in COLLECTION_TITLES}
 
         self._pending_jobs -= 1
         show = partial(self.window.show_holdings, failure)
         self.jobs.run(holdings, show, self.window.show_failure)
 
-    def _report_progress(self, progress: Progress) -> None:
+    def _report_progress(self, progress: IndexProgress) -> None:
         """Passes progress from the indexer's thread to the window, a few times a second at most."""
         is_due = time.monotonic() - self._reported_at > _MIN_SECONDS_BETWEEN_REPORTS
         if is_due or not progress.done:

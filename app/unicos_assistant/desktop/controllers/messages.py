@@ -16,9 +16,9 @@ from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.printing import save_report
 from unicos_assistant.desktop.widgets import label
 from unicos_assistant.desktop.windows.panel import Panel
-from unicos_assistant.domain.answer import Decoding
 from unicos_assistant.domain.danger import is_life_at_risk
-from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Proposed
+from unicos_assistant.domain.decoding import Decoding
+from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, OutboxMessage, Proposed
 from unicos_assistant.domain.query import Query
 from unicos_assistant.domain.text import msg
 from unicos_assistant.services.assembly import Services
@@ -39,7 +39,7 @@ class MessageController(Controller):
         self._queries = queries
         # A server that does not answer must not hold up the outbox's card or a report.
         self._send_jobs = JobQueue("send")
-        self._known: dict[int, Message] | None = None
+        self._known: dict[int, OutboxMessage] | None = None
         """The messages by their numbers, as last seen. It is None before the first poll."""
         panel.presenters[Proposed] = self._show_draft
         panel.presenters[Dispatch] = self._show_dispatch

@@ -10,8 +10,9 @@ from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.windows.code_viewer import CodeViewer
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.desktop.windows.passage_viewers import PageViewer, TextViewer
-from unicos_assistant.domain.answer import Answer, Decoding
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.code import CodeLocation
+from unicos_assistant.domain.decoding import Decoding
 from unicos_assistant.domain.diagnosis import Diagnosis
 from unicos_assistant.domain.knowledge import Collection, Hit, Mentions
 from unicos_assistant.domain.subjects import subjects_of
@@ -48,7 +49,7 @@ class PassageController(Controller):
                 open_indexed_text,
             )
         elif hit.collection is Collection.CODE:
-            place = Place(Path(hit.location), hit.passage.line or 1)
+            place = CodeLocation(Path(hit.location), hit.passage.line or 1)
             self.jobs.run(
                 lambda: self.services.code.excerpt(place),
                 partial(CodeViewer, parent=self.panel),

@@ -20,7 +20,8 @@ from unicos_assistant.desktop.controllers.region_selection import CapturedRegion
 from unicos_assistant.desktop.images import to_picture
 from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.windows.panel import Panel
-from unicos_assistant.domain.answer import Decoding, Origin, Reading
+from unicos_assistant.domain.answer import Origin
+from unicos_assistant.domain.decoding import Decoding, Reading
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.text import msg, msg_context
 from unicos_assistant.services.assembly import Services

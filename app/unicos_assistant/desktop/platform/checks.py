@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.desktop.platform import requirements
-from unicos_assistant.domain.checks import Check, Result
+from unicos_assistant.domain.checks import Check, CheckStatus
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.hotkey import Hotkey, HotkeyTakenError
 
@@ -23,17 +23,17 @@ def desktop_checks(settings: Settings) -> Iterator[Check]:
         files = ", ".join(each.file for each in absent)
         yield Check(
             "Qt libraries",
-            Result.FAILED,
+            CheckStatus.FAILED,
             f"Not found: {files}.",
             requirements.install_advice(absent),
         )
         return
-    yield Check("Qt libraries", Result.OK, "All are here.")
+    yield Check("Qt libraries", CheckStatus.OK, "All are here.")
     remedy = "Run this in a desktop session. On a server, add --headless."
     if not requirements.has_display():
         yield Check(
             "Display",
-            Result.FAILED,
+            CheckStatus.FAILED,
             "There is none, so capture and the hotkey cannot work.",
             remedy,
         )
@@ -43,9 +43,9 @@ def desktop_checks(settings: Settings) -> Iterator[Check]:
         done = subprocess.run(command, capture_output=True, check=True, timeout=30)  # noqa: S603
         found = json.loads(done.stdout)
     except (subprocess.SubprocessError, ValueError):
-        yield Check("Display", Result.FAILED, "Qt could not open it.", remedy)
+        yield Check("Display", CheckStatus.FAILED, "Qt could not open it.", remedy)
     else:
-        yield from (Check(name, Result(result), *rest) for name, result, *rest in found)
+        yield from (Check(name, CheckStatus(result), *rest) for name, result, *rest in found)
 
 
 def _probe(hotkey: str) -> Iterator[Check]:
@@ -59,17 +59,17 @@ def _probe(hotkey: str) -> Iterator[Check]:
         f"{each.size().width()}x{each.size().height()} at {each.devicePixelRatio():.0%}"
         for each in application.screens()
     )
-    yield Check("Display", Result.OK, f"{application.platformName()}: {', '.join(sizes)}.")
+    yield Check("Display", CheckStatus.OK, f"{application.platformName()}: {', '.join(sizes)}.")
     if requirements.is_wayland():
         yield Check(
             "Capture",
-            Result.NOTE,
+            CheckStatus.NOTE,
             "Wayland: it goes through the desktop's portal, which was not tried.",
             f"If it refuses: {_PASTE_ADVICE}",
         )
         yield Check(
             "Hotkey",
-            Result.NOTE,
+            CheckStatus.NOTE,
             "Wayland gives none, and decides where the panel goes.",
             "Bind a key to: unicos-assistant capture",
         )
@@ -77,14 +77,14 @@ def _probe(hotkey: str) -> Iterator[Check]:
     try:
         is_black = not any(grab(each).any() for each in application.screens())
     except CouldNotLookError as error:
-        yield Check("Capture", Result.FAILED, str(error), _PASTE_ADVICE)
+        yield Check("Capture", CheckStatus.FAILED, str(error), _PASTE_ADVICE)
     else:
         if is_black:
             finding = "The grab is black. That is right only if the screen is empty."
-            yield Check("Capture", Result.NOTE, finding, _PASTE_ADVICE)
+            yield Check("Capture", CheckStatus.NOTE, finding, _PASTE_ADVICE)
         else:
-            yield Check("Capture", Result.OK, "The screen can be read.")
-    yield _check_hotkey(hotkey) if hotkey else Check("Hotkey", Result.NOTE, "None is set.")
+            yield Check("Capture", CheckStatus.OK, "The screen can be read.")
+    yield _check_hotkey(hotkey) if hotkey else Check("Hotkey", CheckStatus.NOTE, "None is set.")
 
 
 def _check_hotkey(hotkey: str) -> Check:
@@ -96,10 +96,14 @@ def _check_hotkey(hotkey: str) -> Check:
     except CouldNotLookError as error:
         if isinstance(error, HotkeyTakenError) and tell_panel({"command": "ping"}):
             return Check(
-                "Hotkey", Result.NOTE, f"{hotkey} is held, as it should be while the panel runs."
+                "Hotkey",
+                CheckStatus.NOTE,
+                f"{hotkey} is held, as it should be while the panel runs.",
             )
-        return Check("Hotkey", Result.FAILED, str(error), "Choose another with capture.hotkey.")
-    return Check("Hotkey", Result.OK, f"{hotkey} is free.")
+        return Check(
+            "Hotkey", CheckStatus.FAILED, str(error), "Choose another with capture.hotkey."
+        )
+    return Check("Hotkey", CheckStatus.OK, f"{hotkey} is free.")
 
 
 if __name__ == "__main__":

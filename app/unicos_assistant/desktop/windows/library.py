@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QLayout, QProgressBar, 
 
 from unicos_assistant.desktop.blocks.folding import Fold, Paged
 from unicos_assistant.desktop.widgets import STRETCH, button, column, framed, label, row
-from unicos_assistant.domain.knowledge import Collection, Holdings, Progress
+from unicos_assistant.domain.knowledge import Collection, CollectionStatus, IndexProgress
 from unicos_assistant.domain.wording import counted, local_time
 
 COLLECTION_TITLES = {
@@ -30,7 +30,7 @@ class LibraryWindow(QWidget):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self._holdings: Mapping[Collection, Holdings] = {}
+        self._holdings: Mapping[Collection, CollectionStatus] = {}
         self._failure, self._step = label("", "notice"), label("", "muted")
         self._bar = QProgressBar(textVisible=False)
         self._stop = button("Stop", self.stop_asked.emit)
@@ -43,7 +43,7 @@ class LibraryWindow(QWidget):
         QShortcut(QKeySequence("Escape"), self, self.close)
         self.show_failure("")
 
-    def show_progress(self, progress: Progress) -> None:
+    def show_progress(self, progress: IndexProgress) -> None:
         self._set_busy(is_busy=True)
         if progress.total:
             self._step.setText(f"{progress.step} {progress.done:,} of {progress.total:,}")
@@ -58,7 +58,7 @@ class LibraryWindow(QWidget):
         self._step.clear()
         self._set_busy(is_busy=False)
 
-    def show_holdings(self, failure: str, holdings: Mapping[Collection, Holdings]) -> None:
+    def show_holdings(self, failure: str, holdings: Mapping[Collection, CollectionStatus]) -> None:
         self.show_failure(failure)
         # Rebuilding the page after every scan would close a report that the user has opened.
         if holdings != self._holdings:
@@ -73,7 +73,7 @@ class LibraryWindow(QWidget):
         self._stop.setVisible(is_busy)
         self._update.setVisible(not is_busy)
 
-    def _section(self, collection: Collection, holdings: Holdings) -> QWidget:
+    def _section(self, collection: Collection, holdings: CollectionStatus) -> QWidget:
         noun = ("entry", "entries") if collection is Collection.LOGBOOK else ("file", "files")
         state = (
             f"{counted(holdings.indexed, *noun)}, last changed {local_time(holdings.published)}"

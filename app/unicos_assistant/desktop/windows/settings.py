@@ -14,7 +14,7 @@ from unicos_assistant.adapters.config.settings import LogbookSettings, Settings
 from unicos_assistant.adapters.config.settings_files import settings_files
 from unicos_assistant.desktop.jobs import JobQueue
 from unicos_assistant.desktop.widgets import STRETCH, as_window, button, column, framed, label, row
-from unicos_assistant.domain.checks import Check, Result
+from unicos_assistant.domain.checks import Check, CheckStatus
 from unicos_assistant.services.assembly import build_services
 from unicos_assistant.services.doctor.checkup import check
 from unicos_assistant.services.plant_sources import open_plant
@@ -49,7 +49,7 @@ _GROUPS = {
     },
     "Capture": {"capture.hotkey": ("Hotkey", "Empty for none")},
 }
-_RESULT_SYMBOLS = {Result.OK: "✓", Result.NOTE: "•", Result.FAILED: "✗"}
+_RESULT_SYMBOLS = {CheckStatus.OK: "✓", CheckStatus.NOTE: "•", CheckStatus.FAILED: "✗"}
 
 
 class SettingsDialog(QWidget):
@@ -129,7 +129,7 @@ class SettingsDialog(QWidget):
         outcome.setText("Trying…")
         outcome.show()
         self._jobs.run(
-            work, show, lambda reason: outcome.setText(f"{_RESULT_SYMBOLS[Result.FAILED]} {reason}")
+            work, show, lambda reason: outcome.setText(f"{_RESULT_SYMBOLS[CheckStatus.FAILED]} {reason}")
         )
 
     def _save(self) -> None:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from unicos_assistant.domain.code import Edge, Prediction, Trace, short_name
+from unicos_assistant.domain.code import Edge, short_name
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural, sentences
+from unicos_assistant.domain.trace import Prediction, Trace
 from unicos_assistant.domain.widget import Corner, Widget
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.ctrl.colours import ColourDatabase

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from unicos_assistant.domain.answer import Decoding, Reading, Statement
+from unicos_assistant.domain.decoding import Decoding, Reading, Statement
 from unicos_assistant.domain.plant import RUNNING_FAMILIES
 from unicos_assistant.domain.profile import Letter, Profile
 from unicos_assistant.domain.severity import Severity, worst

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from unicos_assistant.domain.plant import Device, Snapshot
-from unicos_assistant.domain.reports import Line
+from unicos_assistant.domain.reports import ReportLine
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import (
     msg,
@@ -30,7 +30,7 @@ class _Trip(NamedTuple):
     alias: str
 
 
-def trip_lines(inquiry: Inquiry, period: Period) -> list[Line]:
+def trip_lines(inquiry: Inquiry, period: Period) -> list[ReportLine]:
     """Returns one line for each cause of the period's trips, oldest first."""
     changed = _changed_since(inquiry.snapshot, period.start)
     trips = sorted({trip for device in changed for trip in _trips_of(inquiry, device, period)})
@@ -54,11 +54,11 @@ def trip_lines(inquiry: Inquiry, period: Period) -> list[Line]:
             cause=what,
             names=_names(found),
         )
-        lines.append(Line(name, text, Severity.ALARM, found[0].at))
+        lines.append(ReportLine(name, text, Severity.ALARM, found[0].at))
     if rest := trips[_MAX_DIAGNOSED:]:
         title = msg_plural("{count:,} later trip", "{count:,} later trips", len(rest))
         text = msg("Not diagnosed: {names}", names=_names(rest))
-        lines.append(Line(title, text, Severity.UNKNOWN, rest[0].at))
+        lines.append(ReportLine(title, text, Severity.UNKNOWN, rest[0].at))
     return lines
 
 

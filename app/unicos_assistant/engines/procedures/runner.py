@@ -16,7 +16,7 @@ from unicos_assistant.domain.procedures import (
     Step,
     StepPath,
 )
-from unicos_assistant.domain.runs import Mark, Stage
+from unicos_assistant.domain.runs import Stage, StepStatus
 from unicos_assistant.domain.text import joined, msg
 from unicos_assistant.engines.procedures.actions import Action, RunEnvironment
 from unicos_assistant.engines.procedures.control import RunControl
@@ -32,7 +32,7 @@ class Runner:
         self,
         procedure: Procedure,
         environment: RunEnvironment,
-        on_step_ended: Callable[[StepPath, Mark], None],
+        on_step_ended: Callable[[StepPath, StepStatus], None],
     ) -> None:
         self._procedure, self._environment, self._on_step_ended = (
             procedure,
@@ -40,11 +40,11 @@ class Runner:
             on_step_ended,
         )
         self._control, self._lock = RunControl(), threading.Lock()
-        self._marks: dict[StepPath, Mark] = {}
+        self._marks: dict[StepPath, StepStatus] = {}
         self.was_aborted = False
 
     @property
-    def marks(self) -> dict[StepPath, Mark]:
+    def marks(self) -> dict[StepPath, StepStatus]:
         with self._lock:
             return dict(self._marks)
 
@@ -124,4 +124,4 @@ class Runner:
 
     def _mark(self, path: StepPath, stage: Stage, detail: str) -> None:
         with self._lock:
-            self._marks[path] = Mark(stage, detail)
+            self._marks[path] = StepStatus(stage, detail)

@@ -17,17 +17,17 @@ from unicos_assistant.domain.procedures import (
     Wait,
     WaitUntil,
 )
-from unicos_assistant.domain.runs import Outline
+from unicos_assistant.domain.runs import OutlineStep
 from unicos_assistant.domain.text import joined, msg, msg_plural
 
 
-def outline(procedure: Procedure, machine: Machine) -> tuple[Outline, ...]:
+def outline(procedure: Procedure, machine: Machine) -> tuple[OutlineStep, ...]:
     """Returns one line for each step. A move of a UNICOS device is marked as the operator's."""
     lines = []
     for path, step in procedure.walk():
         channel = machine.channel(getattr(step, "channel", ""))
         is_manual = isinstance(step, Set | Ramp) and not channel
-        lines.append(Outline(path, _step_words(step, channel), is_manual))
+        lines.append(OutlineStep(path, _step_words(step, channel), is_manual))
     return tuple(lines)
 
 

@@ -12,7 +12,7 @@ from unicos_assistant.adapters.inference.network import Network
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.picture import Picture, bounds
 from unicos_assistant.domain.profile import Profile
-from unicos_assistant.domain.widget import Body, Colour, Mark, Shape
+from unicos_assistant.domain.widget import Body, Colour, CornerMark, Shape
 from unicos_assistant.engines.recognition import encoding
 from unicos_assistant.engines.recognition.encoding import Legibility
 from unicos_assistant.engines.recognition.locator import Detection
@@ -36,12 +36,12 @@ class Letters:
     """Something that looks like corner letters, and has not yet been assigned to a body."""
 
     box: Box
-    readings: tuple[tuple[Mark, float], ...]
+    readings: tuple[tuple[CornerMark, float], ...]
     """The likeliest readings, best first, each with its probability."""
     legibility: float
 
     @property
-    def guess(self) -> Mark | None:
+    def guess(self) -> CornerMark | None:
         return self.readings[0][0] if self.readings else None
 
 
@@ -106,7 +106,9 @@ class Classifier:
             first, second = probabilities["first"], probabilities["second"]
             readings = [
                 (
-                    Mark(encoding.FIRST_LETTERS[one] + encoding.SECOND_LETTERS[other], colour),
+                    CornerMark(
+                        encoding.FIRST_LETTERS[one] + encoding.SECOND_LETTERS[other], colour
+                    ),
                     float(first[one] * second[other] * colour_probability),
                 )
                 for one, other in itertools.product((-first).argsort()[:4], (-second).argsort()[:2])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unicos_assistant.domain.geometry import Box
 from unicos_assistant.domain.profile import Profile
-from unicos_assistant.domain.widget import Body, Corner, Mark, Shape, Widget
+from unicos_assistant.domain.widget import Body, Corner, CornerMark, Shape, Widget
 from unicos_assistant.engines.recognition.box_index import BoxIndex
 from unicos_assistant.engines.recognition.classifier import Letters
 
@@ -123,7 +123,7 @@ def _assign(
 
 
 def _finished(draft: _WidgetDraft, view: Box, letter_height: float, profile: Profile) -> Widget:
-    marks: dict[Corner, Mark] = {}
+    marks: dict[Corner, CornerMark] = {}
     extent, unreadable = draft.frame or draft.body.box, set(draft.doubtful)
     for corner in Corner:
         if letters := draft.assigned.get(corner):
@@ -137,7 +137,7 @@ def _finished(draft: _WidgetDraft, view: Box, letter_height: float, profile: Pro
     return Widget(draft.body, extent, marks, frozenset(unreadable))
 
 
-def _certain_mark(letters: Letters, corner: Corner, profile: Profile) -> Mark | None:
+def _certain_mark(letters: Letters, corner: Corner, profile: Profile) -> CornerMark | None:
     """Returns the likeliest reading if it is likely enough.
 
     A reading that the legend lacks is more often a misreading, so it counts for less.

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from unicos_assistant.domain.answer import Reading, Statement
+from unicos_assistant.domain.decoding import Reading, Statement
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.profile import Meaning, Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import joined, msg, msg_plural, sentences, translatable
-from unicos_assistant.domain.widget import Colour, Corner, Fill, Mark, Motion, Shape, Widget
+from unicos_assistant.domain.widget import Colour, Corner, CornerMark, Fill, Motion, Shape, Widget
 from unicos_assistant.domain.wording import lower_first, upper_first
 from unicos_assistant.engines.recognition.wording import (
     COLOUR_WORDS,
@@ -58,7 +58,7 @@ def legend(profile: Profile) -> tuple[Statement, ...]:
     return (
         *(_colour_statement(colour, profile) for colour in profile.bodies),
         *(
-            _mark_statement(corner, Mark(text, letter.colour), profile)
+            _mark_statement(corner, CornerMark(text, letter.colour), profile)
             for corner, letters in profile.letters.items()
             for text, letter in letters.items()
         ),
@@ -135,7 +135,7 @@ def _motion(widget: Widget, profile: Profile) -> Iterator[Statement]:
         )
 
 
-def _mark_statement(corner: Corner, mark: Mark, profile: Profile) -> Statement:
+def _mark_statement(corner: Corner, mark: CornerMark, profile: Profile) -> Statement:
     seen = msg(
         "{colour} {letter} {position}",
         colour=COLOUR_WORDS[mark.colour],

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from unicos_assistant.domain.geometry import Box
-from unicos_assistant.domain.widget import Body, Colour, Corner, Fill, Mark, Shape, Widget
+from unicos_assistant.domain.widget import Body, Colour, Corner, CornerMark, Fill, Shape, Widget
 
 _Word = TypeVar("_Word", bound=StrEnum)
 AS_XML = "Describe this widget as XML: its body's colour and fill, and the coloured letter in each corner."
@@ -29,7 +29,7 @@ def widget_in(xml: str, box: Box) -> Widget:
     for corner in Corner:
         colour, _, letters = parts.get(corner, "").partition(" ")
         if (ink := _word(Colour, colour)) and re.fullmatch("[A-Za-z]{1,2}", letters):
-            marks[corner] = Mark(letters, ink)
+            marks[corner] = CornerMark(letters, ink)
         elif colour != "none":
             unreadable.add(corner)
     shape, colour, fill = (parts.get(each, "") for each in ("shape", "colour", "fill"))

@@ -9,7 +9,7 @@ from unicos_assistant.adapters.config.credentials import withheld_secrets
 from unicos_assistant.adapters.config.loading import load_settings
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
-from unicos_assistant.domain.checks import Check, Checkup, Result
+from unicos_assistant.domain.checks import Check, CheckStatus, Checkup
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.severity import Severity
@@ -51,11 +51,14 @@ def check(name: str, services: Services) -> Iterator[Check]:
     examine, remedy = _CHECKS[name]
     try:
         for reason in withheld_secrets(services.settings, _TABLES.get(name, "")):
-            yield Check(name, Result.NOTE, f"{reason}.")
+            yield Check(name, CheckStatus.NOTE, f"{reason}.")
         yield from examine(services)
     except (AssistantError, OSError) as error:
         yield Check(
-            name, Result.FAILED, scrubbed(f"{str(error).rstrip('.')}.", services.settings), remedy
+            name,
+            CheckStatus.FAILED,
+            scrubbed(f"{str(error).rstrip('.')}.", services.settings),
+            remedy,
         )
 
 
@@ -63,11 +66,11 @@ def checkup(plants: Sequence[str], of_desktop: Callable[[Settings], Iterable[Che
     """Runs all checks. The caller supplies those of the desktop, because only it may use Qt."""
     try:
         services = build_services(load_settings(), plants=plants)
-        first = Check("Settings", Result.OK, "They can be read.")
+        first = Check("Settings", CheckStatus.OK, "They can be read.")
     except AssistantError as error:
         remedy = "Correct it. The other checks use the defaults."
         services = fallback_services()
-        first = Check("Settings", Result.FAILED, f"{error}.", remedy)
+        first = Check("Settings", CheckStatus.FAILED, f"{error}.", remedy)
     with closing(services):
         checks = (
             first,
@@ -77,7 +80,7 @@ def checkup(plants: Sequence[str], of_desktop: Callable[[Settings], Iterable[Che
     roots: tuple[str, ...] = ()
     with suppress(AssistantError):
         roots = services.library.holdings(Collection.LOGBOOK).roots
-    failed = [each.name for each in checks if each.result is Result.FAILED]
+    failed = [each.name for each in checks if each.result is CheckStatus.FAILED]
     return Checkup(
         conclusion=f"{counted(len(failed), 'check')} failed: {listed(failed, 8)}."
         if failed

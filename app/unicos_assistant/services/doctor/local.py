@@ -13,7 +13,7 @@ from pathlib import Path
 from unicos_assistant.adapters.config.locations import home, models_folder
 from unicos_assistant.adapters.config.profiles import load_profile
 from unicos_assistant.adapters.private_files import make_private_folder
-from unicos_assistant.domain.checks import Check, Result
+from unicos_assistant.domain.checks import Check, CheckStatus
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services
@@ -27,7 +27,7 @@ def profile(services: Services) -> Iterator[Check]:
     """Checks that the layers of the site profile can be read."""
     load_profile(*services.settings.profiles)
     layers = ", then ".join(["The built-in one", *map(str, services.settings.profiles)])
-    yield Check("Profile", Result.OK, f"{layers}.")
+    yield Check("Profile", CheckStatus.OK, f"{layers}.")
 
 
 def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Check]:
@@ -35,22 +35,22 @@ def processor(_: Services, listing: Path = Path("/proc/cpuinfo")) -> Iterator[Ch
     name, cores = "Processor", counted(os.cpu_count() or 1, "core")
     if platform.machine() != "x86_64" or not listing.exists():
         yield Check(
-            name, Result.NOTE, f"{platform.machine()}, {cores}; its features were not checked."
+            name, CheckStatus.NOTE, f"{platform.machine()}, {cores}; its features were not checked."
         )
         return
     flags = set(listing.read_text().split())
     if absent := sorted(_REQUIRED_FLAGS - flags):
         remedy = "Use a console with x86-64-v2, or pass these features to the virtual machine."
-        yield Check(name, Result.FAILED, f"It lacks {listed(absent)}.", remedy)
+        yield Check(name, CheckStatus.FAILED, f"It lacks {listed(absent)}.", remedy)
     elif absent := sorted(_FAST_FLAGS - flags):
         yield Check(
             name,
-            Result.NOTE,
+            CheckStatus.NOTE,
             f"It lacks {listed(absent)}, so a language model will be slow.",
             "Set model.url to a shared server.",
         )
     else:
-        yield Check(name, Result.OK, f"{cores}, with AVX2.")
+        yield Check(name, CheckStatus.OK, f"{cores}, with AVX2.")
 
 
 def storage(services: Services) -> Iterator[Check]:
@@ -63,7 +63,7 @@ def storage(services: Services) -> Iterator[Check]:
         except OSError as error:
             yield Check(
                 "Folder",
-                Result.FAILED,
+                CheckStatus.FAILED,
                 f"{folder} cannot be written: {error.strerror}.",
                 "Free some space, or set UNICOS_ASSISTANT_HOME to a folder that can be.",
             )
@@ -71,9 +71,9 @@ def storage(services: Services) -> Iterator[Check]:
         free = shutil.disk_usage(folder).free
         space = f"{folder}, {free / 1e9:.1f} GB free."
         if free > _MIN_FREE_BYTES:
-            yield Check("Folder", Result.OK, space)
+            yield Check("Folder", CheckStatus.OK, space)
         else:
-            yield Check("Folder", Result.FAILED, space, "Free some space.")
+            yield Check("Folder", CheckStatus.FAILED, space, "Free some space.")
     for path in (
         services.folder / f"{each}.sqlite" for each in ("audit", "outbox", "conversations")
     ):
@@ -99,17 +99,17 @@ def models(services: Services) -> Iterator[Check]:
         if state.state == "damaged" or (state.state == "absent" and is_wanted):
             yield Check(
                 f"Model {name}",
-                Result.FAILED,
+                CheckStatus.FAILED,
                 f"It is {state.state}. {state.detail}".strip(),
                 remedy,
             )
         elif state.state != "absent" and not model.is_shipped:
-            result = Result.OK if state.state == "verified" else Result.NOTE
+            result = CheckStatus.OK if state.state == "verified" else CheckStatus.NOTE
             yield Check(f"Model {name}", result, f"It is here, {state.state}.")
     if not find_spec("llama_cpp") and not settings.model.url:
         yield Check(
             "llama.cpp",
-            Result.NOTE,
+            CheckStatus.NOTE,
             "It is not installed.",
             "Set up with --with-model, or set model.url.",
         )
@@ -122,26 +122,33 @@ def indexes(services: Services) -> Iterator[Check]:
         versions = services.library.collections[collection].versions
         if not holdings.published:
             yield Check(
-                name, Result.NOTE, "Nothing is indexed.", f"Run `index {collection} FOLDER`."
+                name, CheckStatus.NOTE, "Nothing is indexed.", f"Run `index {collection} FOLDER`."
             )
         elif not versions.is_whole(versions.manifest(), reads_all=True):
             yield Check(
-                name, Result.FAILED, "It is damaged.", f"Run `index {collection}` to rebuild it."
+                name,
+                CheckStatus.FAILED,
+                "It is damaged.",
+                f"Run `index {collection}` to rebuild it.",
             )
         else:
             advice = services.searcher.search("pump", [collection], top=1).advice
             said = (
                 f"{holdings.indexed:,} indexed, {len(holdings.skipped):,} skipped. {advice}".strip()
             )
-            yield Check(name, Result.NOTE if holdings.skipped or advice else Result.OK, said)
+            yield Check(
+                name, CheckStatus.NOTE if holdings.skipped or advice else CheckStatus.OK, said
+            )
     if not services.has_code:
-        yield Check("Index of code", Result.NOTE, "Nothing is indexed.", "Run `index code FOLDER`.")
+        yield Check(
+            "Index of code", CheckStatus.NOTE, "Nothing is indexed.", "Run `index code FOLDER`."
+        )
         return
     with services.code.opened() as library:
         stale = services.code.staleness(library)
         yield Check(
             "Index of code",
-            Result.NOTE if stale else Result.OK,
+            CheckStatus.NOTE if stale else CheckStatus.OK,
             stale or f"{counted(len(library.files), 'file')}.",
         )
 
@@ -153,10 +160,10 @@ def _records(path: Path) -> Check:
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict == "ok":
-        return Check("Records", Result.OK, f"{path.name} is whole.")
+        return Check("Records", CheckStatus.OK, f"{path.name} is whole.")
     return Check(
         "Records",
-        Result.FAILED,
+        CheckStatus.FAILED,
         f"{path}: {' '.join(verdict.split())}.",
         "Move it away and keep it; a new one will be made.",
     )

@@ -12,7 +12,7 @@ from unicos_assistant.adapters.inference.chat.process import CancelToken
 from unicos_assistant.adapters.messaging.elog import Elog
 from unicos_assistant.adapters.messaging.mattermost import MattermostApi
 from unicos_assistant.adapters.messaging.olog import Olog
-from unicos_assistant.domain.checks import Check, Result
+from unicos_assistant.domain.checks import Check, CheckStatus
 from unicos_assistant.domain.errors import AssistantError, CouldNotLookError
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services
@@ -26,7 +26,7 @@ def plant(services: Services) -> Iterator[Check]:
     diagnoser = services.diagnoser
     if not diagnoser.has_plant:
         yield Check(
-            "Add-on", Result.NOTE, "No plant is set.", "Set plant.sources to the add-on's URL."
+            "Add-on", CheckStatus.NOTE, "No plant is set.", "Set plant.sources to the add-on's URL."
         )
         return
     before = datetime.now().astimezone()
@@ -45,14 +45,14 @@ def plant(services: Services) -> Iterator[Check]:
         f"{counted(len(diagnoser.aliases()), 'device')}."
     )
     if not diagnoser.plant.reader.is_live:
-        yield Check("Add-on", Result.NOTE, f"A recording, not live: {said}")
+        yield Check("Add-on", CheckStatus.NOTE, f"A recording, not live: {said}")
         return
-    yield Check("Add-on", Result.OK, said)
+    yield Check("Add-on", CheckStatus.OK, said)
     is_adrift = gap > services.settings.plant.clock_seconds
     remedy = "Set both clocks from the same time server." if is_adrift else ""
     yield Check(
         "Clock",
-        Result.FAILED if is_adrift else Result.OK,
+        CheckStatus.FAILED if is_adrift else CheckStatus.OK,
         f"{gap:.1f} s from the data server's.",
         remedy,
     )
@@ -62,29 +62,35 @@ def language_model(services: Services) -> Iterator[Check]:
     """Checks that each language model replies with some text."""
     models = services.language_models
     if not (models.chat or models.vision):
-        yield Check("Language model", Result.NOTE, "There is none. The exact answers need none.")
+        yield Check(
+            "Language model", CheckStatus.NOTE, "There is none. The exact answers need none."
+        )
     for process in dict.fromkeys(filter(None, [models.chat, models.vision])):
         name, question = name_of(process.source), [{"role": "user", "content": "Say yes."}]
         if process.complete(
             Call(question, 16), CancelToken(services.settings.model.seconds)
         ).strip():
-            yield Check("Language model", Result.OK, f"{name} answers.")
+            yield Check("Language model", CheckStatus.OK, f"{name} answers.")
         else:
             remedy = "Choose another model, or look at its server's log."
-            yield Check("Language model", Result.FAILED, f"{name} replies with no text.", remedy)
+            yield Check(
+                "Language model", CheckStatus.FAILED, f"{name} replies with no text.", remedy
+            )
 
 
 def chat(services: Services) -> Iterator[Check]:
     """Checks that Mattermost answers, without posting anything."""
     if not (carrier := chat_of(services.settings)):
-        yield Check("Mattermost", Result.NOTE, "It is not set up.")
+        yield Check("Mattermost", CheckStatus.NOTE, "It is not set up.")
     elif isinstance(carrier, MattermostApi):
         _expect(carrier.server.ask("GET", "/api/v4/users/me").status, 200)
-        yield Check("Mattermost", Result.OK, "It accepts the token.")
+        yield Check("Mattermost", CheckStatus.OK, "It accepts the token.")
     else:
         carrier.server.ask("HEAD")
         yield Check(
-            "Mattermost", Result.NOTE, "The server answers. Only a message can prove a webhook."
+            "Mattermost",
+            CheckStatus.NOTE,
+            "The server answers. Only a message can prove a webhook.",
         )
 
 
@@ -98,35 +104,39 @@ def logbook(services: Services) -> Iterator[Check]:
     tail = (
         " It answers; only an entry can prove the login." if isinstance(book, Elog | Olog) else ""
     )
-    yield Check("Logbook", Result.OK, f"Entries go to {book.name}.{tail}")
+    yield Check("Logbook", CheckStatus.OK, f"Entries go to {book.name}.{tail}")
 
 
 def on_call(services: Services) -> Iterator[Check]:
     """Checks that the on-call list can be read and has somebody on duty now."""
     settings = services.settings
     if not settings.escalation.emergency:
-        yield Check("Emergency number", Result.NOTE, "It is not set.", "Set escalation.emergency.")
+        yield Check(
+            "Emergency number", CheckStatus.NOTE, "It is not set.", "Set escalation.emergency."
+        )
     if not settings.escalation.on_call:
-        yield Check("On-call list", Result.NOTE, "There is none.", "Set escalation.on_call.")
+        yield Check("On-call list", CheckStatus.NOTE, "There is none.", "Set escalation.on_call.")
         return
     duties, problems = read_duties(settings.escalation.on_call, settings.knowledge.date_order)
     present = [each.contact.name for each in duties if each.holds(datetime.now().astimezone())]
     if problems or not present:
         raise CouldNotLookError(" ".join(problems[:3]) or "Nobody is on call now.")
-    yield Check("On-call list", Result.OK, f"On call now: {listed(present)}.")
+    yield Check("On-call list", CheckStatus.OK, f"On call now: {listed(present)}.")
 
 
 def machine(services: Services) -> Iterator[Check]:
     """Checks that the procedures can be loaded and that the machine's channels can be read."""
     planner = services.planner
     if problems := planner.library()[1]:
-        yield Check("Procedures", Result.FAILED, " ".join(problems[:3]), "Correct the file.")
+        yield Check("Procedures", CheckStatus.FAILED, " ".join(problems[:3]), "Correct the file.")
     if channels := planner.machine().channels:
         if unread := services.on_machine.diagnoser.health().unread:
             raise CouldNotLookError(f"{listed(list(unread))} could not be read.")
         allowed = planner.allowed()
         writes = f"{len(allowed.channels)} may be written" if allowed else "writing is off"
-        yield Check("Machine", Result.OK, f"{counted(len(channels), 'channel')} read; {writes}.")
+        yield Check(
+            "Machine", CheckStatus.OK, f"{counted(len(channels), 'channel')} read; {writes}."
+        )
 
 
 def addresses(settings: Settings, library_roots: tuple[str, ...]) -> Iterator[str]:

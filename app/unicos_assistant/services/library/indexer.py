@@ -14,11 +14,11 @@ from unicos_assistant.adapters.storage.passages import open_passages
 from unicos_assistant.domain.errors import BadInputError, StoppedError
 from unicos_assistant.domain.knowledge import (
     Collection,
-    Content,
+    FileContent,
+    IndexObserver,
+    IndexProgress,
     IndexSource,
     Passage,
-    Progress,
-    Watcher,
 )
 from unicos_assistant.engines.search.functions import gist_of_function
 from unicos_assistant.engines.search.tags import tag_terms
@@ -33,7 +33,7 @@ _BATCH = 32
 
 
 class Indexer:
-    def __init__(self, indexed: IndexedCollection, watcher: Watcher) -> None:
+    def __init__(self, indexed: IndexedCollection, watcher: IndexObserver) -> None:
         self._indexed, self._versions, self._watcher = indexed, indexed.versions, watcher
         self._committed = time.monotonic()
 
@@ -91,7 +91,7 @@ class Indexer:
             except StoppedError:
                 draft.commit()
                 raise
-            self._watcher.report(Progress("Saving", 0, 0))
+            self._watcher.report(IndexProgress("Saving", 0, 0))
             draft.commit()
             draft.finish(list(embedders))
             version = self._versions.new_version()
@@ -121,11 +121,11 @@ class Indexer:
 
     def _read(self, draft: DraftIndex, sources: Sequence[IndexSource]) -> None:
         for done, source in enumerate(sources):
-            self._step(draft, Progress("Reading", done, len(sources)))
+            self._step(draft, IndexProgress("Reading", done, len(sources)))
             try:
                 content = source.read()
             except BadInputError as error:
-                content = Content(problem=str(error))
+                content = FileContent(problem=str(error))
             draft.store(
                 source.location, source.stamp, content, self._keys(source, content.passages)
             )
@@ -156,7 +156,7 @@ class Indexer:
         done, total = 0, sum(len(ids) for _, _, ids in work)
         for embedder, place, ids in work:
             for start in range(0, len(ids), _BATCH):
-                self._step(draft, Progress("Embedding", done, total))
+                self._step(draft, IndexProgress("Embedding", done, total))
                 batch = ids[start : start + _BATCH]
                 texts = [draft.gist(each) for each in batch]
                 # Where one model has read a passage whole, the next and slower reads a digest.
@@ -164,7 +164,7 @@ class Indexer:
                 draft.keep_vectors(embedder.encode.identity, batch, embedder.encode(texts))
                 done += len(batch)
 
-    def _step(self, draft: DraftIndex, progress: Progress) -> None:
+    def _step(self, draft: DraftIndex, progress: IndexProgress) -> None:
         self._watcher.check()
         self._watcher.report(progress)
         if time.monotonic() - self._committed > _COMMIT_SECONDS:

@@ -14,9 +14,16 @@ from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.storage.index_versions import VersionStore
 from unicos_assistant.adapters.storage.passages import StoredSource
 from unicos_assistant.adapters.storage.reachability import GONE, is_kept, out_of_reach
-from unicos_assistant.domain.answer import Indexing, Origin
+from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Collection, Content, Holdings, IndexSource, Watcher
+from unicos_assistant.domain.knowledge import (
+    Collection,
+    CollectionStatus,
+    FileContent,
+    Indexing,
+    IndexObserver,
+    IndexSource,
+)
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import sentences
@@ -32,7 +39,7 @@ from unicos_assistant.services.models import Models
 
 GUIDE = "Built-in guide"
 KEYWORDS_ONLY = "No embedding model is installed, so this is by keyword only. Run `models fetch`."
-_UNWATCHED = Watcher()
+_UNWATCHED = IndexObserver()
 
 
 class Library:
@@ -74,7 +81,7 @@ class Library:
         given: Sequence[str | Path] = (),
         *,
         forget_others: bool = False,
-        watcher: Watcher = _UNWATCHED,
+        watcher: IndexObserver = _UNWATCHED,
     ) -> Indexing:
         """Adds folders, files or Olog addresses, and brings the whole collection up to date."""
         roots = list(dict.fromkeys(_root(collection, str(each)) for each in given))
@@ -114,7 +121,9 @@ class Library:
             skipped=holdings.skipped,
         )
 
-    def forget(self, collection: Collection, root: str, watcher: Watcher = _UNWATCHED) -> None:
+    def forget(
+        self, collection: Collection, root: str, watcher: IndexObserver = _UNWATCHED
+    ) -> None:
         indexed = self.collections[collection]
         dropped = root if "://" in root else str(Path(root).expanduser().resolve())
         if dropped not in indexed.versions.manifest().roots:
@@ -122,7 +131,7 @@ class Library:
         kept = [each for each in indexed.versions.manifest().roots if each != dropped]
         self._update(indexed, kept, watcher, forget_others=True)
 
-    def refresh(self, collection: Collection, watcher: Watcher = _UNWATCHED) -> int:
+    def refresh(self, collection: Collection, watcher: IndexObserver = _UNWATCHED) -> int:
         """How many sources changed. It is quick when none did."""
         indexed = self.collections[collection]
         if collection is Collection.CODE:
@@ -138,7 +147,7 @@ class Library:
             text = guide_text(self._profile(), (RESOURCES / "guide.md").read_text(encoding="utf-8"))
             stamp = hashlib.sha256(text.encode()).hexdigest()
             source = IndexSource(
-                GUIDE, stamp, lambda: Content(passages_of(markdown_sections(text)))
+                GUIDE, stamp, lambda: FileContent(passages_of(markdown_sections(text)))
             )
             indexer = Indexer(self.collections[Collection.GUIDE], _UNWATCHED)
             with indexer.writing():
@@ -150,7 +159,7 @@ class Library:
             self.index(Collection.MANUAL, sorted(MANUAL.glob("*.md")), forget_others=True)
             self.has_manual = True
 
-    def holdings(self, collection: Collection) -> Holdings:
+    def holdings(self, collection: Collection) -> CollectionStatus:
         indexed = self.collections[collection]
         manifest = indexed.versions.manifest()
         known = self._sources(indexed)
@@ -161,13 +170,13 @@ class Library:
             if "://" not in root and not os.path.lexists(root):
                 unreached[root] = GONE
         counts = _holdings(collection, known, unreached)
-        return Holdings(manifest.roots, counts.indexed, counts.skipped, manifest.published)
+        return CollectionStatus(manifest.roots, counts.indexed, counts.skipped, manifest.published)
 
     def _update(
         self,
         indexed: IndexedCollection,
         given: Sequence[str],
-        watcher: Watcher,
+        watcher: IndexObserver,
         *,
         forget_others: bool = False,
         is_thorough: bool = True,
@@ -186,7 +195,9 @@ class Library:
                     present = {source.location: source for source in under(root, own)}
                 except CouldNotLookError as error:
                     unreached[root] = str(error)
-                    yield from (IndexSource(each, stamp, Content) for each, stamp in own.items())
+                    yield from (
+                        IndexSource(each, stamp, FileContent) for each, stamp in own.items()
+                    )
                     continue
                 differing = [
                     each for each in own if each not in present or present[each].stamp != own[each]
@@ -197,7 +208,7 @@ class Library:
                     present.pop(str(path), None)
                 for each in differing:
                     if is_kept(Path(each), unreachable):
-                        present[each] = IndexSource(each, own[each], Content)
+                        present[each] = IndexSource(each, own[each], FileContent)
                 yield from present.values()
 
         with indexer.writing():
@@ -207,12 +218,12 @@ class Library:
                 indexed.versions.write_manifest(manifest.model_copy(update={"roots": roots}))
             return indexer.update(list_sources, is_thorough=is_thorough), unreached
 
-    def _refresh_code(self, watcher: Watcher) -> int:
+    def _refresh_code(self, watcher: IndexObserver) -> int:
         indexer = Indexer(self.collections[Collection.CODE], watcher)
         with self._code.opened() as code, indexer.writing():
 
-            def read(path: Path) -> Content:
-                return Content(function_passages(code.index.in_file(path)))
+            def read(path: Path) -> FileContent:
+                return FileContent(function_passages(code.index.in_file(path)))
 
             return indexer.update(
                 lambda _: (
@@ -250,8 +261,8 @@ def _is_under(location: str, root: str) -> bool:
 
 def _holdings(
     collection: Collection, known: Mapping[str, StoredSource], more: Mapping[str, str]
-) -> Holdings:
+) -> CollectionStatus:
     skipped = {location: each.problem for location, each in known.items() if each.problem}
     is_by_entry = collection is Collection.LOGBOOK
     indexed = sum(each.sections if is_by_entry else not each.problem for each in known.values())
-    return Holdings(indexed=indexed, skipped=dict(sorted({**skipped, **more}.items())))
+    return CollectionStatus(indexed=indexed, skipped=dict(sorted({**skipped, **more}.items())))

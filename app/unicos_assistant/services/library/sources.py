@@ -15,7 +15,7 @@ from unicos_assistant.adapters.messaging import olog
 from unicos_assistant.adapters.storage.stamps import stamps_under
 from unicos_assistant.adapters.tables.files import isolated
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Content, IndexSource
+from unicos_assistant.domain.knowledge import FileContent, IndexSource
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.engines.search.documents.reading import read_document
 from unicos_assistant.engines.search.logbooks.elog import ATTACHMENT, PICTURE
@@ -73,7 +73,7 @@ class SourceLister:
         created = {location: int(stamp.split()[0]) for location, stamp in known.items()}
         start = max(max(created.values(), default=0) - _EDITED_WITHIN_MS, 0)
         yield from (
-            IndexSource(each, known[each], Content) for each in known if created[each] < start
+            IndexSource(each, known[each], FileContent) for each in known if created[each] < start
         )
         is_whole = time.monotonic() - _olog_listed_at.get(root, -math.inf) > _WHOLE_OLOG_SECONDS
         for log in olog.logs_since(server, 0 if is_whole else start):
@@ -85,7 +85,7 @@ class SourceLister:
         if is_whole:
             _olog_listed_at[root] = time.monotonic()
 
-    def _olog_content(self, server: HttpClient, log: dict[str, Any]) -> Content:
+    def _olog_content(self, server: HttpClient, log: dict[str, Any]) -> FileContent:
         pictures, problems = [], []
         with isolated():
             for name in filter(
@@ -97,7 +97,7 @@ class SourceLister:
                 except (BadInputError, CouldNotLookError) as error:
                     problems.append(str(error))
             entry = olog_entry(log, server.url, pictures)
-            return Content(passages_of_entries([entry]), "; ".join(problems))
+            return FileContent(passages_of_entries([entry]), "; ".join(problems))
 
     def _read_picture(self, path: Path) -> str:
         return self._recognise(load_picture(path))

@@ -26,7 +26,7 @@ from unicos_assistant.adapters.messaging.elog import Elog
 from unicos_assistant.adapters.messaging.mattermost import MattermostApi, MattermostWebhook
 from unicos_assistant.adapters.messaging.olog import Olog, olog_address
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.messages import Delivery, Draft, Outcome
+from unicos_assistant.domain.messages import Delivery, DeliveryResult, Draft
 from unicos_assistant.domain.passwords import REMOVED, without_passwords
 from unicos_assistant.domain.text import msg
 
@@ -40,7 +40,7 @@ class BuiltInLogbook:
     folder: Path
     name = msg("the built-in logbook")
 
-    def deliver(self, draft: Draft) -> Outcome:
+    def deliver(self, draft: Draft) -> DeliveryResult:
         now = datetime.now().astimezone()
         stem = f"{now:%y%m%d_%H%M%S}_{draft.key[:8]}"
         files = {
@@ -63,8 +63,8 @@ class BuiltInLogbook:
                 write_atomically(self.folder / ".attachments" / name, content)
             write_atomically(self.folder / f"{draft.key}.json", document.encode())
         except BadInputError as error:
-            return Outcome(Delivery.QUEUED, f"{error}.")
-        return Outcome(Delivery.SENT, f"Saved in {self.name}.", draft.key)
+            return DeliveryResult(Delivery.QUEUED, f"{error}.")
+        return DeliveryResult(Delivery.SENT, f"Saved in {self.name}.", draft.key)
 
 
 def chat_of(settings: Settings) -> MattermostApi | MattermostWebhook | None:

@@ -13,7 +13,14 @@ from unicos_assistant.adapters.storage.outbox import Outbox
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.danger import is_life_at_risk
 from unicos_assistant.domain.errors import AssistantError, BadInputError
-from unicos_assistant.domain.messages import Delivery, Dispatch, Draft, Message, Outcome, Purpose
+from unicos_assistant.domain.messages import (
+    Delivery,
+    DeliveryResult,
+    Dispatch,
+    Draft,
+    OutboxMessage,
+    Purpose,
+)
 from unicos_assistant.domain.passwords import REMOVED
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.text import msg, msg_plural, sentences
@@ -109,7 +116,7 @@ class MessageSender:
         return self.told(self._outbox.message(number))
 
     @staticmethod
-    def told(message: Message) -> Dispatch:
+    def told(message: OutboxMessage) -> Dispatch:
         """Says what became of a message, without reading the outbox."""
         purpose = message.draft.purpose
         conclusion = _CONCLUSIONS[purpose][message.state]
@@ -171,7 +178,7 @@ class MessageSender:
         self._record(self._outbox.message(number), "confirmed by the operator")
         return self._attempt(number)
 
-    def _record(self, message: Message, result: str) -> str:
+    def _record(self, message: OutboxMessage, result: str) -> str:
         """Writes an event to the audit log, and returns the reason if that could not be done yet."""
         draft = message.draft
         to = f" to {draft.to}" if draft.to else ""
@@ -196,35 +203,39 @@ class MessageSender:
             self._written(book.folder)
         return _with_advice(self.dispatch(number), failure)
 
-    def _deliver(self, message: Message) -> Outcome:
+    def _deliver(self, message: OutboxMessage) -> DeliveryResult:
         """Tries one delivery. The outcome's detail is stored in the outbox, so it is plain English."""
         is_call = message.draft.purpose is Purpose.CALL
         age = datetime.now().astimezone() - message.confirmed_at
         if is_call and age > _MAX_CALL_AGE:
-            return Outcome(Delivery.FAILED, "It could not be sent within half an hour.")
+            return DeliveryResult(Delivery.FAILED, "It could not be sent within half an hour.")
         if is_call and age < -_MAX_CALL_AGE:
-            return Outcome(Delivery.FAILED, "The clock has been set back, so its age is not known.")
+            return DeliveryResult(
+                Delivery.FAILED, "The clock has been set back, so its age is not known."
+            )
         try:
             carrier = chat_of(self._settings) if is_call else logbook_of(self._settings)
             if carrier is None:
-                return Outcome(Delivery.FAILED, "No chat is set up.")
+                return DeliveryResult(Delivery.FAILED, "No chat is set up.")
             # The outbox may hold a message that an earlier release queued with its password.
             return carrier.deliver(self._without_secrets(message.draft))
         except UndeliveredError as error:
             return error.outcome
         except NotReachedError as error:
-            return Outcome(Delivery.QUEUED, f"Not sent: {error}.")
+            return DeliveryResult(Delivery.QUEUED, f"Not sent: {error}.")
         except NoReplyError as error:
-            return Outcome(Delivery.UNCONFIRMED, f"It left, but {error}. Check whether it arrived.")
+            return DeliveryResult(
+                Delivery.UNCONFIRMED, f"It left, but {error}. Check whether it arrived."
+            )
         except BadInputError as error:
-            return Outcome(Delivery.FAILED, f"{error}.")
+            return DeliveryResult(Delivery.FAILED, f"{error}.")
 
 
 def _with_advice(dispatch: Dispatch, advice: str) -> Dispatch:
     return replace(dispatch, advice=sentences(dispatch.advice, advice))
 
 
-def _dispatch(conclusion: str, messages: Sequence[Message], advice: str = "") -> Dispatch:
+def _dispatch(conclusion: str, messages: Sequence[OutboxMessage], advice: str = "") -> Dispatch:
     return Dispatch(
         conclusion=conclusion,
         severity=worst([Severity.NORMAL, *(each.state.severity for each in messages)]),

@@ -21,7 +21,7 @@ from unicos_assistant.domain.procedures import (
     Series,
     StepPath,
 )
-from unicos_assistant.domain.runs import Mark, Progress, Stage
+from unicos_assistant.domain.runs import Progress, Stage, StepStatus
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural, sentences
 from unicos_assistant.engines.procedures.guard import CHANGED, WriteGuard
@@ -66,7 +66,7 @@ class Execution:
         """Says how far the run has come. Any thread may call it."""
         outcome, marks = self._outcome, self.runner.marks
         actions = [
-            marks.get(place, Mark(Stage.NOT_DONE)).stage
+            marks.get(place, StepStatus(Stage.NOT_DONE)).stage
             for place, step in self._plan.procedure.walk()
             if not isinstance(step, Series | Parallel) and place[:1] != CLEAN_UP
         ]
@@ -191,7 +191,7 @@ class Execution:
         # Each process has a simulated machine of its own.
         return set() if addresses and self._planner.connector.is_simulated else addresses
 
-    def _record_step(self, place: StepPath, mark: Mark) -> None:
+    def _record_step(self, place: StepPath, mark: StepStatus) -> None:
         words = next(each.words for each in self._plan.outline if each.place == place)
         self._record("step", words, f"{mark.stage}. {mark.detail}")
 

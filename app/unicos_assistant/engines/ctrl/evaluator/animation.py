@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from unicos_assistant.domain.code import Definition, Place
+from unicos_assistant.domain.code import CodeLocation, Definition
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.ctrl.evaluator.base import (
     ArgumentReference,
@@ -46,7 +46,7 @@ class DrawnValue(NamedTuple):
     """Holds the value written to a property, and the line that wrote it."""
 
     value: str
-    place: Place
+    place: CodeLocation
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.code import CodeLocation
 from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.ctrl import values
@@ -91,8 +91,8 @@ class Evaluator(ABC):
         return self.frames[-1]
 
     @property
-    def place(self) -> Place:
-        return Place(self.frame.file, self.frame.line)
+    def place(self) -> CodeLocation:
+        return CodeLocation(self.frame.file, self.frame.line)
 
     def cannot_run(self, reason: str) -> CannotRunError:
         """Returns an error that gives the reason after the current file and line."""

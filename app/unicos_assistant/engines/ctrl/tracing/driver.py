@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from unicos_assistant.domain.code import Edge, Gap, Place
+from unicos_assistant.domain.code import CodeLocation, Edge, UnresolvedName
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.ctrl.library import Library
 from unicos_assistant.engines.ctrl.scopes import OpenPanel
@@ -23,7 +23,7 @@ class Findings:
 
     subject: Subject
     edges: list[Edge] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)
+    gaps: list[UnresolvedName] = field(default_factory=list)
     writes: list[PropertyWrite] = field(default_factory=list)
 
 
@@ -37,8 +37,8 @@ def trace_subject(library: Library, subject: Subject) -> Findings:
         tracer.add_uncalled(start)
     elif start.kind == "broken":
         reason = msg("it does not parse ({problem})", problem=start.source)
-        place = Place(start.file, start.first_line)
-        return Findings(subject, gaps=[Gap(start.name, reason, place)])
+        place = CodeLocation(start.file, start.first_line)
+        return Findings(subject, gaps=[UnresolvedName(start.name, reason, place)])
     else:
         if start.event:
             tracer.add_panel(OpenPanel(start.file, library.source(start.file)))

@@ -1,6 +1,6 @@
 """Runs a function's body on its arguments, within the limits on depth and work."""
 
-from unicos_assistant.domain.code import Place, Step
+from unicos_assistant.domain.code import CallStep, CodeLocation
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.ctrl.language import syntax
 from unicos_assistant.engines.ctrl.tracing import objects
@@ -107,7 +107,7 @@ def _run(machine: Machine, routine: Routine, arguments: list[Value | Cell]) -> V
     function, caller = routine.function, machine.frame
     machine.called.add(function)
     line = function.span.first_line
-    chain = (*caller.chain, Step(str(routine), Place(routine.file, line)))
+    chain = (*caller.chain, CallStep(str(routine), CodeLocation(routine.file, line)))
     thread = routine.thread or caller.thread
     frame = Frame(
         thread, routine.file, chain, routine, line=line, scopes=[{}], dollars=caller.dollars

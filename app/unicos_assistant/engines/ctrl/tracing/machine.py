@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from unicos_assistant.domain.code import Gap, Place, Step
+from unicos_assistant.domain.code import CallStep, CodeLocation, UnresolvedName
 from unicos_assistant.domain.text import msg_context
 from unicos_assistant.engines.ctrl.language.panel import PanelReference
 from unicos_assistant.engines.ctrl.language.syntax import Class, Expression, Function, Statement
@@ -100,7 +100,7 @@ class Frame:
 
     thread: ScriptThread
     file: Path
-    chain: tuple[Step, ...]
+    chain: tuple[CallStep, ...]
     routine: Routine | None = None
     depth: int = 0
     line: int = 0
@@ -128,8 +128,8 @@ class PropertyWrite:
     value: Value
     condition: Value
     decided_by: Sources
-    place: Place
-    chain: tuple[Step, ...]
+    place: CodeLocation
+    chain: tuple[CallStep, ...]
     replaced_when: list[Value] = field(default_factory=list)
     """The conditions of the next writes to this property in the same run."""
 
@@ -140,8 +140,8 @@ class EntryPoint:
 
     run: Callable[[], object]
     thread: ScriptThread
-    place: Place
-    chain: tuple[Step, ...] = ()
+    place: CodeLocation
+    chain: tuple[CallStep, ...] = ()
     condition: Value = TRUE
     runs_once: bool = False
     read_versions: dict[Cell, int] | None = None
@@ -161,7 +161,7 @@ class Machine(ABC):
         ] = {}
         self.writes: list[PropertyWrite] = []
         self.replaceable: dict[tuple[int, str], list[PropertyWrite]] = {}
-        self.gaps: dict[Gap, None] = {}
+        self.gaps: dict[UnresolvedName, None] = {}
         self.read_versions: dict[Cell, int] = {}
         self.too_long: set[Function] = set()
         self.idle_runs = Counter[tuple[Function, bool]]()
@@ -206,8 +206,8 @@ class Machine(ABC):
         return self.frames[-1]
 
     @property
-    def place(self) -> Place:
-        return Place(self.frame.file, self.frame.line)
+    def place(self) -> CodeLocation:
+        return CodeLocation(self.frame.file, self.frame.line)
 
     def take_step(self) -> None:
         """Counts the work of one statement, and raises an error once a limit is passed."""
@@ -223,9 +223,9 @@ class Machine(ABC):
         if self.library_call_limit:
             self.library_call_limit = meter.work + MAX_IDLE_LIBRARY_WORK
 
-    def record_gap(self, name: str | Value | Place, reason: str) -> None:
+    def record_gap(self, name: str | Value | CodeLocation, reason: str) -> None:
         """Records that the trace cannot follow something at the current line."""
-        self.gaps[Gap(code_text(name), reason, self.place)] = None
+        self.gaps[UnresolvedName(code_text(name), reason, self.place)] = None
 
     def look_up(self, name: str, file: Path | None = None) -> Resolution | None:
         key = name, self.frame.thread, file or self.frame.file

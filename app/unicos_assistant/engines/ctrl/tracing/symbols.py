@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from unicos_assistant.domain.code import Place
+from unicos_assistant.domain.code import CodeLocation
 from unicos_assistant.domain.text import Message, joined, msg, msg_context
 from unicos_assistant.engines.ctrl.language.syntax import Scalar
 from unicos_assistant.engines.ctrl.values import as_text
@@ -93,7 +93,7 @@ class Known(Value):
     __slots__ = ("key", "origin", "value")
     sources = NO_SOURCES
 
-    def __init__(self, value: Scalar, origin: Place | None = None) -> None:
+    def __init__(self, value: Scalar, origin: CodeLocation | None = None) -> None:
         self.value, self.origin = value, origin
         self.key = hash(repr(value))
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from unicos_assistant.domain.code import Definition, Gap, Place
+from unicos_assistant.domain.code import CodeLocation, Definition, UnresolvedName
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.ctrl.language import syntax
@@ -76,9 +76,11 @@ class Tracer(Machine):
                 )
             self.add_panel(open_panel.child(self.library, reference))
         except (UnresolvedError, BadInputError) as error:
-            self.gaps[Gap(reference.file, str(error), Place(open_panel.file, reference.line))] = (
-                None
-            )
+            self.gaps[
+                UnresolvedName(
+                    reference.file, str(error), CodeLocation(open_panel.file, reference.line)
+                )
+            ] = None
 
     def add_panel(self, open_panel: OpenPanel) -> None:
         """Adds the scripts of a panel and of its references as entry points."""
@@ -86,11 +88,11 @@ class Tracer(Machine):
         for script_text, script in open_panel.source.scripts:
             name, place = (
                 script_text.shape or open_panel.file.name,
-                Place(open_panel.file, script_text.first_line),
+                CodeLocation(open_panel.file, script_text.first_line),
             )
             for problem in script.problems:
                 reason = msg("this script does not parse ({problem})", problem=problem)
-                self.gaps[Gap(name, reason, place)] = None
+                self.gaps[UnresolvedName(name, reason, place)] = None
         # References first: a panel may ask them for objects that they make as they open.
         for reference in open_panel.source.panel.references if open_panel.source.panel else ():
             self.open(open_panel, reference)
@@ -122,7 +124,7 @@ class Tracer(Machine):
                 self.entries[definition] = EntryPoint(
                     partial(self._use_class, class_name, definition.name),
                     thread,
-                    Place(definition.file, definition.first_line),
+                    CodeLocation(definition.file, definition.first_line),
                     runs_once=True,
                 )
             elif function and function.span.first_line == definition.first_line:
@@ -151,7 +153,7 @@ class Tracer(Machine):
         self.entries[thread, function] = EntryPoint(
             run,
             thread,
-            Place(thread.open_panel.file, function.span.first_line),
+            CodeLocation(thread.open_panel.file, function.span.first_line),
             runs_once=runs_once,
         )
 

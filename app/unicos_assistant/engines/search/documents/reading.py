@@ -8,7 +8,7 @@ from pathlib import Path
 from unicos_assistant.adapters.tables.dates import DateOrder
 from unicos_assistant.adapters.tables.files import bytes_of, isolated, text_of
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.knowledge import Content, Passage
+from unicos_assistant.domain.knowledge import FileContent, Passage
 from unicos_assistant.domain.picture import Picture
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.search.dates import date_in
@@ -31,7 +31,7 @@ _OPENING = 300
 
 def read_document(
     path: Path, recognise: Callable[[Picture], str], order: DateOrder | None
-) -> Content:
+) -> FileContent:
     problems: list[str] = []
     readers: dict[str, Callable[[bytes], list[Section]]] = {
         ".pdf": lambda content: pdf_sections(content, recognise),
@@ -55,7 +55,7 @@ def read_document(
         passages = _dated(passages, path, order)
     except BadInputError as error:
         problems.append(str(error))
-    return Content(passages, "; ".join(problems), changed)
+    return FileContent(passages, "; ".join(problems), changed)
 
 
 def _gaps(sections: list[Section], passages: list[Passage]) -> list[str]:

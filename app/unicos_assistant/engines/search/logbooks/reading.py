@@ -9,7 +9,7 @@ from unicos_assistant.adapters.tables.files import MAX_TEXT_BYTES, bytes_of, iso
 from unicos_assistant.adapters.tables.packages import is_office_file
 from unicos_assistant.adapters.tables.reading import read_tables
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.knowledge import Content
+from unicos_assistant.domain.knowledge import FileContent
 from unicos_assistant.engines.search.files import modified
 from unicos_assistant.engines.search.logbooks.elog import MARKER, elog_entries
 from unicos_assistant.engines.search.logbooks.entries import Entry, passages_of_entries
@@ -23,7 +23,7 @@ _KINDS = (".log", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx",
 
 def read_logbook(
     path: Path, read_picture: Callable[[Path], str], order: DateOrder | None
-) -> Content:
+) -> FileContent:
     if path.suffix.lower() not in _KINDS:
         raise BadInputError("not an ELOG day file, CSV, XLSX or JSON")
     content = bytes_of(path, MAX_TEXT_BYTES)
@@ -39,7 +39,7 @@ def read_logbook(
             problems.append("some letters are unreadable")
         if len(problems) > _MAX_PROBLEMS:
             problems[_MAX_PROBLEMS:] = [f"and {len(problems) - _MAX_PROBLEMS:,} more"]
-        return Content(passages, "; ".join(problems), modified(path))
+        return FileContent(passages, "; ".join(problems), modified(path))
 
 
 def _is_json(path: Path, content: bytes) -> bool:
