@@ -251,7 +251,7 @@ def test_langchain_community_s_model_and_store_plug_in(monkeypatch, tmp_path):
         services.searcher.search("rebooting compressors following blackouts", [api.Collection.DOCS])
     ) == ["a.md"]
     assert list(services.library.folder.rglob("*.npz"))
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setenv("COMMUNITY_GGUF", str(GGUF))
     use_model(monkeypatch, chat="auto", factory="tests.support.scripted:community_model", steps=0)
     with on_demo() as assistant:
@@ -324,7 +324,7 @@ with on_demo() as assistant:
     assert {assistant.ask(each).route for each in questions} == set(api.Route)
     print(assistant.services.settings.plant.sources[0])"""
     use_script(monkeypatch, "P_201 is off.", '{"tool": "status", "alias": "P_201"}')
-    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{ROOT}")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with Stub(lambda _: (200, {})) as trap:
         for name in (
             "http_proxy",

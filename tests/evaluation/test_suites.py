@@ -16,8 +16,8 @@ QUESTIONS = [
         "outcome": "answered",
         "result": {"value": 64},
     },
-    {"question": "what does TT_2 read <b>", "outcome": "answered", "result": {"value": 1}},
-    {"question": "who won the match last night", "outcome": "answered"},
+    {"question": "what does TT_2 read", "outcome": "answered", "result": {"value": 1}},
+    {"question": "who won the match <last night>", "outcome": "answered"},
     {"question": "what is the best way to cook rice", "outcome": "unknown"},
 ]
 
@@ -48,7 +48,7 @@ def test_a_suite_is_graded_and_its_misses_are_listed(suite, tmp_path, home):
     assert (wrong["expected"]["value"], wrong["given"]["value"]) == (1, 64)
     assert "TT_2" in wrong["understood"]
     assert "64" in wrong["conclusion"]
-    assert "read &lt;b&gt;" in (tmp_path / "r.html").read_text()
+    assert "&lt;last night&gt;" in (tmp_path / "r.html").read_text()
     saved_suite = json.loads((tmp_path / "r.json").read_text())["exact"]["suites"]["oven"]
     assert len(saved_suite["results"]) == 5
     assert not list(home.iterdir())
@@ -57,7 +57,7 @@ def test_a_suite_is_graded_and_its_misses_are_listed(suite, tmp_path, home):
 def test_wrong_answers_can_fail_a_run_by_themselves(suite):
     done = run("evaluate", "--suite", suite, "--threshold", 0, "--max-wrong", 0.1, "--misses")
     assert (done.returncode, "confidently_wrong_rate is 0.2" in done.stderr) == (1, True)
-    assert "declined (exact, oven): who won the match last night" in done.stdout
+    assert "declined (exact, oven): who won the match" in done.stdout
 
 
 def test_a_damaged_plant_is_refused_rather_than_scored(suite):

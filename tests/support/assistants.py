@@ -41,7 +41,7 @@ def need_llama(name):
 
 def use_script(monkeypatch, say="", choose="", read="", **settings):
     """It runs in the model's real process. In `say`, <die> and <hang> do what they say."""
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setenv("MODEL_SCRIPT", json.dumps({"say": say, "choose": choose, "read": read}))
     use_model(monkeypatch, chat="auto", factory="tests.support.scripted:Scripted", **settings)
 

@@ -1,5 +1,6 @@
 """The `ask` command."""
 
+import gc
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from unicos_assistant.assistant.conversation import Conversation
     from unicos_assistant.domain.decoding import Decoding
     from unicos_assistant.domain.dialogue import Reply
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""Starting up makes many objects and little garbage, so Python's usual 700 only costs time."""
 
 
 def ask(
@@ -50,6 +54,7 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask anything, in English or French."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from unicos_assistant.assistant.assistant import Assistant
     from unicos_assistant.domain.danger import is_life_at_risk
     from unicos_assistant.services.assembly import build_services

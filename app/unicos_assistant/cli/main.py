@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import Callable
 from functools import wraps
-from importlib.metadata import version
 from typing import Annotated, ParamSpec
 
 import typer
@@ -97,6 +96,8 @@ def _start(
 ) -> None:
     """An offline assistant for UNICOS operators. With no command, it opens the side panel."""
     if show_version:
+        from importlib.metadata import version
+
         typer.echo(version("unicos-assistant"))
         raise typer.Exit
     if context.invoked_subcommand is None:

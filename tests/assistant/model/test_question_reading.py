@@ -11,6 +11,7 @@ from tests.support.assistants import on_demo, use_model, use_script
 from unicos_assistant import api
 from unicos_assistant.assistant.model.query_form import QueryForm, offered_intents
 from unicos_assistant.assistant.understanding import clause
+from unicos_assistant.capabilities.registry import INTENTS
 from unicos_assistant.domain.dialogue import Flag
 from unicos_assistant.domain.model_reading import ModelReading
 
@@ -114,8 +115,10 @@ def test_a_form_outside_the_schema_gives_only_a_note(ask, intent, device):
 
 
 def test_no_order_entry_call_or_procedure_is_offered():
-    routes = {each.route for each in offered_intents()}
-    assert not routes & {api.Route.ESCALATION, api.Route.LOGBOOK, api.Route.PROCEDURE}
+    offered = {each.name for each in offered_intents()}
+    acting = {"order", "defeat", "danger", "call", "log_entry", "procedure", "dry_run"}
+    assert acting <= INTENTS.keys()
+    assert ("check" in offered, offered & acting) == (True, set())
 
 
 def test_a_clear_question_is_not_offered(monkeypatch, home):
