@@ -129,7 +129,9 @@ class SettingsDialog(QWidget):
         outcome.setText("Trying…")
         outcome.show()
         self._jobs.run(
-            work, show, lambda reason: outcome.setText(f"{_RESULT_SYMBOLS[CheckStatus.FAILED]} {reason}")
+            work,
+            show,
+            lambda reason: outcome.setText(f"{_RESULT_SYMBOLS[CheckStatus.FAILED]} {reason}"),
         )
 
     def _save(self) -> None:
