@@ -171,9 +171,9 @@ def test_a_file_that_never_answers_does_not_withhold_the_number(configure, home,
     assert (proposed.conclusion, "did not answer" in proposed.advice) == (LEAD, True)
 
 
-def test_missing_router_weights_do_not_withhold_the_number(configure, tmp_path, monkeypatch):
+def test_missing_parser_weights_do_not_withhold_the_number(configure, tmp_path, monkeypatch):
     configure()
-    monkeypatch.setattr("unicos_assistant.assistant.assistant.RESOURCES", tmp_path)
+    monkeypatch.setattr("unicos_assistant.assistant.understanding.reader.PARSER_FOLDER", tmp_path)
     assert api.Assistant(api.build_services()).ask(FIRE).conclusion.startswith(LEAD)
 
 
