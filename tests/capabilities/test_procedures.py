@@ -9,7 +9,7 @@ from unicos_assistant.adapters.config.catalogues import catalogue
 from unicos_assistant.capabilities.dispatch import answer
 from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.query import Query
-from unicos_assistant.engines.language.orders import asks_only_for_a_draft, is_order
+from unicos_assistant.engines.language.orders import drafting_intent, is_order
 from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.services.procedures.execution import Execution
 from unicos_assistant.simulator.demo import demo_plant
@@ -46,7 +46,7 @@ def plan_in_french(plan):
 )
 def test_a_french_request_that_says_not_to_run_it_is_drafted(services, ending):
     text = f"démarre P_202 puis lis PT_201{ending}"
-    assert asks_only_for_a_draft(text)
+    assert drafting_intent(text) == "procedure"
     assert not is_order(text)
     plan = ask(services, text)
     assert [each.words for each in plan.outline] == ["Start or open P_202", "Read PT_201"]
@@ -89,3 +89,20 @@ def test_a_run_is_reported_in_french(services):
     progress = Execution(services, plan.procedure, plan.code).run()
     details = [each.detail for each in progress.marks.values()]
     assert "La procédure est terminée" in french(progress.conclusion, *details)
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("dry run: start P_101, then read PT_101", "dry_run"),
+        ("please dry-run it first", "dry_run"),
+        ("draft a sequence: COR1 should end up at 1.5", "procedure"),
+        ("rédige une procédure pour ouvrir EV_1", "procedure"),
+        ("dry run protection of P_101", None),
+        ("draft an entry that P_101 tripped", None),
+        ("log that I told them: don't run it", None),
+        ("start P_101", None),
+    ],
+)
+def test_only_outright_words_decide_for_a_draft(text, intent):
+    assert drafting_intent(text) == intent

@@ -11,13 +11,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from unicos_assistant.adapters.config.scrubbing import scrubbed
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.storage.audit import AuditFile, AuditFilter, Event
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.dialogue import Reply, Route
 from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.text import msg, sentences
-from unicos_assistant.services.messages.backends import scrubbed
 
 _MAX_WAITING_EVENTS, _MAX_CHARACTERS = 10_000, 4_000
 _LAST_WAIT_SECONDS = 1

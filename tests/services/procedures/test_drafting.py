@@ -260,8 +260,8 @@ def test_free_text_reaches_goals_the_reference_and_the_machine():
         call = assistant.ask(
             "Can you ask an expert whether the current value of the Gun Amplitude (Probe) is correct?"
         )
-    assert (call.is_escalated, call.parts[1].value) == (True, pytest.approx(58, abs=0.5))
-    assert call.parts[1].origin.is_simulated
+    assert (call.is_escalated, call.parts[0].result.value) == (True, pytest.approx(58, abs=0.5))
+    assert call.parts[0].origin.is_simulated
 
 
 LOOSE = "draft a sequence: COR1 should end up at 1.5"

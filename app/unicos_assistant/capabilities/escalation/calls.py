@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.errors import AssistantError, UnclearNameError
 from unicos_assistant.domain.messages import Attachment, Proposed
-from unicos_assistant.domain.outcome import Outcome
+from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.query import Query, Selection
 from unicos_assistant.domain.severity import worst
 from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.wording import listed
+from unicos_assistant.engines.language.channels import meant_in
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
@@ -32,7 +33,10 @@ def refer(services: "Services", query: Query) -> Answer:
     A request that names no device is about the last answer, as that answer's Call button would be.
     """
     is_emergency = query.intent == "danger"
-    reading = None if is_emergency else _reading(services, query)
+    reading = None
+    if not is_emergency:
+        query = _with_described_channels(services, query)
+        reading = _reading(services, query)
     proposed = services.drafter.call(
         query.whole_text,
         reading or _earlier_answer(query),
@@ -47,6 +51,7 @@ def refer(services: "Services", query: Query) -> Answer:
             proposed,
             conclusion=sentences(proposed.conclusion, reading.conclusion),
             severity=worst([proposed.severity, reading.severity]),
+            result=Result(value=reading.result.value, unit=reading.result.unit),
         )
     if refusal := _REFUSALS.get(query.intent):
         conclusion = sentences(refusal, proposed.conclusion)
@@ -66,6 +71,17 @@ def _earlier_answer(query: Query) -> Answer | None:
         return None
     is_for_a_person = query.intent == "call" and not query.subjects and bool(subjects_of(last))
     return last if query.points_back or is_for_a_person else None
+
+
+def _with_described_channels(services: "Services", query: Query) -> Query:
+    """Takes the machine's channels that the text describes as its subjects, if it has none."""
+    if not query.subjects and services.settings.machine.description:
+        with suppress(
+            AssistantError
+        ):  # A mistake in the machine's file must not hide a phone number.
+            names = meant_in(query.text, services.planner.machine())
+            return replace(query, subjects=tuple(map(Selection.named, names)))
+    return query
 
 
 def _devices(services: "Services", query: Query) -> list[str]:

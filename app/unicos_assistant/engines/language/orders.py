@@ -5,6 +5,7 @@ It goes by grammar: an order has a verb of action where a sentence has its imper
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from unicos_assistant.engines.language.plain import any_of, plain
 
@@ -179,6 +180,18 @@ _DO_NOT_RUN = re.compile(
     )
     + r"[\s.!)]*$"
 )
+_ASKS_FOR_A_DRY_RUN = re.compile(
+    rf"^(?:{_FILLER},? |{_REQUEST} )*(?:(?:do|make|fais|faites|faire) (?:an?|un) )?"
+    + any_of("dry_?run rehearse essai_a_blanc")
+    + r"(?! (?:protection|alarm|trip|interlock|switch|sensor|detect|of dev\W*$|dev (?:is|was)\b))"
+)
+"""A pump's protection against running dry is no dry run of a procedure."""
+_ASKS_FOR_A_DRAFT = re.compile(
+    rf"^(?:{_FILLER},? |{_REQUEST} )*"
+    + any_of("draft compose redige[rz]?")
+    + r" (?:moi |me )?(?:(?:an?|the|une?|la|le) )?"
+    + any_of("procedure sequence script check_?list")
+)
 _FOR_REAL = re.compile(
     r"\b" + any_of("for_real real_(?:plant|machine|valve) no_need_to pour_de_vrai")
 )
@@ -215,10 +228,19 @@ def is_plan(text: str) -> bool:
     return is_drafting and not _FOR_REAL.search(words)
 
 
-def asks_only_for_a_draft(text: str) -> bool:
-    """Tells whether the text gives steps and ends by saying not to run them."""
+def drafting_intent(text: str) -> Literal["procedure", "dry_run"] | None:
+    """Returns the intent of a text that says outright that its steps are not to be run.
+
+    It does so by beginning with "dry run" or "draft a procedure", or by ending in "don't run it".
+    """
     words = plain(text)
-    return bool(_DO_NOT_RUN.search(words)) and not (is_dictation(text) or _FOR_REAL.search(words))
+    if _FOR_REAL.search(words):
+        return None
+    if _ASKS_FOR_A_DRY_RUN.match(words):
+        return "dry_run"
+    if _ASKS_FOR_A_DRAFT.match(words) or (_DO_NOT_RUN.search(words) and not is_dictation(text)):
+        return "procedure"
+    return None
 
 
 def dictated(text: str) -> str | None:

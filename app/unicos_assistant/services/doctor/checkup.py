@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from unicos_assistant.adapters.config.credentials import withheld_secrets
 from unicos_assistant.adapters.config.loading import load_settings
+from unicos_assistant.adapters.config.scrubbing import scrubbed
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.checks import Check, CheckStatus, Checkup
@@ -16,7 +17,6 @@ from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.wording import counted, listed
 from unicos_assistant.services.assembly import Services, build_services, fallback_services
 from unicos_assistant.services.doctor import local, remote
-from unicos_assistant.services.messages.backends import scrubbed
 
 # Each check by its name, with the remedy to give if it raises an error.
 _CHECKS: dict[str, tuple[Callable[[Services], Iterable[Check]], str]] = {

@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,15 +9,6 @@ from pathlib import Path
 from unicos_assistant.adapters.config.credentials import chat_token, chat_webhook, logbook_password
 from unicos_assistant.adapters.config.locations import home
 from unicos_assistant.adapters.config.saving import write_atomically
-from unicos_assistant.adapters.config.secrets import (
-    ADDON_TOKEN,
-    CHAT_TOKEN,
-    CHAT_WEBHOOK,
-    LOGBOOK_PASSWORD,
-    MODEL_TOKEN,
-    SERVICE_TOKEN,
-    read_secret,
-)
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.http import HttpClient
 from unicos_assistant.adapters.messaging.delivery import Backend, signature
@@ -27,7 +17,6 @@ from unicos_assistant.adapters.messaging.mattermost import MattermostApi, Matter
 from unicos_assistant.adapters.messaging.olog import Olog, olog_address
 from unicos_assistant.domain.errors import BadInputError
 from unicos_assistant.domain.messages import Delivery, DeliveryResult, Draft
-from unicos_assistant.domain.passwords import REMOVED, without_passwords
 from unicos_assistant.domain.text import msg
 
 ENTRY_FORMAT = 1
@@ -103,21 +92,3 @@ def logbook_of(settings: Settings) -> Backend:
     if chosen.kind == "olog":
         return Olog(server, chosen.name, chosen.user, password, chosen.level)
     return Elog(server, chosen.name, chosen.user, password, chosen.attributes, chosen.charset)
-
-
-def scrubbed(text: str, settings: Settings) -> str:
-    """Removes typed passwords, and the configured secrets, which a server may repeat in an error."""
-    places = {
-        CHAT_TOKEN: settings.mattermost.token_file,
-        CHAT_WEBHOOK: settings.mattermost.webhook_file,
-        LOGBOOK_PASSWORD: settings.logbook.password_file,
-        SERVICE_TOKEN: home() / "token",
-        MODEL_TOKEN: settings.model.token_file,
-        ADDON_TOKEN: settings.plant.token_file,
-    }
-    for variable, path in places.items():
-        with suppress(BadInputError):
-            secret = read_secret(variable, path)
-            secret = secret.rstrip("/").rpartition("/")[2] if variable == CHAT_WEBHOOK else secret
-            text = text.replace(secret, REMOVED) if len(secret) > 3 else text
-    return without_passwords(text)

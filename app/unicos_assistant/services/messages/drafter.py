@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from unicos_assistant.adapters.config.scrubbing import scrubbed
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.storage.outbox import Outbox
 from unicos_assistant.domain.answer import Answer, Origin
@@ -23,7 +24,7 @@ from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.engines.diagnosis.subsystems import Subsystems
 from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.messages.backends import chat_of, logbook_of, scrubbed
+from unicos_assistant.services.messages.backends import chat_of, logbook_of
 from unicos_assistant.services.messages.emergency import UNSET, call_now, number_alone, without_fail
 from unicos_assistant.services.messages.on_call import OnCall, who_to_call
 from unicos_assistant.services.plant_reading import PlantReading

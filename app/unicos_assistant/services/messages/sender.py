@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from unicos_assistant.adapters.config.scrubbing import scrubbed
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.http import NoReplyError, NotReachedError
 from unicos_assistant.adapters.messaging.delivery import UndeliveredError
@@ -25,12 +26,7 @@ from unicos_assistant.domain.passwords import REMOVED
 from unicos_assistant.domain.severity import Severity, worst
 from unicos_assistant.domain.text import msg, msg_plural, sentences
 from unicos_assistant.services.auditing import Audit
-from unicos_assistant.services.messages.backends import (
-    BuiltInLogbook,
-    chat_of,
-    logbook_of,
-    scrubbed,
-)
+from unicos_assistant.services.messages.backends import BuiltInLogbook, chat_of, logbook_of
 from unicos_assistant.services.messages.emergency import UNSET, call_now
 
 MAX_ATTACHED_BYTES = 50 * 10**6
