@@ -57,7 +57,7 @@ def _report(services: "Services", asked_start: datetime | None, end: datetime | 
     plant, standing = judge.plant(), _standing(judge)
     trips, entries = trip_lines(judge.inquiry, period), entries_of(services, period)
 
-    gaps = []
+    gaps: list[str] = []
     if not reading.is_whole:
         gaps.append(msg("The plant is large, so trips that have cleared are not counted."))
     history_start = (

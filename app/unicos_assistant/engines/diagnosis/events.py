@@ -13,11 +13,11 @@ from unicos_assistant.domain.text import (
     transformed,
     translatable,
 )
-from unicos_assistant.domain.wording import listed, lower_first
+from unicos_assistant.domain.wording import listed, lower_first, marked_unverified
 from unicos_assistant.engines.diagnosis.hold_wording import in_context, release_of
 from unicos_assistant.engines.diagnosis.holds import LATCH
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
-from unicos_assistant.engines.diagnosis.phrases import marked_unverified, value_words
+from unicos_assistant.engines.diagnosis.phrases import value_words
 from unicos_assistant.engines.diagnosis.state import State
 
 _CHECK_THE_LOGIC = msg(
@@ -137,7 +137,7 @@ def last_seen(inquiry: Inquiry, state: State) -> str:
         if state.flag(name) is (name != "EnRstartSt") and name not in ("RunOSt", "AuOnRSt")
     ]
     shown.sort(key=lambda name: name not in ("OnSt", "OffSt"))
-    words = [lower_first(translatable(signals[name].meaning)) for name in shown]
+    words: list[str] = [lower_first(translatable(signals[name].meaning)) for name in shown]
     words += [
         msg("at {value}", value=value_words(value, state.device.unit))
         for _, value in state.history("PosSt")[-1:]

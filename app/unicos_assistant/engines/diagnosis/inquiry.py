@@ -142,10 +142,12 @@ class Inquiry:
         signal = (
             state.running_signal if trouble.kind is Kind.STOPPED else state.troubles[trouble.kind]
         )
+        if signal is None:
+            return None
         if signal in state.sources and state.sources[signal].bit:
             # A register's own time is that of whichever bit changed last.
             self.histories_used.add(state.alias)
-        return state.since(signal) if signal else None
+        return state.since(signal)
 
     def slack(self, one: State, other: State) -> timedelta:
         """Returns how much later than its effect a cause may seem to be."""

@@ -4,12 +4,11 @@ import itertools
 from collections.abc import Iterator
 
 from unicos_assistant.domain.text import msg
-from unicos_assistant.domain.wording import listed
+from unicos_assistant.domain.wording import listed, marked_unverified
 from unicos_assistant.engines.diagnosis.diagnose import Findings
 from unicos_assistant.engines.diagnosis.events import first_out, last_seen
 from unicos_assistant.engines.diagnosis.hold_wording import remarks_on
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
-from unicos_assistant.engines.diagnosis.phrases import marked_unverified
 from unicos_assistant.engines.diagnosis.state import State
 
 _MAX_NOTES_OF_A_KIND = 3

@@ -21,10 +21,6 @@ def outdated_recording(age: timedelta) -> Message:
     return msg("its recording is {age} old", age=duration(age.total_seconds()))
 
 
-def marked_unverified(text: str) -> Message:
-    return msg("{text} (unverified)", text=text)
-
-
 def value_words(value: Value, unit: str) -> str:
     """Writes a reading with its unit, or a flag as true or false."""
     if isinstance(value, bool):
