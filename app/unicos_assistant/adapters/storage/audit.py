@@ -1,4 +1,4 @@
-"""The audit log's table."""
+"""Stores the audit log in SQLite."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -24,6 +24,8 @@ _PAGE = 2_000
 
 
 class Event(NamedTuple):
+    """One line of the audit log."""
+
     at: datetime
     user: str
     question: str
@@ -38,15 +40,19 @@ class Event(NamedTuple):
 
 
 class AuditFilter(NamedTuple):
+    """Chooses events. An empty field lets all through."""
+
     since: datetime | None = None
     until: datetime | None = None
     user: str = ""
     kind: str = ""
     text: str = ""
-    """Also a question's key."""
+    """Words to find in an event, or a question's key."""
 
 
 class AuditFile:
+    """The audit database, with a spool for the events that cannot be written to it at once."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._spool = Spool(path.with_suffix(".waiting"))
@@ -88,7 +94,7 @@ class AuditFile:
             self._spool.remove(path)
 
     def events(self, query: AuditFilter) -> Iterator[Event]:
-        """Newest first. A page at a time, so that a slow reader holds no lock."""
+        """Yields events newest first. It reads a page at a time, so that a slow reader holds no lock."""
         since, until = (each and each.timestamp() for each in (query.since, query.until))
         fields = query._asdict() | {"since": since, "until": until, "below": 2**62, "page": _PAGE}
         while self.path.exists():

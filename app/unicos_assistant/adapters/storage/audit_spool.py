@@ -25,13 +25,13 @@ class _Batch(BaseModel):
 
 
 class Spool:
-    """Each batch is a file of its own, so that writers need no lock."""
+    """A folder of batches of events. Each is a file of its own, so that writers need no lock."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def put(self, rows: Sequence[Row]) -> None:
-        """Raises `OSError` if the batch could not be saved whole."""
+        """Saves a batch, or raises `OSError` if it could not be saved whole."""
         draft = self.folder / f"{time.time_ns():020}-{secrets.token_hex(6)}.tmp"
         try:
             make_private_file(draft)
@@ -45,7 +45,7 @@ class Spool:
             raise
 
     def batches(self) -> dict[Path, list[Row]]:
-        """Oldest first. A file that is damaged, or of a later format, is left where it is."""
+        """Returns the batches, oldest first. A file that is damaged or of a later format is left alone."""
         found = {}
         for path in sorted(self.folder.glob("*.json")):
             with suppress(OSError, ValidationError):

@@ -1,4 +1,4 @@
-"""The index of CTRL code. It can always be made again from the code."""
+"""Stores the index of CTRL code. It can always be made again from the code."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 from unicos_assistant.adapters.private_files import make_private_file
 from unicos_assistant.domain.code import Definition
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 FORMAT = 1
 _SCHEMA = f"""
@@ -36,6 +37,8 @@ _SELECT = """SELECT path, definitions.kind, name, first_line, last_line, source,
 
 @dataclass(frozen=True, slots=True)
 class IndexedFile:
+    """What the index records about one file."""
+
     path: Path
     stamp: str
     """Changes whenever the file does."""
@@ -46,6 +49,8 @@ class IndexedFile:
 
 
 class CodeIndex:
+    """Reads and writes the roots, files, definitions and words of the index."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
@@ -79,7 +84,7 @@ class CodeIndex:
     def store(
         self, file: IndexedFile, definitions: Sequence[Definition], words: Iterable[str]
     ) -> None:
-        """`words` are those by which the file can be found, besides what its definitions mention."""
+        """Replaces a file's record. It can be found by `words`, and by what its definitions mention."""
         self.forget(file.path)
         number = self._connection.execute(
             "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)",
@@ -113,7 +118,7 @@ class CodeIndex:
         self._connection.commit()
 
     def named(self, name: str) -> list[Definition]:
-        """In any case."""
+        """Returns the definitions of a name, ignoring case."""
         return self._definitions("name = ? COLLATE NOCASE", _storable(name))
 
     def starting_with(self, prefix: str) -> list[Definition]:
@@ -154,7 +159,7 @@ def _storable(text: str) -> str:
 
 @contextmanager
 def open_code_index(path: Path | None, *, is_private: bool = False) -> Iterator[CodeIndex]:
-    """None is an index that lasts only while it is open. What is not committed is not kept."""
+    """Opens the index, or with no path one in memory. What is not committed is not kept."""
     try:
         if path and is_private:
             make_private_file(path)
@@ -164,7 +169,11 @@ def open_code_index(path: Path | None, *, is_private: bool = False) -> Iterator[
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise BadInputError(
-                    f"{path}: a later release made this index; this one reads format {FORMAT}"
+                    msg(
+                        "{path}: a later release made this index; this one reads format {format}",
+                        path=path,
+                        format=FORMAT,
+                    )
                 )
             if not version:
                 connection.executescript(_SCHEMA)
@@ -172,7 +181,11 @@ def open_code_index(path: Path | None, *, is_private: bool = False) -> Iterator[
             yield CodeIndex(connection)
     except sqlite3.Error as error:
         raise BadInputError(
-            f"{path}: {error}. If it is damaged, remove it and index the code again"
+            msg(
+                "{path}: {error}. If it is damaged, remove it and index the code again",
+                path=path,
+                error=error,
+            )
         ) from error
     except OSError as error:
         raise BadInputError(f"{error.filename}: {error.strerror}") from error

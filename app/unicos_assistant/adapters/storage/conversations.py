@@ -1,4 +1,4 @@
-"""Saved conversations: the questions and conclusions, with no pictures."""
+"""Stores conversations: the questions and conclusions, with no pictures."""
 
 import json
 import sqlite3
@@ -18,6 +18,8 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS turns (
 
 
 class Conversations:
+    """Keeps the latest turns of each named conversation, for a limited time."""
+
     def __init__(self, path: Path, kept_for: timedelta = timedelta(days=90)) -> None:
         self._path, self._kept_for = path, kept_for
 

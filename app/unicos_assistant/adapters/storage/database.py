@@ -10,20 +10,25 @@ from pathlib import Path
 
 from unicos_assistant.adapters.private_files import make_private_file
 from unicos_assistant.domain.errors import CouldNotLookError
+from unicos_assistant.domain.text import msg
 
 
 @contextmanager
 def opened(
     path: Path, schema: str, version: int, wait_seconds: float = 10
 ) -> Iterator[sqlite3.Connection]:
-    """Gives one transaction. Only its owner can read the file, and SQLite's journal takes its mode."""
+    """Opens one transaction. Only its owner can read the file, and SQLite's journal takes its mode."""
     try:
         make_private_file(path)
         with closing(sqlite3.connect(path, timeout=wait_seconds)) as connection:
             (found,) = connection.execute("PRAGMA user_version").fetchone()
             if found > version:
                 raise CouldNotLookError(
-                    f"{path}: a later release made this file; this one reads format {version}"
+                    msg(
+                        "{path}: a later release made this file; this one reads format {format}",
+                        path=path,
+                        format=version,
+                    )
                 )
             if not found:
                 connection.executescript(
@@ -36,7 +41,9 @@ def opened(
             sqlite3.SQLITE_CORRUPT,
             sqlite3.SQLITE_NOTADB,
         )
-        reason = getattr(error, "strerror", None) or error
         if is_damaged:
-            reason = "it is damaged; move it away, and a new one will be made"
+            raise CouldNotLookError(
+                msg("{path}: it is damaged; move it away, and a new one will be made", path=path)
+            ) from error
+        reason = getattr(error, "strerror", None) or error
         raise CouldNotLookError(f"{path}: {reason}") from error

@@ -1,4 +1,4 @@
-"""The versions of one collection's index.
+"""Stores the versions of one collection's index.
 
 A published version is never written again. The indexer works on a draft, which becomes the next
 version when one small file is renamed. So a reader needs no lock, even over a network, and a kill
@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from unicos_assistant.adapters.private_files import make_private_folder, restrict_contents
 from unicos_assistant.domain.errors import BadInputError
+from unicos_assistant.domain.text import msg
 
 FORMAT = 1
 DATABASE = "passages.sqlite"
@@ -25,20 +26,25 @@ _LOCK_SECONDS = 5
 
 
 class Manifest(BaseModel, frozen=True):
+    """The contents of `label.json`, which names the current version and describes it."""
+
     format: int = FORMAT
     roots: tuple[str, ...] = ()
     """The folders, files and addresses that the collection is made from."""
     version: str = Field(default="", pattern="^[0-9a-f-]*$")
     published: datetime | None = None
     embedders: dict[str, int] = {}
-    """The number of vectors that each has made, by its identity."""
+    """The number of vectors that each embedder has made, by its identity."""
     store: str = ""
     files: dict[str, tuple[int, str]] = {}
     """The size and SHA-256 of each of the version's files."""
 
 
 class VersionStore:
-    """A private index can be read by its owner only. A shared one follows the indexer's umask."""
+    """The folder that holds a collection's versions, its draft and its manifest.
+
+    A private index can be read by its owner only. A shared one follows the indexer's umask.
+    """
 
     def __init__(self, folder: Path, *, is_private: bool = False) -> None:
         self._is_private = is_private
@@ -54,16 +60,23 @@ class VersionStore:
             raise BadInputError(f"{self._manifest_path}: {error.strerror}") from error
         except ValidationError as error:
             raise BadInputError(
-                f"{self._manifest_path}: damaged; remove it and index again"
+                msg("{path}: damaged; remove it and index again", path=self._manifest_path)
             ) from error
         if manifest.format > FORMAT:
             raise BadInputError(
-                f"{self.folder}: a later release made this index; this one reads format {FORMAT}"
+                msg(
+                    "{path}: a later release made this index; this one reads format {format}",
+                    path=self.folder,
+                    format=FORMAT,
+                )
             )
         return manifest
 
     def is_whole(self, manifest: Manifest, *, reads_all: bool = False) -> bool:
-        """SQLite notices damage as it reads, so its file is checked in full only if `reads_all`."""
+        """Checks a version's files against its manifest.
+
+        SQLite notices damage as it reads, so its file is checked in full only if `reads_all`.
+        """
         folder = self.folder / manifest.version
         try:
             return all(
@@ -76,7 +89,7 @@ class VersionStore:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """For the one writer. The system releases it if that is killed."""
+        """Holds the lock of the one writer. The system releases it if the writer is killed."""
         import filelock  # noqa: PLC0415 - it brings asyncio, and readers take no lock
 
         if self._is_private:
@@ -87,13 +100,15 @@ class VersionStore:
             with filelock.FileLock(self.folder / "writer.lock", timeout=_LOCK_SECONDS):
                 yield
         except filelock.Timeout as error:
-            raise BadInputError(f"{self.folder}: another indexer is at work here") from error
+            raise BadInputError(
+                msg("{path}: another indexer is at work here", path=self.folder)
+            ) from error
         finally:
             if self._is_private:
                 restrict_contents(self.folder)
 
     def begin_draft(self, source: Manifest | None) -> None:
-        """From a published version, or from nothing."""
+        """Starts a draft as a copy of a published version, or empty if there is none."""
         self.drop_draft()
         if source and source.version:
             copy = self.draft.with_suffix(".copy")
@@ -111,10 +126,10 @@ class VersionStore:
         return folder
 
     def publish(self, version: Path, manifest: Manifest) -> None:
+        """Moves the draft into a version's folder, and makes that version the current one."""
         paths = {each.relative_to(version).as_posix(): each for each in version.rglob("*")}
-        paths = {name: each for name, each in paths.items() if each.is_file()} | {
-            DATABASE: self.draft
-        }
+        paths = {name: each for name, each in paths.items() if each.is_file()}
+        paths[DATABASE] = self.draft
         for path in paths.values():
             _flush(path)
         files = {name: (path.stat().st_size, _checksum(path)) for name, path in paths.items()}
@@ -129,6 +144,7 @@ class VersionStore:
         fresh.replace(self._manifest_path)
 
     def all_except(self, *kept: str) -> list[Path]:
+        """Returns the folder of every version but those named."""
         found = self.folder.glob("[0-9]" * 8 + "-" + "[0-9a-f]" * 12)
         return [each for each in found if each.name not in kept]
 

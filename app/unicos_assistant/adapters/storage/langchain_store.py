@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 
 class LangChainStore:
-    """`make` gets a LangChain `Embeddings` and gives an empty store.
+    """Adapts a LangChain store. `make` takes an `Embeddings` and returns an empty store.
 
     The store is filled from a plain file when it is first searched, so it need not keep anything itself.
     Its texts are the passages' numbers; their words stay in the library.
@@ -43,13 +43,13 @@ class LangChainStore:
         with np.load(self._path) as saved:
             known = dict(zip(map(str, saved["ids"]), saved["vectors"], strict=True))
 
-        class Known(Embeddings):
+        class SavedEmbeddings(Embeddings):
             def embed_documents(self, texts: list[str]) -> list[list[float]]:
                 return [self.embed_query(each) for each in texts]
 
             def embed_query(self, text: str) -> list[float]:
                 return list(map(float, known[text]))
 
-        store = self._make(Known())
+        store = self._make(SavedEmbeddings())
         store.add_texts(list(known))
         return store, len(known)

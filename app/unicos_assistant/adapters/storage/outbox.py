@@ -1,4 +1,4 @@
-"""The messages that the operator has confirmed, and what became of each."""
+"""Stores the messages that the operator has confirmed, and what became of each."""
 
 import sqlite3
 import time
@@ -19,14 +19,22 @@ from unicos_assistant.domain.messages import (
     OutboxMessage,
     Purpose,
 )
+from unicos_assistant.domain.text import msg
 
 FORMAT = 1
 _WAIT_SECONDS = 10
 _MAX_DELAY_SECONDS = 600
 """No message is put off for longer than this."""
-INTERRUPTED = (
+_NOT_TRIED = msg("Not tried yet.")
+_INTERRUPTED = msg(
     "Sending began and has not been confirmed. Check whether it arrived before you send it again."
 )
+_REQUEUED = msg("To be sent again.")
+_WITHDRAWN = msg("Withdrawn by the operator.")
+_DETAILS: dict[str, str] = {
+    each: each for each in (_NOT_TRIED, _INTERRUPTED, _REQUEUED, _WITHDRAWN)
+}
+"""Details are stored in English. This gives the outbox's own back as messages, which can be translated."""
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS messages (
     number INTEGER PRIMARY KEY, key TEXT UNIQUE, purpose TEXT, subject TEXT, text TEXT, author TEXT,
@@ -39,18 +47,19 @@ CREATE INDEX IF NOT EXISTS by_message ON attachments (message);
 
 
 class Outbox:
-    """Several threads and processes may use it."""
+    """The queue of outgoing messages. Several threads and processes may use it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
     def add(self, draft: Draft) -> int:
+        """Queues a draft, and returns its number. Adding the same draft again changes nothing."""
         with self._opened() as database:
             added = database.execute(
                 "INSERT OR IGNORE INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, '')",
                 (
                     *(draft.key, draft.purpose, draft.subject, draft.text, draft.author, draft.to),
-                    *(time.time(), Delivery.QUEUED, "Not tried yet."),
+                    *(time.time(), Delivery.QUEUED, _NOT_TRIED),
                 ),
             ).rowcount
             (number,) = database.execute(
@@ -61,7 +70,10 @@ class Outbox:
             return int(number)
 
     def due(self) -> list[int]:
-        """Returns the queued messages whose wait is over. One due far ahead met a wrong clock."""
+        """Returns the queued messages whose wait is over.
+
+        A message that is due too far ahead was queued under a wrong clock, and counts as due.
+        """
         now = time.time()
         with self._opened() as database:
             rows = database.execute(
@@ -70,14 +82,14 @@ class Outbox:
             )
             return [number for (number,) in rows]
 
-    def claim(self, number: int) -> OutboxMessage | None:
-        """The whole message, for the one caller that may send it.
+    def claim(self, number: int) -> Message | None:
+        """Returns the whole message to the one caller that may send it, and None to any other.
 
         It is marked unconfirmed before anything leaves, so a kill at any later moment needs no repair.
         """
         with self._opened() as database:
             if not self._move(
-                database, number, [Delivery.QUEUED], Delivery.UNCONFIRMED, INTERRUPTED
+                database, number, [Delivery.QUEUED], Delivery.UNCONFIRMED, _INTERRUPTED
             ):
                 return None
             (message,) = self._select(database, "number = ?", number)
@@ -97,9 +109,10 @@ class Outbox:
             )
 
     def requeue(self, number: int) -> bool:
+        """Queues a message again, and returns whether it was still unsent."""
         with self._opened() as database:
             unsent = [Delivery.QUEUED, Delivery.FAILED, Delivery.UNCONFIRMED]
-            is_moved = self._move(database, number, unsent, Delivery.QUEUED, "To be sent again.")
+            is_moved = self._move(database, number, unsent, Delivery.QUEUED, _REQUEUED)
             if is_moved:
                 database.execute(
                     "UPDATE messages SET due = 0, confirmed = ? WHERE number = ?",
@@ -108,10 +121,9 @@ class Outbox:
             return is_moved
 
     def withdraw(self, number: int) -> bool:
+        """Takes a message out of the queue, and returns whether it was still in it."""
         with self._opened() as database:
-            return self._move(
-                database, number, [Delivery.QUEUED], Delivery.FAILED, "Withdrawn by the operator."
-            )
+            return self._move(database, number, [Delivery.QUEUED], Delivery.FAILED, _WITHDRAWN)
 
     def add_replies(self, number: int, replies: Iterable[ExpertReply]) -> None:
         with self._opened() as database:
@@ -140,29 +152,20 @@ class Outbox:
     def _move(
         database: sqlite3.Connection, number: int, old: list[Delivery], new: Delivery, detail: str
     ) -> bool:
+        """Changes a message's state if it is one of `old`, and returns whether it did."""
         query = "UPDATE messages SET state = ?, detail = ? WHERE number = ? AND instr(?, state)"
         return bool(database.execute(query, (new, detail, number, " ".join(old))).rowcount)
 
     @staticmethod
     def _select(database: sqlite3.Connection, condition: str, value: float) -> list[OutboxMessage]:
         messages = []
-        for (
-            number,
-            key,
-            purpose,
-            *words,
-            confirmed,
-            _,
-            state,
-            detail,
-            reference,
-        ) in database.execute(
-            f"SELECT * FROM messages WHERE {condition} ORDER BY number DESC", (value,)
-        ).fetchall():
+        query = f"SELECT * FROM messages WHERE {condition} ORDER BY number DESC"
+        for row in database.execute(query, (value,)).fetchall():
+            number, key, purpose, subject, text, author, to = row[:7]
+            confirmed, _, state, detail, reference = row[7:]
             names = database.execute(
                 "SELECT name, x'' FROM attachments WHERE message = ?", (number,)
             )
-            subject, text, author, to = words
             draft = Draft(
                 Purpose(purpose),
                 subject,
@@ -177,8 +180,14 @@ class Outbox:
             )
             replies = tuple(ExpertReply(own, by, said, _time(at)) for _, own, by, said, at in rows)
             messages.append(
-                OutboxMessage(
-                    number, draft, _time(confirmed), Delivery(state), detail, reference, replies
+                Message(
+                    number,
+                    draft,
+                    _time(confirmed),
+                    Delivery(state),
+                    _DETAILS.get(detail, detail),
+                    reference,
+                    replies,
                 )
             )
         return messages

@@ -44,7 +44,7 @@ COMMIT;
 
 
 class SearchKeys(NamedTuple):
-    """How one passage is found."""
+    """The terms and the text by which one passage is found."""
 
     terms: Sequence[str]
     gist: str
@@ -53,7 +53,10 @@ class SearchKeys(NamedTuple):
 
 
 class DraftIndex(PassageIndex):
-    """A vector is kept by the digest of its text, so a file that changes costs only its new passages."""
+    """The version of an index that is being written.
+
+    A vector is kept under the digest of its text, so a file that changes costs only its new passages.
+    """
 
     def forget(self, location: str) -> None:
         where, key = "FROM sources WHERE location = ?", (os.fsencode(location),)
@@ -88,6 +91,7 @@ class DraftIndex(PassageIndex):
         )
 
     def unembedded(self, embedder: str, *, is_english: bool) -> list[int]:
+        """Returns one passage's id for each text that the embedder has no vector for yet."""
         rows = self._connection.execute(
             """SELECT min(id) FROM passages WHERE is_english = ? AND digest NOT IN
             (SELECT digest FROM vectors WHERE embedder = ?) GROUP BY digest ORDER BY 1""",
@@ -96,6 +100,7 @@ class DraftIndex(PassageIndex):
         return [number for (number,) in rows]
 
     def gist(self, number: int) -> str:
+        """Returns the text to embed for a passage."""
         gist, heading, text = self._connection.execute(
             "SELECT gist, heading, text FROM passages WHERE id = ?", (number,)
         ).fetchone()
@@ -121,7 +126,10 @@ class DraftIndex(PassageIndex):
         return ids, np.frombuffer(packed, "<f2").reshape(len(ids), -1 if ids else 0)
 
     def finish(self, embedders: Sequence[str]) -> None:
-        """With no embedder at hand the vectors stay: they will serve when it is back."""
+        """Drops unused vectors and counts the terms.
+
+        With no embedder at hand, the vectors stay, since they will serve when it is back.
+        """
         if embedders:
             self._connection.execute(
                 f"DELETE FROM vectors WHERE embedder NOT IN ({', '.join('?' * len(embedders))})",
@@ -144,7 +152,7 @@ class DraftIndex(PassageIndex):
 
 @contextmanager
 def open_draft(path: Path) -> Iterator[DraftIndex]:
-    """What is not committed is not kept."""
+    """Opens or creates a draft. What is not committed is not kept."""
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA cache_size = -32000")
         connection.executescript(_SCHEMA)

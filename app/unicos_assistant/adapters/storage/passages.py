@@ -22,6 +22,8 @@ _MAX_THREAD_ENTRIES = 200
 
 
 class StoredSource(NamedTuple):
+    """What the index records about one file or Olog entry."""
+
     id: int
     stamp: str
     problem: str
@@ -29,6 +31,8 @@ class StoredSource(NamedTuple):
 
 
 class StoredPassage(NamedTuple):
+    """A passage as the index holds it, with its source and its search terms."""
+
     id: int
     location: str
     modified: datetime | None
@@ -39,17 +43,19 @@ class StoredPassage(NamedTuple):
 
 @dataclass(frozen=True)
 class PassageFilter:
-    """None is no restriction."""
+    """Chooses passages. A field that is None restricts nothing."""
 
     period: Period | None = None
     authors: Sequence[str] | None = None
     sources: Sequence[int] | None = None
     terms: Sequence[str] = field(default_factory=tuple)
-    """It must have them all."""
+    """A passage must have all of these terms."""
     method: str = ""
 
 
 class PassageIndex:
+    """Queries one version of an index. Where `among` is given, only those ids are considered."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
@@ -60,12 +66,12 @@ class PassageIndex:
         return {os.fsdecode(location): StoredSource(*rest) for location, *rest in rows}
 
     def totals(self) -> tuple[int, float]:
-        """The number of passages, and their mean number of terms."""
+        """Returns the number of passages, and their mean number of terms."""
         count, length = self._connection.execute("SELECT * FROM totals").fetchone()
         return count, length or 1.0
 
     def holders(self, terms: Iterable[str]) -> dict[str, int]:
-        """In how many passages each term occurs, if in any."""
+        """Counts the passages that have each term. A term that none has is left out."""
         query = f"SELECT term, count FROM holders WHERE term {_AMONG}"
         return dict(self._connection.execute(query, (json.dumps(list(terms)),)))
 
@@ -77,7 +83,7 @@ class PassageIndex:
         return _time(self._column(query, before.timestamp())[0])
 
     def matching(self, wanted: PassageFilter) -> list[int] | None:
-        """None stands for every passage."""
+        """Returns the ids that pass a filter, or None if it restricts nothing."""
         tests: dict[str, tuple[object, ...]] = {}
         if period := wanted.period:
             limits = zip(period, (-1e18, 1e18), strict=True)
@@ -102,15 +108,17 @@ class PassageIndex:
     def best_matches(
         self, terms: Sequence[str], count: int, among: Sequence[int] | None
     ) -> list[int]:
-        """The best by BM25."""
+        """Returns the best passages by BM25 among those that have any of the terms."""
         if not terms:
             return []
-        # The plus keeps SQLite from running the match once for each id.
-        only = f"AND +rowid {_AMONG}" * (among is not None)
+        only, values = "", [_quoted(terms, "OR")]
+        if among is not None:
+            # The plus keeps SQLite from running the match once for each id.
+            only = f"AND +rowid {_AMONG}"
+            values.append(json.dumps(among))
         return self._column(
             f"SELECT rowid FROM keywords WHERE keywords MATCH ? {only} ORDER BY rank LIMIT ?",
-            _quoted(terms, "OR"),
-            *[json.dumps(among)] * (among is not None),
+            *values,
             count,
         )
 
@@ -145,6 +153,7 @@ class PassageIndex:
         return {number: np.frombuffer(vector, "<f2") for number, vector in rows}
 
     def around(self, location: str, section: int, reach: int) -> list[Passage]:
+        """Returns the passages of a source that lie within `reach` sections of one."""
         rows = self._connection.execute(
             f"""SELECT {_PASSAGE} FROM passages WHERE section BETWEEN ? AND ? AND
             source = (SELECT id FROM sources WHERE location = ?) ORDER BY id""",
@@ -153,7 +162,7 @@ class PassageIndex:
         return list(map(_passage, rows))
 
     def thread(self, passage: Passage) -> list[Passage]:
-        """Every entry that replies link to this one, in whichever file each lies."""
+        """Returns every entry that replies link to this one, in whichever file each lies."""
         rows = self._connection.execute(
             f"""WITH RECURSIVE family (key) AS (
                 SELECT ?1 WHERE ?1 != '' UNION SELECT ?2 WHERE ?2 != ''
@@ -176,7 +185,7 @@ class PassageIndex:
 
 @contextmanager
 def open_passages(path: Path) -> Iterator[PassageIndex]:
-    """A published version, which never changes: so no lock is taken."""
+    """Opens a published version. It never changes, so no lock is taken."""
     address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
     with closing(sqlite3.connect(address, uri=True)) as connection:
         yield PassageIndex(connection)

@@ -38,6 +38,7 @@ def out_of_reach(root: Path, files: Iterable[Path]) -> dict[Path, str]:
 
 
 def is_kept(file: Path, unreachable: dict[Path, str]) -> bool:
+    """Whether a file is, or lies under, one of the places that `out_of_reach` returned."""
     return file in unreachable or any(folder in unreachable for folder in file.parents)
 
 
@@ -53,7 +54,7 @@ def _folder_problem(folder: Path) -> str:
 
 
 def _holds_a_file(folder: Path) -> bool:
-    """Hidden files do not count: a mount point often has a marker such as `.keep`."""
+    """Whether a folder holds a file that is not hidden. A mount point often has a `.keep`."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         has_link = any(Path(parent, name).is_symlink() for name in folders)

@@ -16,7 +16,7 @@ _MAX_STEP = timedelta(days=3)
 
 
 def expire(database: sqlite3.Connection, table: str, now: datetime, keep: timedelta) -> None:
-    """The table needs an increasing `id` and a time `at`, in seconds since the epoch."""
+    """Deletes rows older than `keep`. The table needs an increasing `id`, and `at` in epoch seconds."""
     cutoff = (now - keep).timestamp()
     if not database.execute(f"SELECT 1 FROM {table} WHERE at < ? LIMIT 1", [cutoff]).fetchone():
         return

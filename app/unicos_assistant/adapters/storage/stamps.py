@@ -7,16 +7,15 @@ from pathlib import Path
 
 
 def stamps_under(root: Path, is_wanted: Callable[[str], bool]) -> dict[Path, str]:
-    """Each file whose name is wanted, and each folder or link that cannot be followed."""
+    """Stamps each file whose name is wanted, and each folder or link that cannot be followed."""
     found = {}
 
     def unlisted(error: OSError) -> None:
         found[Path(error.filename)] = "unlisted"
 
-    paths, seen = [root] * root.is_file(), set()
-    for folder, folders, names in (
-        os.walk(root, onerror=unlisted, followlinks=True) if root.is_dir() else ()
-    ):
+    paths, seen = [root] if root.is_file() else [], set()
+    tree = os.walk(root, onerror=unlisted, followlinks=True) if root.is_dir() else ()
+    for folder, folders, names in tree:
         is_new = (real := os.path.realpath(folder)) not in seen
         seen.add(real)
         folders[:] = sorted(name for name in folders if is_new and not name.startswith("."))

@@ -1,4 +1,4 @@
-"""Where the passages' vectors are searched."""
+"""Stores and searches the passages' vectors."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 
 class VectorStore(Protocol):
-    """A store is filled once and then only read: each version of an index gets a new one."""
+    """A store of vectors. Each version of an index gets a new one, filled once and then only read."""
 
     def populate(self, ids: Sequence[int], vectors: NDArray[np.float16]) -> None: ...
 
     def search(
         self, vector: NDArray[np.float32], count: int, among: Sequence[int] | None
     ) -> list[int]:
-        """The ids with the largest inner products, from those `among` if they are given."""
+        """Returns the ids with the largest inner products, from those `among` if they are given."""
 
     def clear(self) -> None: ...
 
@@ -29,7 +29,7 @@ _BATCH = 10_000
 
 
 class FaissStore:
-    """An exact search at half precision. Python opens the file: FAISS cannot open every path."""
+    """Searches exactly, at half precision. Python opens the file, as FAISS cannot open every path."""
 
     def __init__(self, path: Path) -> None:
         self._path = path.with_suffix(".faiss")

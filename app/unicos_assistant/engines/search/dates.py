@@ -15,7 +15,7 @@ WRITTEN_DATE = (
 
 
 def date_in(text: str, order: DateOrder | None) -> datetime | None:
-    """The first date in the text."""
+    """Returns the first whole date in the text."""
     match = re.search(WRITTEN_DATE, folded(text))
     if not match:
         return None

@@ -1,4 +1,4 @@
-"""CTRL functions as passages."""
+"""Turns CTRL functions into passages."""
 
 import re
 from collections.abc import Iterable
@@ -23,6 +23,6 @@ def function_passages(definitions: Iterable[Definition]) -> list[Passage]:
 
 
 def gist_of_function(first: Passage) -> str:
-    """Its name and opening as plain words. A model of English makes little of the rest."""
+    """Returns a function's name and opening as plain words. A model of English makes little of the rest."""
     found = re.findall(r"[^\W\d_]{3,}", unjoined(f"{first.heading} {first.text}"))
     return " ".join(list(dict.fromkeys(map(str.lower, found)))[:_GIST_WORDS])

@@ -11,14 +11,15 @@ def guide_text(profile: Profile, written_part: str) -> str:
 
 
 def _topics(profile: Profile) -> Iterator[tuple[str, str]]:
+    """Yields a heading and a text for each letter, colour, fill, front-end code and register."""
     for corner, letters in profile.letters.items():
         where = corner.value.replace("_", " ")
         for text, letter in letters.items():
             signals = ", ".join(name.replace("!", "not ") for name in letter.signals)
-            yield (
-                f"Letter {text}, {letter.colour}, {where} of a widget",
-                _explained(letter) + f" It shows {signals}." * bool(signals),
-            )
+            explanation = _explained(letter)
+            if signals:
+                explanation += f" It shows {signals}."
+            yield f"Letter {text}, {letter.colour}, {where} of a widget", explanation
     groups: Mapping[str, Mapping[str, Meaning]] = {
         "A widget whose body is {}": {str(key): each for key, each in profile.bodies.items()},
         "A widget that blinks {}": {str(key): each for key, each in profile.blinking.items()},

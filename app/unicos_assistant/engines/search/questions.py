@@ -28,6 +28,8 @@ _FILLER = frozenset(
 
 @dataclass(frozen=True)
 class SearchQuestion:
+    """The words to search for, with the filters that were found among them taken out."""
+
     text: str
     period: Period | None = None
     author: str = ""
@@ -35,6 +37,7 @@ class SearchQuestion:
 
     @property
     def terms(self) -> list[str]:
+        """The search terms. Words such as "what happened" are dropped if anything else narrows it."""
         found = list(dict.fromkeys(terms(self.text)))
         is_narrowed = self.period or self.author or self.is_of_last_meeting or self.names
         return [term for term in found if not (is_narrowed and term in _FILLER)]
@@ -45,7 +48,7 @@ class SearchQuestion:
 
 
 def parse_question(text: str, calendar: Calendar, authors: Iterable[str]) -> SearchQuestion:
-    """`by Martin` narrows the search only if a Martin has written something."""
+    """Takes the filters out of a text. "By Martin" is one only if a Martin is among the authors."""
     text, meetings = _LAST_MEETING.subn(" ", text)
     period, text = calendar.period_in(text)
     period = period and calendar.widened(period)
@@ -60,4 +63,5 @@ def is_of_last_meeting(text: str) -> bool:
 
 
 def is_by(author: str, name: str) -> bool:
+    """Whether every word of `name` is in the author's name."""
     return bool(words(name)) and set(words(name)) <= set(words(author))

@@ -22,15 +22,15 @@ _NEIGHBOURS, _NEIGHBOURS_WEIGHT = 5, 0.3
 _COVERAGE_WEIGHT = 0.3
 _MIN_COVERAGE = 0.4
 _MIN_UNNAMED_SIMILARITY = 0.2
-"""What a passage needs if the question names a device and it does not."""
+"""The similarity that a passage needs if the question names a device and the passage does not."""
 
 
 @dataclass(frozen=True)
 class KeywordQuery:
-    """A question's side of a keyword match."""
+    """A question's words and names, as keyword matching needs them."""
 
     rarities: Mapping[str, float]
-    """Of each of its terms."""
+    """The inverse document frequency of each of its terms."""
     names: frozenset[str]
     parts: frozenset[str]
     """The keys of its names, and of the names within those."""
@@ -40,44 +40,46 @@ class KeywordQuery:
 
 @dataclass(frozen=True)
 class Similarities:
-    """What the embedders make of the candidates. Zero is where relevance begins."""
+    """The candidates' similarities by the embedders. Zero is where relevance begins."""
 
     to_question: _Floats
     to_each_other: _Floats
     is_foreign: NDArray[np.bool_]
-    """In another language than the question, so that sharing no word says nothing."""
+    """Whether each is in another language than the question, so that sharing no word says nothing."""
 
 
 def rarity(holders: int, passages: int) -> float:
+    """Returns BM25's inverse document frequency of a term that `holders` of the passages have."""
     return math.log(1 + (passages - holders + 0.5) / (holders + 0.5))
 
 
 def scored(
     keywords: KeywordQuery, candidates: Sequence[Sequence[str]], similarities: Similarities | None
 ) -> tuple[_Floats, NDArray[np.bool_]]:
-    """Each candidate's score, from its terms, and whether it is relevant at all."""
+    """Returns each candidate's score, and whether it is relevant at all. A candidate is its terms."""
     counts = [Counter(terms) for terms in candidates]
     whole = sum(keywords.rarities.values()) or 1.0
-    coverage = np.array([_shared(keywords, each) for each in counts]) / whole
+    coverage = np.array([_shared_weight(keywords, each) for each in counts]) / whole
     lexical = np.array([_bm25(keywords, each) for each in counts])
     # The best of several poor matches must not pass for a good one.
     lexical /= max(lexical.max(), whole * _MIN_COVERAGE)
     if similarities:
         scores = _fused(lexical, similarities)
-        least = _MIN_UNNAMED_SIMILARITY * bool(keywords.names)
-        is_relevant = similarities.to_question + _COVERAGE_WEIGHT * coverage >= least
+        minimum = _MIN_UNNAMED_SIMILARITY if keywords.names else 0
+        is_relevant = similarities.to_question + _COVERAGE_WEIGHT * coverage >= minimum
         is_relevant |= coverage > 0.99
     else:
         matches = np.array([len(each.keys() & keywords.rarities.keys()) for each in counts])
         scores, is_relevant = lexical, (coverage >= _MIN_COVERAGE) | (matches > 2)
     if not keywords.names:
         return scores, is_relevant
-    named = np.array([_naming(keywords, each) for each in counts])
+    named = np.array([_name_score(keywords, each) for each in counts])
     is_other = np.array([_names_another(keywords, each) for each in counts])
     return scores + named, (named > 0) | (is_relevant & ~is_other & (not keywords.is_only_names))
 
 
 def _fused(lexical: _Floats, similarities: Similarities) -> _Floats:
+    """Combines the keyword scores with the similarities."""
     meaning, likeness = similarities.to_question, similarities.to_each_other.clip(0)
     lexical = np.where(
         similarities.is_foreign, np.maximum(lexical, (2 * meaning).clip(0, 1)), lexical
@@ -101,7 +103,7 @@ def _fused(lexical: _Floats, similarities: Similarities) -> _Floats:
     return scores
 
 
-def _shared(keywords: KeywordQuery, counts: Counter[str]) -> float:
+def _shared_weight(keywords: KeywordQuery, counts: Counter[str]) -> float:
     return sum(weight for term, weight in keywords.rarities.items() if term in counts)
 
 
@@ -114,15 +116,20 @@ def _bm25(keywords: KeywordQuery, counts: Counter[str]) -> float:
     )
 
 
-def _naming(keywords: KeywordQuery, counts: Counter[str]) -> float:
-    """PT1 by itself counts for more than the PT1 in PT1_AL, and a definition for more than a use."""
+def _name_score(keywords: KeywordQuery, counts: Counter[str]) -> float:
+    """Scores the exact names in a passage.
+
+    PT1 by itself counts for more than the PT1 in PT1_AL, and a definition for more than a use.
+    """
     return sum(
-        weight * (mark + key in counts)
+        weight
         for key in keywords.names
         for mark, weight in ((PART, 0.6), (WHOLE, 0.3), (TITLED, 0.3))
+        if mark + key in counts
     ) / len(keywords.names)
 
 
 def _names_another(keywords: KeywordQuery, counts: Counter[str]) -> bool:
+    """Whether a passage lacks a name of the question and has one like it, as CV121 is like CV120."""
     lacking = {shape(key) for key in keywords.parts if PART + key not in counts}
     return any(shape(term[1:]) in lacking for term in counts if term[0] == PART)

@@ -16,18 +16,23 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe]")
 
 @dataclass(frozen=True)
 class TextTable:
+    """A table as lines of text. Its header is repeated in each passage that it is cut into."""
+
     header: str
     rows: list[str]
 
 
 @dataclass
 class Section:
-    place: Passage
-    """All that its passages share; the text is left empty."""
+    """A page, topic, function or logbook entry, before it is cut into passages."""
+
+    template: Passage
+    """Holds all that its passages share. Its text is left empty."""
     blocks: list[str | TextTable] = field(default_factory=list)
 
 
 def tidy(text: str) -> str:
+    """Normalises line ends, ligatures and accents, and removes unprintable characters."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
@@ -36,10 +41,10 @@ def tidy(text: str) -> str:
 def passages_of(sections: Iterable[Section]) -> list[Passage]:
     return [
         replace(
-            section.place,
+            section.template,
             text=text,
-            heading=tidy(section.place.heading)[:300],
-            author=tidy(section.place.author),
+            heading=tidy(section.template.heading)[:300],
+            author=tidy(section.template.author),
             section=number,
         )
         for number, section in enumerate(sections)
@@ -48,12 +53,13 @@ def passages_of(sections: Iterable[Section]) -> list[Passage]:
 
 
 def _packed(pieces: Iterable[str]) -> Iterator[str]:
+    """Joins consecutive pieces for as long as they fit in one passage."""
     text = ""
     for piece in filter(str.strip, pieces):
         if text and len(text) + len(piece) > MAX_PASSAGE_CHARACTERS:
             yield text
             text = ""
-        text += "\n\n" * bool(text) + piece
+        text = f"{text}\n\n{piece}" if text else piece
     if text:
         yield text
 
@@ -69,7 +75,7 @@ def _pieces(block: str | TextTable) -> Iterable[str]:
 
 
 def _cut(text: str, room: int, breaks: tuple[re.Pattern[str], ...] = _BREAKS) -> Iterator[str]:
-    """Into pieces of about equal length, each ending at the strongest break near its end."""
+    """Cuts text into pieces of about equal length, each at the strongest break near its end."""
     start = 0
     while (left := len(text) - start) > room:
         even = left / math.ceil(left / room)

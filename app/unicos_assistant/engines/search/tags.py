@@ -1,4 +1,4 @@
-"""Device names, function names and codes, which must match exactly.
+"""Finds device names, function names and codes, which must match exactly.
 
 Each becomes a key that ignores case and the kind of separator, and nothing else.
 """
@@ -8,8 +8,13 @@ from collections.abc import Iterator
 
 from unicos_assistant.engines.search.words import folded
 
-PART, WHOLE, TITLED = "§", "¶", "†"
-"""Before a key among a passage's terms: it occurs at all; as a name by itself; in the heading."""
+# These prefixes of a key are stored among a passage's terms.
+PART = "§"
+"""The name occurs in the passage, perhaps within a longer one."""
+WHOLE = "¶"
+"""It occurs as a name by itself."""
+TITLED = "†"
+"""It occurs in the heading."""
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:[-_.:\u2010-\u2013]|::|__)[^\W_]+)*")
 _PIECE = re.compile(r"[^\W_]+")
@@ -23,7 +28,7 @@ _MAX_PIECES = 8
 
 
 def names_in(text: str) -> dict[str, str]:
-    """Each name's key, with its spelling."""
+    """Returns the key of each name in a text, with its spelling."""
     return {_key(pieces): spelling for spelling, pieces in _names(text)}
 
 
@@ -32,22 +37,23 @@ def key_of(name: str) -> str:
 
 
 def possible_names_in(text: str) -> dict[str, str]:
-    """`cv 120` is a name only if the library has one like it."""
+    """Finds the likes of `cv 120`, which is a name only if the library has one like it."""
     return {key_of(match[0]): match[0] for match in _LOOSE.finditer(text)}
 
 
 def parts_in(text: str) -> set[str]:
-    """`QSCB-6-CV120` is also found as `CV120`, and `P4_42:PT1.PosSt` as `PT1`."""
+    """Returns the keys of the names and of their parts, so that `QSCB-6-CV120` is found as `CV120`."""
     return {
         _key(pieces[start:end])
         for _, pieces in _names(text)
         for start in range(len(pieces))
         for end in range(start + 1, min(start + _MAX_PIECES, len(pieces)) + 1)
-        if end - start == len(pieces) or _is_telling(pieces[start:end])
+        if end - start == len(pieces) or _is_namelike(pieces[start:end])
     }
 
 
 def tag_terms(text: str, heading: str) -> list[str]:
+    """Returns the terms under which a passage's names are indexed."""
     wholes = names_in(text)
     return [
         *(PART + key for key in sorted(parts_in(text).union(wholes))),
@@ -57,7 +63,7 @@ def tag_terms(text: str, heading: str) -> list[str]:
 
 
 def shape(key: str) -> str:
-    """The same for CV120 and CV121."""
+    """Masks the numbers in a key, so that CV120 and CV121 have the same shape."""
     return re.sub(r"\d+", "#", key)
 
 
@@ -69,11 +75,11 @@ def _names(text: str) -> Iterator[tuple[str, list[str]]]:
         yield match[0], [match[1], match[2]]
 
 
-def _is_telling(pieces: list[str]) -> bool:
+def _is_namelike(pieces: list[str]) -> bool:
     joined = "_".join(pieces)
     return bool(_NAMELIKE.search(joined) and re.search(r"[^\W\d_]", joined))
 
 
 def _key(pieces: list[str]) -> str:
-    """A break between digits stays: DI1_12 is not DI11_2."""
+    """Joins a name's pieces. A break between digits stays, since DI1_12 is not DI11_2."""
     return re.sub(r"(?<=\d) (?=\d)", "·", folded(" ".join(pieces))).replace(" ", "")

@@ -1,4 +1,4 @@
-"""The words by which a text is found, and its language."""
+"""Splits a text into the terms by which it is found, and guesses its language."""
 
 import re
 import threading
@@ -29,19 +29,19 @@ _stemmers = threading.local()
 
 
 def folded(text: str) -> str:
-    """Without case and accents."""
+    """Returns the text in lower case and without accents."""
     if text.isascii():
         return text.lower()
     return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("œ", "oe")
 
 
 def folded_by_letter(text: str) -> str:
-    """As long as the text, so that a place in one is the same place in the other."""
+    """Folds a text and keeps its length, so that an index means the same in both."""
     return "".join((folded(each) or " ")[0] for each in text)
 
 
 def unjoined(name: str) -> str:
-    """`getAlias_list` is `get Alias list`."""
+    """Splits an identifier into words: `getAlias_list` becomes `get Alias list`."""
     return _CAMEL_CASE_BREAK.sub(" ", name).replace("_", " ")
 
 
@@ -50,7 +50,10 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """One stemmer serves both languages: a question is often too short to tell which it is in."""
+    """Returns the stems of the words that carry meaning.
+
+    One stemmer serves both languages, since a question is often too short to tell which it is in.
+    """
     joined = dict.fromkeys(word for word in _WORD.findall(text) if _CAMEL_CASE_BREAK.search(word))
     everything = words(" ".join([text, *map(unjoined, joined)]))
     if not hasattr(_stemmers, "english"):
@@ -61,7 +64,7 @@ def terms(text: str) -> list[str]:
 
 
 def condensed(text: str) -> str:
-    """A long text's first few dozen words that carry meaning, each once."""
+    """Shortens a long text to its first few dozen words that carry meaning, each once."""
     if len(text) <= _CONDENSED_CHARACTERS:
         return text
     kept = dict.fromkeys(word for word in _WORD.findall(text) if folded(word) not in _STOP_WORDS)
@@ -69,7 +72,7 @@ def condensed(text: str) -> str:
 
 
 def englishness(text: str) -> int:
-    """Above zero for English, below for French or another accented language, zero if nothing tells."""
+    """Scores above zero for English, below for French or another accented language, else zero."""
     plain = _WORD.findall(folded(text))
     accented = sum(not word.isascii() for word in _WORD.findall(text) if word.islower())
     return sum((word in _ENGLISH) - (word in _FRENCH) for word in plain if len(word) > 1) - accented

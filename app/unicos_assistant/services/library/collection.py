@@ -13,20 +13,23 @@ from unicos_assistant.adapters.storage.passages import PassageIndex, open_passag
 from unicos_assistant.adapters.storage.vectors import FaissStore, VectorStore
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
 from unicos_assistant.domain.knowledge import Collection
+from unicos_assistant.domain.text import msg
 
 
 @dataclass(frozen=True)
 class CollectionReader:
-    """A published version, open for one question."""
+    """A published version of a collection, open for one question."""
 
     collection: Collection
     manifest: Manifest
     index: PassageIndex
     stores: dict[str, VectorStore] = field(default_factory=dict)
-    """By the identity of their embedder, for those that this console has."""
+    """The vector stores, by the identity of their embedder, for the embedders that this console has."""
 
 
 class IndexedCollection:
+    """Opens the current version of one collection, and keeps its vector stores loaded."""
+
     def __init__(
         self,
         collection: Collection,
@@ -54,13 +57,17 @@ class IndexedCollection:
 
     @contextmanager
     def opened(self) -> Iterator[CollectionReader | None]:
-        """None if nothing has been published."""
+        """Opens the current version. It gives None if nothing has been published."""
         manifest = self.versions.manifest()
         if not manifest.version:
             yield None
             return
         damaged = CouldNotLookError(
-            f"The index in {self.versions.folder} is damaged. Run `index {self.collection}` to rebuild it."
+            msg(
+                "The index in {folder} is damaged. Run `index {collection}` to rebuild it.",
+                folder=self.versions.folder,
+                collection=self.collection.value,
+            )
         )
         version, stores = self._loaded
         if version != manifest.version:

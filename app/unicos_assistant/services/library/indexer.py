@@ -1,4 +1,4 @@
-"""Brings one collection level with its sources, and publishes it."""
+"""Updates the index of one collection from its sources, and publishes the new version."""
 
 import shutil
 import sqlite3
@@ -26,19 +26,22 @@ from unicos_assistant.engines.search.words import condensed, englishness, terms
 from unicos_assistant.services.library.collection import IndexedCollection
 
 ListSources: TypeAlias = Callable[[Mapping[str, str]], Iterable[IndexSource]]
-"""From the stamps that the index has, to all that it should hold."""
+"""Lists every source that the index should hold, given the stamps that it has now."""
 
 _COMMIT_SECONDS = 2
 _BATCH = 32
 
 
 class Indexer:
-    def __init__(self, indexed: IndexedCollection, watcher: IndexObserver) -> None:
+    """One run of indexing. It can be stopped, and the next run resumes from its draft."""
+
+    def __init__(self, indexed: IndexedCollection, watcher: Watcher) -> None:
         self._indexed, self._versions, self._watcher = indexed, indexed.versions, watcher
         self._committed = time.monotonic()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
+        """Holds the writer's lock, and turns a failure to write into one clear line."""
         try:
             with self._versions.locked():
                 yield
@@ -49,7 +52,10 @@ class Indexer:
             ) from error
 
     def update(self, list_sources: ListSources, *, is_thorough: bool = True) -> int:
-        """How many sources changed. Call it while `writing`."""
+        """Returns how many sources changed. Call it inside `writing`.
+
+        `is_thorough` first checks every byte of the index, and rebuilds a damaged one.
+        """
         manifest = self._versions.manifest()
         if is_thorough and not self._versions.is_whole(manifest, reads_all=True):
             manifest = manifest.model_copy(update={"version": "", "files": {}})
@@ -72,11 +78,11 @@ class Indexer:
         changed = [each for each in present.values() if known.get(each.location) != each.stamp]
         embedders = {each.encode.identity: 0 for each in self._indexed.embedders}
         # A console that lacks the models must not strip a shared index of its vectors for nothing.
-        is_as_made = (
+        has_same_models = (
             embedders.keys() <= manifest.embedders.keys()
             and manifest.store == self._indexed.store_name
         )
-        if manifest.version and is_as_made and not (is_resumed or gone or changed):
+        if manifest.version and has_same_models and not (is_resumed or gone or changed):
             return 0
         if not is_resumed:
             self._versions.begin_draft(manifest)
@@ -114,7 +120,7 @@ class Indexer:
             return {location: each.stamp for location, each in index.sources().items()}
 
     def _discard(self, version: Path, manifest: Manifest) -> None:
-        """Only the version before the present one, which no reader has had time to keep."""
+        """Deletes a version older than the current one, which no reader can still be using."""
         for identity in manifest.embedders:
             self._indexed.make_store(version / identity).clear()
         shutil.rmtree(version, ignore_errors=True)
@@ -132,7 +138,8 @@ class Indexer:
 
     def _keys(self, source: IndexSource, passages: Sequence[Passage]) -> list[SearchKeys]:
         collection = self._indexed.collection
-        title = Path(source.location).stem * (collection in (Collection.DOCS, Collection.CODE))
+        has_title = collection in (Collection.DOCS, Collection.CODE)
+        title = Path(source.location).stem if has_title else ""
         gists: dict[int, str] = {}
         keys = []
         for each in passages:
@@ -149,22 +156,23 @@ class Indexer:
 
     def _embed(self, draft: DraftIndex) -> None:
         work = [
-            (embedder, place, draft.unembedded(embedder.encode.identity, is_english=is_english))
+            (embedder, rank, draft.unembedded(embedder.encode.identity, is_english=is_english))
             for is_english in (True, False)
-            for place, embedder in enumerate(self._indexed.embedders_for(is_english=is_english))
+            for rank, embedder in enumerate(self._indexed.embedders_for(is_english=is_english))
         ]
         done, total = 0, sum(len(ids) for _, _, ids in work)
-        for embedder, place, ids in work:
+        for embedder, rank, ids in work:
             for start in range(0, len(ids), _BATCH):
                 self._step(draft, IndexProgress("Embedding", done, total))
                 batch = ids[start : start + _BATCH]
                 texts = [draft.gist(each) for each in batch]
                 # Where one model has read a passage whole, the next and slower reads a digest.
-                texts = list(map(condensed, texts)) if place else texts
+                texts = list(map(condensed, texts)) if rank else texts
                 draft.keep_vectors(embedder.encode.identity, batch, embedder.encode(texts))
                 done += len(batch)
 
-    def _step(self, draft: DraftIndex, progress: IndexProgress) -> None:
+    def _step(self, draft: DraftIndex, progress: Progress) -> None:
+        """Reports progress, stops if asked to, and saves the work every few seconds."""
         self._watcher.check()
         self._watcher.report(progress)
         if time.monotonic() - self._committed > _COMMIT_SECONDS:

@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Collection, IndexObserver
+from unicos_assistant.domain.knowledge import Collection, Watcher
+from unicos_assistant.domain.text import msg
 from unicos_assistant.services.library.collection import CollectionReader
 from unicos_assistant.services.library.library import Library
 
 READERS_MARK = "readers 2:"
 """Begins each file's stamp. Raise its number when a reader gives other passages for the same file."""
-OUTDATED = (
+OUTDATED = msg(
     "Part of the logbook was indexed by an earlier release, so its dates may be wrong. "
     "Run `index logbook`."
 )
@@ -23,8 +24,8 @@ def is_outdated(reader: CollectionReader) -> bool:
     )
 
 
-def reread_outdated_logbook(library: Library, watcher: IndexObserver) -> None:
-    """For the terminal. The panel refreshes every collection anyway."""
+def reread_outdated_logbook(library: Library, watcher: Watcher) -> None:
+    """Indexes an outdated logbook again. Only the terminal needs this, as the panel refreshes anyway."""
     # If the index is damaged or in use, the search that follows says so or says it is outdated.
     with suppress(BadInputError, CouldNotLookError):
         with library.collections[Collection.LOGBOOK].opened() as reader:

@@ -1,4 +1,4 @@
-"""What a viewer needs to show a hit in its place."""
+"""Renders the page of a PDF that a hit is on, for the viewer."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,8 @@ from unicos_assistant.domain.picture import Picture
 
 @dataclass(frozen=True, eq=False)
 class Page:
+    """A rendered page, with the boxes that mark the passage, its number and the number of pages."""
+
     picture: Picture
     marks: list[Box]
     number: int
@@ -23,12 +25,12 @@ def has_pages(hit: Hit) -> bool:
 
 
 def page_of(hit: Hit, number: int) -> Page:
-    """Blocks. The passage is marked if it is on this page."""
+    """Renders a page, and marks the passage if it is on it. It blocks."""
     from unicos_assistant.engines.search.documents.pdf import marked_page  # noqa: PLC0415 - loads PDFium
 
     try:
         with isolated():
-            passage = hit.passage.text * (number == hit.passage.page)
+            passage = hit.passage.text if number == hit.passage.page else ""
             picture, marks, count = marked_page(bytes_of(Path(hit.location)), number, passage)
     except BadInputError as error:
         raise BadInputError(f"{hit.location}: {error}") from error

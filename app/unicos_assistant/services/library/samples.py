@@ -1,4 +1,4 @@
-"""The demo's manual, meeting notes and logbook, dated as if they had just been written."""
+"""Indexes the demo's manual, meeting notes and logbook, dated as if they had just been written."""
 
 import re
 from datetime import datetime, timedelta

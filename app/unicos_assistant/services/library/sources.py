@@ -34,7 +34,7 @@ _olog_listed_at: dict[str, float] = {}
 
 
 class SourceLister:
-    """`check` is called before each slow step, and raises if the work is to stop."""
+    """Lists documents and logbooks. `check` is called before each slow step, and raises to stop the work."""
 
     def __init__(self, settings: Settings, check: Callable[[], None]) -> None:
         self._settings, self._check = settings, check
@@ -64,7 +64,7 @@ class SourceLister:
                 )
 
     def _files(self, root: str) -> dict[Path, str]:
-        """A stamp also holds all else that decides how a file is read, so a change rereads it."""
+        """Returns each file's stamp. It also holds all else that decides how the file is read."""
         found = stamps_under(Path(root), lambda name: not name.startswith((".", "~$")))
         return {path: f"{READERS_MARK} {stamp} {self._order}" for path, stamp in found.items()}
 

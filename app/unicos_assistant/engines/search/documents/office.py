@@ -1,4 +1,4 @@
-"""Word, PowerPoint and Excel files. Each library is imported only when such a file is met."""
+"""Reads Word, PowerPoint and Excel files. Each library is imported only when such a file is met."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,7 +12,7 @@ from unicos_assistant.engines.search.splitting import Section, TextTable
 
 
 def word_sections(content: bytes) -> list[Section]:
-    """mammoth keeps tracked insertions, drops deletions, and gives each text box once."""
+    """Reads a Word file. Tracked insertions are kept, deletions dropped, and each text box read once."""
     import mammoth  # noqa: PLC0415
 
     converted = mammoth.convert_to_html(
@@ -31,13 +31,13 @@ def slide_sections(content: bytes) -> list[Section]:
     for number, slide in enumerate(pptx.Presentation(office_package(content)).slides, 1):
         notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
         title = slide.shapes.title.text if slide.shapes.title else ""
-        place = Passage("", heading=" ".join(title.split()), page=number)
-        sections.append(Section(place, [*_blocks(slide.shapes), notes.text if notes else ""]))
+        template = Passage("", heading=" ".join(title.split()), page=number)
+        sections.append(Section(template, [*_blocks(slide.shapes), notes.text if notes else ""]))
     return sections
 
 
 def sheet_sections(content: bytes, problems: list[str]) -> list[Section]:
-    """A section for a CSV file or for each sheet. What was not read is added to `problems`."""
+    """Makes a section of a CSV file or of each sheet. What was not read is added to `problems`."""
     sheets = read_sheets(content)
     problems += (remark.text for sheet in sheets for remark in sheet.remarks)
     return [

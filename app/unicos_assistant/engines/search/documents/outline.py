@@ -6,10 +6,12 @@ from unicos_assistant.domain.knowledge import Passage
 from unicos_assistant.engines.search.splitting import Section, TextTable
 
 HEADING_SEPARATOR = " \u203a "
-"""Between a heading and the one under it."""
+"""Stands between a heading and the one under it."""
 
 
 class Outline:
+    """Builds sections from headings and blocks, which are given in reading order."""
+
     def __init__(self) -> None:
         self._sections = [Section(Passage(""))]
         self._open: list[tuple[int, str]] = []
@@ -35,7 +37,7 @@ class Outline:
 
 
 def tables_of(rows: Iterable[Sequence[str]]) -> list[str | TextTable]:
-    """The header is the first row that is about as full as the rest; above it are titles."""
+    """Turns rows into titles and a table, whose header is the first row about as full as the rest."""
     filled = [row for row in ([" ".join(cell.split()) for cell in row] for row in rows) if any(row)]
     widths = [sum(map(bool, row)) for row in filled]
     lines = [" | ".join(row).rstrip(" |") for row in filled]

@@ -1,4 +1,4 @@
-"""PDF: the text of each page, and a picture of one with a passage marked."""
+"""Reads the text of a PDF's pages, and renders a page with a passage marked."""
 
 import itertools
 import re
@@ -25,7 +25,7 @@ _pdfium = threading.RLock()
 
 
 def pdf_sections(content: bytes, recognise: Callable[[Picture], str]) -> list[Section]:
-    """One for each page, empty if it has no text."""
+    """Returns a section for each page, which is empty if the page has no text."""
     with _opened(content) as document:
         with _pdfium:
             count, titles = len(document), _bookmarks(document)
@@ -36,13 +36,13 @@ def pdf_sections(content: bytes, recognise: Callable[[Picture], str]) -> list[Se
             title = titles.get(index, title)
             blocks, scan = _read_page(document, index)
             recognised = "" if scan is None else recognise(scan)
-            place = Passage("", heading=title, page=index + 1, is_scanned=bool(recognised))
-            sections.append(Section(place, [recognised] if recognised else blocks))
+            template = Passage("", heading=title, page=index + 1, is_scanned=bool(recognised))
+            sections.append(Section(template, [recognised] if recognised else blocks))
         return sections
 
 
 def marked_page(content: bytes, number: int, passage: str) -> tuple[Picture, list[Box], int]:
-    """The page, where the passage is on it, and how many pages there are."""
+    """Returns the page's picture, the boxes that hold the passage, and the number of pages."""
     with _opened(content) as document, _pdfium:
         if not 1 <= number <= len(document):
             raise BadInputError(f"there is no page {number}; the file has changed")
@@ -83,14 +83,14 @@ def _bookmarks(document: pdfium.PdfDocument) -> dict[int, str]:
 def _read_page(
     document: pdfium.PdfDocument, index: int
 ) -> tuple[list[str | TextTable], Picture | None]:
-    """Its text, and its picture if it seems to be a scan."""
+    """Returns a page's text, and its picture if it seems to be a scan."""
     try:
         with _pdfium, closing(document[index]) as page:
             text = page.get_textpage()
             blocks, letters = list(_blocks(text)), len(text.get_text_range().strip())
             kinds = {each.type for each in itertools.islice(page.get_objects(), 50)}
             has_picture = pdfium.raw.FPDF_PAGEOBJ_IMAGE in kinds
-            if not kinds or letters > _STAMP_CHARACTERS * has_picture:
+            if not kinds or letters > (_STAMP_CHARACTERS if has_picture else 0):
                 return blocks, None
             with closing(page.render(_scale(page))) as bitmap:
                 return blocks, _picture(bitmap)
@@ -99,7 +99,7 @@ def _read_page(
 
 
 def _blocks(text: pdfium.PdfTextPage) -> Iterator[str | TextTable]:
-    """A PDF knows no tables, but their lines have wide gaps."""
+    """Splits a page into prose and tables. A PDF does not mark tables, but their lines have wide gaps."""
     lines = [
         (_has_columns(text, line.start(), len(line[0])), line[0].replace("\0", "\ufffd"))
         for line in re.finditer(r"[^\r\n]+", text.get_text_range())
@@ -129,13 +129,16 @@ def _rectangles(
 
 
 def _spans(page_text: str, passage: str) -> Iterator[tuple[int, int]]:
-    """Line by line, since a table's header is repeated far from where it is printed."""
+    """Yields the start and length of each run of the passage in the page's text.
+
+    If it is not there in one piece, each line is looked for, since a table's header is repeated in
+    passages far from where it is printed.
+    """
     letters = [(place, each) for place, raw in enumerate(page_text) for each in tidy(raw).strip()]
     packed, position = "".join(each for _, each in letters), 0
     whole = "".join(passage.split())
-    for wanted in (
-        [whole] if whole in packed else ("".join(each.split()) for each in passage.split("\n"))
-    ):
+    lines = ["".join(each.split()) for each in passage.split("\n")]
+    for wanted in [whole] if whole in packed else lines:
         if wanted and (found := packed.find(wanted, position)) >= 0:
             position = found + len(wanted)
             yield letters[found][0], letters[position - 1][0] - letters[found][0] + 1

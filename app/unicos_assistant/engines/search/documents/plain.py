@@ -1,4 +1,4 @@
-"""Markdown, reStructuredText and plain text. They are quoted as typed, markup and all."""
+"""Reads Markdown, reStructuredText and plain text. They are quoted as typed, markup and all."""
 
 import itertools
 import re
@@ -27,9 +27,9 @@ def markdown_sections(text: str) -> list[Section]:
 
 
 def text_sections(text: str) -> list[Section]:
-    """A heading is an underlined line, and its level is where its underline first appeared."""
+    """Splits text at underlined headings. Each new style of underline is the next level down."""
     lines, outline = text.replace("\f", "\n\n").split("\n"), Outline()
-    levels: dict[str, int] = {}
+    levels: dict[tuple[str, bool], int] = {}
     done = 0
     for number, (title, below) in enumerate(itertools.pairwise(lines)):
         above = lines[number - 1] if number > done else ""
@@ -40,8 +40,8 @@ def text_sections(text: str) -> list[Section]:
             and (is_overlined or not above.strip())
         )
         if is_heading:
-            outline.extend(_blocks(lines[done : number - is_overlined]))
-            level = levels.setdefault(below[0] * (1 + is_overlined), len(levels) + 1)
+            outline.extend(_blocks(lines[done : number - 1 if is_overlined else number]))
+            level = levels.setdefault((below[0], is_overlined), len(levels) + 1)
             outline.begin(title.strip(), level, line=number + 1)
             done = number + 2
     outline.extend(_blocks(lines[done:]))

@@ -26,12 +26,13 @@ from unicos_assistant.engines.search.splitting import Section, passages_of
 from unicos_assistant.engines.search.words import folded
 
 _MEETING = re.compile(r"meeting|reunion|compte.rendu|proces.verbal|^\W*minutes")
-_OPENING = 300
+_OPENING_CHARACTERS = 300
 
 
 def read_document(
     path: Path, recognise: Callable[[Picture], str], order: DateOrder | None
-) -> FileContent:
+) -> Content:
+    """Reads a file by its extension. `recognise` reads the text of a scanned page."""
     problems: list[str] = []
     readers: dict[str, Callable[[bytes], list[Section]]] = {
         ".pdf": lambda content: pdf_sections(content, recognise),
@@ -59,7 +60,8 @@ def read_document(
 
 
 def _gaps(sections: list[Section], passages: list[Passage]) -> list[str]:
-    pages = {section.place.page or 0 for section in sections} - {0}
+    """Says which pages gave no text, or unreadable letters."""
+    pages = {section.template.page or 0 for section in sections} - {0}
     garbled = {each.page or 0 for each in passages if "\ufffd" in each.text} & pages
     faults = {"no text": pages - {each.page for each in passages}, "unreadable letters": garbled}
     gaps = [
@@ -74,7 +76,7 @@ def _gaps(sections: list[Section], passages: list[Passage]) -> list[str]:
 
 
 def _dated(passages: list[Passage], path: Path, order: DateOrder | None) -> list[Passage]:
-    """A meeting's date is in the file's name or at its top; running notes have one in each heading."""
+    """Dates meeting notes from the file's name or opening, or for running notes from each heading."""
     if not passages:
         return passages
     name, first = f"/{path.parent.name}/{path.name}", passages[0]
@@ -83,7 +85,9 @@ def _dated(passages: list[Passage], path: Path, order: DateOrder | None) -> list
     # A manual's name may carry a date too, but "yesterday" must not hide a manual.
     if not is_meeting:
         return passages
-    day = date_in(path.name, order) or date_in(f"{first.heading}\n{first.text[:_OPENING]}", order)
+    day = date_in(path.name, order) or date_in(
+        f"{first.heading}\n{first.text[:_OPENING_CHARACTERS]}", order
+    )
     dated = []
     for passage in passages:
         for heading in passage.heading.split(HEADING_SEPARATOR):

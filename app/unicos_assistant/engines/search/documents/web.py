@@ -1,4 +1,4 @@
-"""HTML, which is also what Word documents and some logbook entries come to."""
+"""Reads HTML. Word documents and some logbook entries are converted to it first."""
 
 import re
 
@@ -26,7 +26,7 @@ def html_sections(html: str) -> list[Section]:
     root = lxml.etree.fromstring(html.encode(errors="replace") or b" ", parser)
     if any("depth" in error.message.lower() for error in parser.error_log):
         raise BadInputError("nested too deeply; the limit is 256 levels")
-    reader = _Reader()
+    reader = _HtmlReader()
     if root is not None:
         _mark_exponents(root)
         reader.read(root)
@@ -38,13 +38,15 @@ def html_text(html: str) -> str:
     return "\n".join(
         line
         for section in html_sections(html)
-        for block in (section.place.heading, *section.blocks)
+        for block in (section.template.heading, *section.blocks)
         for line in ([block] if isinstance(block, str) else [block.header, *block.rows])
         if line
     )
 
 
-class _Reader:
+class _HtmlReader:
+    """Walks the elements of a page, and adds its headings and paragraphs to an outline."""
+
     def __init__(self) -> None:
         self.outline = Outline()
         self._line: list[str] = []
@@ -57,11 +59,11 @@ class _Reader:
         if not _is_current(element):
             return
         if re.fullmatch("h[1-6]", tag):
-            self.outline.begin(" ".join(_flat(element).split()).rstrip("¶"), int(tag[1]))
+            self.outline.begin(" ".join(_flat_text(element).split()).rstrip("¶"), int(tag[1]))
         elif tag == "pre":
             self.outline.extend([_preformatted(element)])
         elif tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):
-            self.outline.extend(map(_flat, element.iter("caption")))
+            self.outline.extend(map(_flat_text, element.iter("caption")))
             self.outline.extend(tables_of(_grid(element)))
         else:
             self._read_within(element)
@@ -89,7 +91,7 @@ class _Reader:
 
 
 def _is_current(element: lxml.html.HtmlElement) -> bool:
-    """False for what a reader does not see, or sees struck out: it must not be quoted as valid."""
+    """Whether an element is neither hidden nor struck out. Such text must not be quoted as valid."""
     is_withdrawn = element.tag in _STRUCK or "hidden" in element.attrib
     # A page may hide its whole body until a script has run.
     return element.tag in ("html", "body") or not (
@@ -117,16 +119,16 @@ def _preformatted(element: lxml.html.HtmlElement) -> str:
     )
 
 
-def _flat(element: lxml.html.HtmlElement) -> str:
+def _flat_text(element: lxml.html.HtmlElement) -> str:
     if not _is_current(element):
         return ""
-    inner = "".join(_flat(child) + (child.tail or "") for child in element)
+    inner = "".join(_flat_text(child) + (child.tail or "") for child in element)
     gap = " " if element.tag in _BLOCKS or element.tag == "br" else ""
     return f"{gap}{element.text or ''}{inner}{gap}"
 
 
 def _grid(table: lxml.html.HtmlElement) -> list[list[str]]:
-    """A cell that spans several rows is repeated in each, so that none slips under another heading."""
+    """Returns a table's rows. A cell that spans rows is repeated, so that none changes column."""
     rows = list(filter(_is_current, table.iter("tr")))
     grid: list[dict[int, str]] = [{} for _ in rows]
     for number, row in enumerate(rows):
@@ -135,7 +137,7 @@ def _grid(table: lxml.html.HtmlElement) -> list[list[str]]:
             while column in grid[number]:
                 column += 1
             for below in grid[number : number + _span(cell, "rowspan")]:
-                below[column] = _flat(cell)
+                below[column] = _flat_text(cell)
             column += _span(cell, "colspan")
     return [[cells.get(each, "") for each in range(max(cells, default=0) + 1)] for cells in grid]
 

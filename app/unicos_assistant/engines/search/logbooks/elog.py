@@ -1,4 +1,4 @@
-"""PSI ELOG's day files."""
+"""Reads the day files of PSI ELOG."""
 
 import re
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _BOOKKEEPING = ("reply to", "locked by")
 def elog_entries(
     path: Path, content: bytes, read_picture: Callable[[Path], str]
 ) -> tuple[list[Entry], list[str]]:
-    """The entries, and what could not be read. Each entry may have its own character set."""
+    """Returns the entries, and what could not be read. Each entry may have its own character set."""
     entries, problems = [], []
     book = path.parent.parent if re.fullmatch(r"\d{4}", path.parent.name) else path.parent
     for raw in content.split(MARKER.encode())[1:]:
@@ -52,6 +52,7 @@ def elog_entries(
 
 
 def _parts(text: str) -> tuple[dict[str, tuple[str, str]], str]:
+    """Splits an entry into its body and its fields, each a name and a value under a lower-case key."""
     head, *body = _RULE.split(text, maxsplit=1)
     if not body:
         raise BadInputError("cut short")

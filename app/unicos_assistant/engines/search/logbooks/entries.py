@@ -1,4 +1,4 @@
-"""What the entries of every logbook have in common."""
+"""Holds an entry of any kind of logbook, and turns it into passages."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,12 +12,14 @@ _BLANKS = frozenset({"", "nan", "null", "none", "n/a", "-"})
 
 @dataclass(frozen=True)
 class Entry:
+    """One logbook entry. `key` names it, so that a reply can give it as its `parent`."""
+
     at: datetime | None
     author: str = ""
     subject: str = ""
     body: str = ""
     attributes: list[tuple[str, str]] = field(default_factory=list)
-    """The site's own, such as a system or a category: part of the meaning is in them."""
+    """The site's own fields, such as a system or a category, which carry part of the meaning."""
     key: str = ""
     parent: str = ""
     pictures: list[tuple[str, str]] = field(default_factory=list)
@@ -40,11 +42,11 @@ def _section(entry: Entry) -> Section:
     )
     lines = [each.strip() for each in (entry.subject, entry.body, attributes) if not is_blank(each)]
     read = [f"[Read by OCR in {name}]\n{text}" for name, text in entry.pictures if text]
-    place = Passage(
+    template = Passage(
         "",
         at=entry.at,
         author=entry.author.strip(),
         entry=tidy(entry.key),
         parent=tidy(entry.parent),
     )
-    return Section(place, [tidy("\n".join(lines)).strip() or "(no text)", *read])
+    return Section(template, [tidy("\n".join(lines)).strip() or "(no text)", *read])

@@ -92,11 +92,11 @@ _READ_FIELDS = ("author", "subject", "body", "markup", "key", "parent")
 def table_entries(
     table: Table, book: str, order: DateOrder | None
 ) -> tuple[list[Entry], list[str]]:
-    """The entries, and what could not be read. Any other column becomes an attribute."""
+    """Returns the entries, and what could not be read. Any other column becomes an attribute."""
     if not table.rows:
         return [], ["no entries"]
     texts = (table.value(row, name) for row in table.rows for name in ("date", "time"))
-    reader = _Reader(table, book, order_shown_by(texts, order, table.headings("date")))
+    reader = _RowReader(table, book, order_shown_by(texts, order, table.headings("date")))
     entries = [reader.entry(row) for row in table.rows]
     problems = [f"{fault} {listed(rows, 10)}" for fault, rows in reader.faults.items()]
     return entries, [*problems, *_doubts_about_columns(table, entries)]
@@ -122,7 +122,9 @@ def _doubts_about_columns(table: Table, entries: list[Entry]) -> Iterator[str]:
                 yield f"the entries have no time of day; if it is under {column.label}, head that Time"
 
 
-class _Reader:
+class _RowReader:
+    """Turns the rows of one table into entries, and collects their faults."""
+
     def __init__(self, table: Table, book: str, order: DateOrder) -> None:
         self._table, self._book, self._order = table, book, order
         self._date_zone, self._time_zone = table.zone("date"), table.zone("time", "date")
@@ -145,21 +147,20 @@ class _Reader:
             surplus = []
         if "html" in " ".join([cells["markup"], *self._table.headings("body")]).lower():
             cells["body"] = html_text(cells["body"])
-        attributes = [
-            (column.heading or f"Column {column_letters(index)}", text)
-            for index, text in row.cells.items()
-            if not (
-                (column := self._columns[index]).match and column.match.field in (*cells, *used)
-            )
-            and not (surplus and index > self._last.index)
-        ]
+        attributes = []
+        for index, text in row.cells.items():
+            column = self._columns[index]
+            is_read = column.match and column.match.field in (*cells, *used)
+            is_in_body = surplus and index > self._last.index
+            if not (is_read or is_in_body):
+                attributes.append((column.heading or f"Column {column_letters(index)}", text))
         if all(map(is_blank, (cells["subject"], cells["body"], *(text for _, text in attributes)))):
             self._fault("no text in row", row)
         key, parent = (self._reference(cells[name]) for name in ("key", "parent"))
         return Entry(at, cells["author"], cells["subject"], cells["body"], attributes, key, parent)
 
     def _moment(self, row: Row) -> tuple[datetime | None, tuple[str, ...]]:
-        """When the entry was written, and the fields whose cells went into that."""
+        """Returns when the entry was written, and the fields whose cells went into that."""
         day, clock = self._table.value(row, "date"), self._table.value(row, "time")
         try:
             zone = self._zone_of(row)

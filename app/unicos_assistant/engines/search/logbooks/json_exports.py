@@ -52,7 +52,7 @@ def json_table(text: str) -> Table:
 
 
 def _records(value: object, outer: _Record, *, is_whole_file: bool = False) -> Iterator[_Record]:
-    """`outer` holds the other keys of the group, such as a day or a thread, that it lies in."""
+    """Yields the entries in a value. `outer` holds the keys of its group, such as a day or a thread."""
     if isinstance(value, list):
         for each in value:
             yield from _records(each, outer)
@@ -66,14 +66,14 @@ def _records(value: object, outer: _Record, *, is_whole_file: bool = False) -> I
 
 
 def _with_outer(record: _Record, outer: _Record) -> _Record:
-    """The group's date counts only for an entry that gives a time of day and no date."""
+    """Adds the group's keys. Its date counts only for an entry with a time of day and no date."""
     has_only_time = {"time"} == {"date", "time"} & {*_fields(record).values()}
     dates = [key for key, field in _fields(outer).items() if field == "date" and not has_only_time]
     return record | {key: text for key, text in outer.items() if key not in (*dates, *record)}
 
 
 def _groups(value: dict[str, Any], *, is_whole_file: bool) -> list[str]:
-    """The keys under which this object holds entries. There are none if it is an entry itself."""
+    """Returns the keys under which an object holds entries, or none if it is an entry itself."""
     holding = [key for key, each in value.items() if _holds_entries(each) or _is_dated(each)]
     if not holding or (is_whole_file and any(map(_LIST_OF_ENTRIES.fullmatch, holding))):
         return holding
@@ -99,14 +99,14 @@ def _is_dated(value: object) -> bool:
 
 
 def _fields(record: _Record) -> dict[str, str]:
-    """The field that each key stands for."""
+    """Returns the field that each key stands for."""
     keys = list(record)
     matches = match_headings(dict(enumerate(keys)), LAYOUT.fields, lambda n: [record[keys[n]]])
     return {keys[index]: match.field for index, match in matches.items()}
 
 
 def _flattened(entry: dict[str, Any], prefix: str = "") -> _Record:
-    """`{"body": {"content": …}}` gets the key `body content`."""
+    """Flattens nested objects: `{"body": {"content": …}}` gets the key `body content`."""
     record: _Record = {}
     for key, value in entry.items():
         name = f"{prefix} {key}".strip() or "(no name)"

@@ -1,4 +1,4 @@
-"""An entry as Phoebus Olog serves it."""
+"""Reads an entry as Phoebus Olog serves it."""
 
 from collections.abc import Mapping
 from typing import Any
