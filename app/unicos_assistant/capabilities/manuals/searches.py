@@ -1,15 +1,24 @@
 """Searches the manuals for a question."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from unicos_assistant.capabilities.manuals.quoting import quoted
+from unicos_assistant.capabilities.manuals.relevance import best_covering_first, unanswered
 from unicos_assistant.domain.answer import Answer
-from unicos_assistant.domain.knowledge import Collection, Retrieval
+from unicos_assistant.domain.knowledge import Collection, Hit, Retrieval
 from unicos_assistant.domain.query import Query
-from unicos_assistant.domain.text import msg
+from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.engines.language.plain import tags_in
 from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
+from unicos_assistant.engines.search.support import (
+    ASKING_TERMS,
+    Consultation,
+    Support,
+    asks_for_definition,
+    asks_how_to,
+)
 from unicos_assistant.engines.search.words import terms
 
 if TYPE_CHECKING:
@@ -17,32 +26,52 @@ if TYPE_CHECKING:
 
 HITS = 5
 TOOL_HITS = 3
-ABOUT_THE_ASKING = frozenset(
-    terms(
-        """page source where more detail just only same again doc docs documentation say says said manual
-        logbook logbok elog log entry entries anything happened happen before fixed fix done ever time
-        last latest recent show summarise summarize summary journal déjà arrivé dit plus quoi koi"""
-    )
-)
-"""Words that say how to look, and not what for."""
 
 
 def search_manuals(services: "Services", query: Query) -> Answer:
-    return quoted(
-        query,
-        services.searcher.search(
-            search_words(query), [Collection.DOCS, Collection.GUIDE], top=HITS
-        ),
+    words = search_words(query)
+    # The built-in guide explains terms. It cannot say how to do something at this site.
+    is_task = asks_how_to(words)
+    collections = [Collection.DOCS] if is_task else [Collection.DOCS, Collection.GUIDE]
+    consulted = services.searcher.consult(words, collections, top=HITS)
+    answering = [
+        hit
+        for hit, support in consulted.support.items()
+        if _answers(hit, support, is_task=is_task, is_definition=asks_for_definition(words))
+    ]
+    return answer_from(
+        query, consulted, answering, msg("I found nothing in the manuals that answers this.")
     )
 
 
 def search_own_manual(services: "Services", query: Query) -> Answer:
-    return quoted(
-        query,
-        services.searcher.search(
-            search_words(query), [Collection.DOCS, Collection.MANUAL], top=HITS
-        ),
+    collections = [Collection.DOCS, Collection.MANUAL]
+    consulted = services.searcher.consult(search_words(query), collections, top=HITS)
+    answering = [hit for hit, support in consulted.support.items() if support.covers_topic]
+    return answer_from(
+        query, consulted, answering, msg("I found nothing in my own manual that answers this.")
     )
+
+
+def answer_from(
+    query: Query, consulted: Consultation, answering: Sequence[Hit], otherwise: str
+) -> Retrieval:
+    """Quotes the best of the answering hits. With none, it says `otherwise` and offers the nearest."""
+    found = consulted.retrieval
+    if answering:
+        return quoted(query, replace(found, hits=best_covering_first(consulted, answering)))
+    nearest = ""
+    if found.hits:
+        nearest = msg("The nearest passage is in {title}.", title=found.hits[0].title)
+    return unanswered(found, sentences(otherwise, nearest), found.hits[:TOOL_HITS])
+
+
+def _answers(hit: Hit, support: Support, *, is_task: bool, is_definition: bool) -> bool:
+    if hit.collection is Collection.GUIDE:
+        return support.covers_topic and (support.has_names or is_definition)
+    # Meeting notes, which have a date, record what was decided and are no procedure.
+    is_record = is_task and hit.passage.at is not None
+    return support.covers_topic and not support.is_about_others and not is_record
 
 
 def related_passages(services: "Services", query: Query) -> Retrieval | None:
@@ -71,9 +100,8 @@ def search_words(query: Query) -> str:
     if tags_in(query.text):
         for tag in tags_in(earlier):
             earlier = earlier.replace(tag, "")
-    adds_something = not earlier or set(terms(query.text)) - ABOUT_THE_ASKING
+    adds_something = not earlier or set(terms(query.text)) - ASKING_TERMS
     words = f"{query.text} {earlier}".strip() if adds_something else earlier
     names = [each.aliases[0] for each in query.subjects if len(each.aliases) == 1]
-    return " ".join([*(each for each in names if each not in words), words])[
-        :MAX_QUESTION_CHARACTERS
-    ]
+    text = " ".join([*(each for each in names if each not in words), words])
+    return text[:MAX_QUESTION_CHARACTERS]

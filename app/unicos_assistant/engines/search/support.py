@@ -7,7 +7,10 @@ usual value, which is no answer. So the passage is compared again, with the ques
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from unicos_assistant.domain.knowledge import Hit, Retrieval
+from unicos_assistant.engines.search.equivalents import has_term
 from unicos_assistant.engines.search.tags import PART, names_in
 from unicos_assistant.engines.search.words import folded, terms
 
@@ -27,6 +30,7 @@ _GENERIC_TERMS = ASKING_TERMS | frozenset(
         first often long many much usually safe safely ok allowed get got go put there previously
         earlier already someone somebody anybody problem problems issue issues trouble wrong record
         records note notes noted mention mentioned logged written wrote history up not no
+        i going meeting meetings minutes decided agreed discussed réunion décidé convenu discuté
         consigne consignes marche suivre étapes cas signifie veut dire explique différence entre peux
         puis combien temps fois souvent manuel bord problème problèmes eu noté quelque chose svp stp"""
     )
@@ -41,7 +45,7 @@ _DEFINITION = re.compile(
     r"\b(?:means?|meaning|stands? for|define|definition|signifie\w*|signification|veu\w+ dire)\b"
 )
 _MIN_COVERAGE = 0.55
-_MIN_SIMILARITY = 0.12
+_MIN_SIMILARITY = 0.18
 _SIMILARITY_PER_COVERAGE = 0.1
 
 
@@ -55,12 +59,21 @@ class Support:
     """How close their meanings are. Zero is where relevance begins."""
     has_names: bool = True
     """Whether the passage has one of the question's names, if the question has any."""
+    is_about_others: bool = False
+    """Whether the passage lacks the question's names and has others."""
 
     @property
     def covers_topic(self) -> bool:
         """A passage in other words, or in the other language, must be all the closer in meaning."""
         closeness = self.similarity + _SIMILARITY_PER_COVERAGE * self.coverage
         return self.coverage >= _MIN_COVERAGE or closeness >= _MIN_SIMILARITY
+
+
+class Consultation(NamedTuple):
+    """A search, with how far each of its hits bears on the question."""
+
+    retrieval: Retrieval
+    support: Mapping[Hit, Support]
 
 
 def without_names(text: str) -> str:
@@ -82,9 +95,10 @@ def support_of(
 ) -> Support:
     """`rarities` are those of the topic's terms, and `names` the keys of the question's names."""
     whole = sum(rarities.values())
-    shared = sum(weight for term, weight in rarities.items() if term in passage_terms)
+    shared = sum(weight for term, weight in rarities.items() if has_term(passage_terms, term))
     has_names = not names or any(PART + key in passage_terms for key in names)
-    return Support(shared / whole if whole else 1.0, similarity, has_names)
+    is_about_others = not has_names and any(each.startswith(PART) for each in passage_terms)
+    return Support(shared / whole if whole else 1.0, similarity, has_names, is_about_others)
 
 
 def asks_how_to(question: str) -> bool:

@@ -1,10 +1,9 @@
 """Answers a question with passages from the library."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
-from typing import NamedTuple
 
 from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import AssistantError, BadInputError
@@ -19,7 +18,7 @@ from unicos_assistant.engines.search.questions import (
     parse_question,
 )
 from unicos_assistant.engines.search.splitting import tidy
-from unicos_assistant.engines.search.support import Support
+from unicos_assistant.engines.search.support import Consultation
 from unicos_assistant.engines.search.tags import PART, names_in
 from unicos_assistant.services.calendars import site_calendar
 from unicos_assistant.services.library.candidates import (
@@ -44,13 +43,6 @@ _COLLECTION_NAMES = {
     Collection.MANUAL: msg("the assistant's manual"),
 }
 _DEFAULT_COLLECTIONS = [each for each in Collection if each is not Collection.MANUAL]
-
-
-class Consultation(NamedTuple):
-    """A search, with how far each of its hits bears on the question."""
-
-    retrieval: Retrieval
-    support: Mapping[Hit, Support]
 
 
 class Searcher:
