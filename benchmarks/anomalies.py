@@ -13,11 +13,11 @@ import numpy as np
 
 from unicos_assistant import api
 from unicos_assistant.adapters.plant.files import RecordedPlant
+from unicos_assistant.capabilities.anomalies.finder import AnomalyFinder
 from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plants import Plant
-from unicos_assistant.services.shift.anomalies import AnomalyFinder
 from unicos_assistant.simulator.signals import END, KINDS, WINDOW, simulated_signal
 
 _SIGNALS_PER_KIND, _QUIET_SIGNALS = 200, 3000
@@ -76,7 +76,8 @@ def main() -> None:
         f"false findings in {days:.0f} signal-days: {dict(false)}; six sigma {sum(map(six_sigma, signals))}"
     )
     for path in sorted(Path(sys.argv[1]).glob("*.json")) if len(sys.argv) > 1 else ():
-        found = api.build_services(plants=[str(path)]).anomalies.find().findings
+        services = api.build_services(plants=[str(path)])
+        found = AnomalyFinder(services.diagnoser, services.settings.anomalies).find().findings
         print(path.stem, len(found), dict(Counter(each.kind.value for each in found)))
     large = finder(
         [simulated_signal(rng, KINDS[n] if n < len(KINDS) else None, 10_000) for n in range(1000)]

@@ -21,7 +21,7 @@ from tests.support.plants import (
     steady,
     tripped,
 )
-from tests.support.shift import analog, plant_file, services_of
+from tests.support.shift import analog, finder_of, plant_file, services_of
 from unicos_assistant.adapters.config.catalogues import catalogue
 from unicos_assistant.adapters.plant.plant_format import parse_plant, plant_document, to_json
 from unicos_assistant.assistant.safety.confidence import confidence_in
@@ -155,7 +155,7 @@ def test_a_named_subsystem_is_judged_by_its_devices(serve):
 
 
 def test_anomalies_name_what_could_not_be_read_and_what_is_in_alarm(serve, demo):
-    finder = serve(demo).anomalies
+    finder = finder_of(serve(demo))
     answer = finder.find(["TT_101", "FSVE_015"])
     assert answer.conclusion == (
         "Nothing unusual was found in the last 8 hours of TT_101. Could not be read: FSVE_015."
@@ -166,14 +166,16 @@ def test_anomalies_name_what_could_not_be_read_and_what_is_in_alarm(serve, demo)
 
 
 def test_a_long_fall_is_found_although_the_baseline_falls_too():
-    answer = services_of(REGISTERS.with_name("long-fall.json")).anomalies.find()
+    answer = finder_of(services_of(REGISTERS.with_name("long-fall.json"))).find()
     assert [(each.alias, each.kind) for each in answer.findings] == [("TT1", "drift")]
 
 
 def test_a_steady_history_does_not_clear_a_sensor_that_is_in_alarm(tmp_path):
     values = [4 + 0.01 * (n * 7 % 5) for n in range(1200)]
     alarm = device("AL", "AnalogAlarm", "PLC", inputs=["PT"], ISt=rose(60))
-    answer = services_of(plant_file(tmp_path, [analog("PT", values), alarm])).anomalies.find(["PT"])
+    answer = finder_of(services_of(plant_file(tmp_path, [analog("PT", values), alarm]))).find(
+        ["PT"]
+    )
     assert (answer.findings, answer.severity) == ((), "alarm")
     assert "In alarm or held now: PT." in answer.conclusion
 
@@ -225,7 +227,7 @@ def test_an_old_file_beside_a_live_source_keeps_its_own_age(tmp_path):
             services.diagnoser.why("S2:TT"),
             services.diagnoser.why_all(),
             handover(services),
-            services.anomalies.find(),
+            finder_of(services).find(),
         ):
             assert answer.severity == "unknown"
             assert "its recording is 30 days old" in answer.conclusion

@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from unicos_assistant.adapters.config.settings import KnowledgeSettings, Settings
+from unicos_assistant.capabilities.anomalies.finder import AnomalyFinder
 from unicos_assistant.services.assembly import build_services
 
 NOW = datetime(2026, 3, 3, 12, tzinfo=UTC)
@@ -39,3 +40,7 @@ def services_of(*plants, **settings):
         Settings(knowledge=KnowledgeSettings(embedders=()), **settings),
         plants=list(map(str, plants)),
     )
+
+
+def finder_of(services):
+    return AnomalyFinder(services.diagnoser, services.settings.anomalies)

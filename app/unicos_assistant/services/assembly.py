@@ -50,7 +50,6 @@ if TYPE_CHECKING:
     from unicos_assistant.services.messages.drafter import Drafter
     from unicos_assistant.services.messages.sender import MessageSender
     from unicos_assistant.services.procedures.planner import Planner
-    from unicos_assistant.services.shift.anomalies import AnomalyFinder
     from unicos_assistant.services.status import Status
     from unicos_assistant.services.tracing import CodeTracer
     from unicos_assistant.services.vision_model import VisionReader
@@ -140,7 +139,7 @@ class Services:
     def on(self, diagnoser: Diagnoser) -> "Services":
         """Returns a copy of these services that reads another plant."""
         other = copy.copy(self)
-        for name in ("inventory", "status", "anomalies", "tracer", "drafter"):
+        for name in ("inventory", "status", "tracer", "drafter"):
             vars(other).pop(name, None)
         other.diagnoser = diagnoser
         return other
@@ -228,12 +227,6 @@ class Services:
         from unicos_assistant.services.status import Status
 
         return Status(self.diagnoser)
-
-    @cached_property
-    def anomalies(self) -> "AnomalyFinder":
-        from unicos_assistant.services.shift.anomalies import AnomalyFinder
-
-        return AnomalyFinder(self.diagnoser, self.settings.anomalies)
 
     @cached_property
     def drafter(self) -> "Drafter":

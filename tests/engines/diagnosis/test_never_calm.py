@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.handover import handover
-from tests.support.shift import services_of
+from tests.support.shift import finder_of, services_of
 from unicos_assistant import api
 from unicos_assistant.adapters.plant.plant_format import plant_document, to_json
 from unicos_assistant.simulator.blueprint import Role
@@ -132,7 +132,7 @@ def test_no_command_is_calm_about_a_troubled_device(case):
     alarmed = truth.with_superiors(truth.alarmed)
     for alias in some(truth.with_superiors(truth.troubled), 14):
         report, why = status.of(alias), diagnoser.why(alias)
-        for answer in (report, status.of_system(alias), why, services.anomalies.find([alias])):
+        for answer in (report, status.of_system(alias), why, finder_of(services).find([alias])):
             check(answer, alias)
         assert why.verdict != "healthy", why.conclusion
         if alias in alarmed - truth.unreadable:
@@ -143,9 +143,9 @@ def test_no_command_is_calm_about_a_troubled_device(case):
     for front_end in {truth.snapshot.devices[alias].front_end for alias in truth.troubled}:
         check(status.of(front_end), front_end)
         check(diagnoser.why(front_end), front_end)
-        check(services.anomalies.find([front_end]), front_end)
+        check(finder_of(services).find([front_end]), front_end)
     whole = [status.overview(), status.overrides(), diagnoser.why_all()]
-    for answer in (*whole, services.anomalies.find(), handover(services)):
+    for answer in (*whole, finder_of(services).find(), handover(services)):
         if truth.troubled:
             check(answer, "the plant")
         if truth.unreadable:

@@ -13,6 +13,7 @@ from tests.support.assistants import use_script
 from tests.support.epics import LINE, epics_server, writes
 from tests.support.library import written
 from tests.support.outside import run
+from tests.support.shift import finder_of
 from unicos_assistant import api
 from unicos_assistant.domain.runs import Stage
 from unicos_assistant.script import Log, Parallel, Procedure, Ramp, Read, Set, WaitUntil
@@ -127,7 +128,7 @@ def test_writing_is_off_by_default_but_reading_is_not(ioc, journal, home):
     assert confirmed(Read(channel="BPM1")).run().marks[0, 0].detail == "1 mm"
     assert json.loads(run("status", "gun amp", "--json").stdout)["value"] == 1
     services = api.build_services()
-    assert "too little history" in services.about([ONE]).anomalies.find([ONE]).unjudged[ONE]
+    assert "too little history" in finder_of(services.about([ONE])).find([ONE]).unjudged[ONE]
     assert writes(journal) == []
 
 

@@ -1,6 +1,6 @@
 """Anomalies and trends: how signals and alarms have behaved over a period."""
 
-from unicos_assistant.capabilities.anomalies import findings
+from unicos_assistant.capabilities.anomalies import handlers
 from unicos_assistant.capabilities.capability import Capability, Intent, MenuItem, Subjects
 from unicos_assistant.domain.dialogue import Route
 from unicos_assistant.domain.query import Part
@@ -16,7 +16,7 @@ CAPABILITY = Capability(
             name="anomalies",
             title=msg("Unusual behaviour"),
             route=Route.DIAGNOSTICS,
-            handler=findings.find_anomalies,
+            handler=handlers.find_anomalies,
             accepts=_OVER_A_PERIOD | {Part.BEHAVIOURS},
             examples=(
                 msg_template("Is {sensor} drifting?"),
@@ -27,7 +27,7 @@ CAPABILITY = Capability(
             name="trend",
             title=msg("Trend"),
             route=Route.DIAGNOSTICS,
-            handler=findings.find_anomalies,
+            handler=handlers.show_trends,
             accepts=_OVER_A_PERIOD,
             subjects=Subjects.NEEDED,
             examples=(msg_template("Plot {sensor} over the last 8 hours"),),
@@ -36,12 +36,12 @@ CAPABILITY = Capability(
             name="frequent_alarms",
             title=msg("The most frequent alarms"),
             route=Route.DIAGNOSTICS,
-            handler=findings.frequent_alarms,
+            handler=handlers.frequent_alarms,
             accepts=_OVER_A_PERIOD,
             examples=(msg_template("Which alarms come in most often?"),),
         ),
     ),
-    tools=(findings.anomalies,),
+    tools=(handlers.anomalies,),
     consults=("status", "search_logbook"),
     menu=(
         MenuItem(msg("&Anomalies in the plant"), "anomalies", "Ctrl+4"),

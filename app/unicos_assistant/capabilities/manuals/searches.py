@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from unicos_assistant.capabilities.manuals.quoting import quoted
 from unicos_assistant.capabilities.manuals.relevance import best_covering_first, unanswered
-from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.answer import Answer, Origin
 from unicos_assistant.domain.knowledge import Collection, Hit, Retrieval
+from unicos_assistant.domain.outcome import Outcome
 from unicos_assistant.domain.query import Query
+from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.engines.language.plain import tags_in
 from unicos_assistant.engines.search.questions import MAX_QUESTION_CHARACTERS
@@ -32,6 +35,8 @@ def search_manuals(services: "Services", query: Query) -> Answer:
     words = search_words(query)
     # The built-in guide explains terms. It cannot say how to do something at this site.
     is_task = asks_how_to(words)
+    if is_task and not services.has_manuals:
+        return _without_manuals(words)
     collections = [Collection.DOCS] if is_task else [Collection.DOCS, Collection.GUIDE]
     consulted = services.searcher.consult(words, collections, top=HITS)
     answering = [
@@ -64,6 +69,17 @@ def answer_from(
     if found.hits:
         nearest = msg("The nearest passage is in {title}.", title=found.hits[0].title)
     return unanswered(found, sentences(otherwise, nearest), found.hits[:TOOL_HITS])
+
+
+def _without_manuals(words: str) -> Retrieval:
+    return Retrieval(
+        conclusion=msg("I cannot say how to do this: none of the site's manuals is indexed."),
+        severity=Severity.UNKNOWN,
+        origin=Origin(msg("Searched nothing"), datetime.now().astimezone(), is_time_known=True),
+        advice=msg("Nothing is indexed here yet. Add folders in the library, or run `index`."),
+        outcome=Outcome.UNKNOWN,
+        query=words,
+    )
 
 
 def _answers(hit: Hit, support: Support, *, is_task: bool, is_definition: bool) -> bool:

@@ -31,6 +31,7 @@ _GENERIC_TERMS = ASKING_TERMS | frozenset(
         earlier already someone somebody anybody problem problems issue issues trouble wrong record
         records note notes noted mention mentioned logged written wrote history up not no
         i going meeting meetings minutes decided agreed discussed réunion décidé convenu discuté
+        new news everything seen list give passé neuf entrées tout écrit moi
         consigne consignes marche suivre étapes cas signifie veut dire explique différence entre peux
         puis combien temps fois souvent manuel bord problème problèmes eu noté quelque chose svp stp"""
     )

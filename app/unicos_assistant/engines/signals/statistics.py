@@ -13,7 +13,7 @@ def running_mean(values: Floats, length: int) -> Floats:
 
 
 def median_of_five(values: Floats) -> Floats:
-    """Of each value and two on either side, by comparisons alone: sorting takes ten times as long."""
+    """Returns the running median of five values. It only compares, as sorting takes ten times as long."""
     padded = np.pad(values, 2, "reflect")
     a, b, c, d, e = (padded[shift : shift + len(values)] for shift in range(5))
     low = np.maximum(np.minimum(a, b), np.minimum(c, d))
@@ -22,7 +22,7 @@ def median_of_five(values: Floats) -> Floats:
 
 
 def independent_samples(values: Floats) -> float:
-    """How many samples a wandering signal is worth: one for each span of its memory."""
+    """Returns the effective sample size: one sample for each autocorrelation time of the signal."""
     centred = values - values.mean()
     size = 1 << (2 * len(values) - 1).bit_length()
     covariance = np.fft.irfft(np.abs(np.fft.rfft(centred, size)) ** 2)[: len(values)]
@@ -33,20 +33,20 @@ def independent_samples(values: Floats) -> float:
 
 
 def best_step(deviations: Floats) -> tuple[int, float]:
-    """Where they leave zero for another level, and how much of their energy that explains."""
+    """Fits a step away from zero. Returns its index, and the sum of squares that it explains."""
     explained = np.cumsum(deviations[::-1])[::-1] ** 2 / np.arange(len(deviations), 0, -1)
     return int(explained.argmax()), float(explained.max())
 
 
 def best_ramp(deviations: Floats) -> tuple[int, float]:
-    """The same, for a straight line that leaves zero."""
+    """Fits a straight line that leaves zero. Returns its start, and the sum of squares explained."""
     lengths = np.arange(len(deviations), 0, -1.0)
     moments = np.cumsum(np.cumsum(deviations[::-1]))[::-1]
     explained = moments**2 / (lengths * (lengths + 1) * (2 * lengths + 1) / 6)
     return int(explained.argmax()), float(explained.max())
 
 
-def figure(value: float, scale: float, unit: str) -> str:
-    """With the digits that show a difference of `scale`."""
+def format_value(value: float, scale: float, unit: str) -> str:
+    """Formats a value with enough digits to show a difference of `scale`."""
     decimals = min(max(1 - math.floor(math.log10(abs(scale) or 1)), 0), 12)
     return f"{value:.{decimals}f} {unit}".strip()

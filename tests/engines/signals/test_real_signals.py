@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.support.plants import ago, device, recorded, snapshot
+from unicos_assistant.capabilities.anomalies.finder import AnomalyFinder
 from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.thresholds import Thresholds
-from unicos_assistant.engines.signals.signals import signs_in
-from unicos_assistant.services.shift.anomalies import AnomalyFinder
+from unicos_assistant.engines.signals.detection import detect_anomalies
 
 HOUR, END = 3600, 1_772_500_000
 TIMES = np.arange(END - 32 * HOUR, END, 60.0)
@@ -19,7 +19,7 @@ EARLIER_STEP = 20.0 * (TIMES > END - 20 * HOUR)
 
 
 def kinds(values, times=TIMES):
-    found = signs_in(Series(times, values), END - 8 * HOUR, END, "", Thresholds())
+    found = detect_anomalies(Series(times, values), END - 8 * HOUR, END, "", Thresholds())
     return [each.kind for each in found]
 
 
