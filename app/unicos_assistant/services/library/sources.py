@@ -80,12 +80,12 @@ class SourceLister:
             self._check()
             stamp = f"{log['createdDate']} {log.get('modifyDate')}"
             yield IndexSource(
-                f"{root}/logs/{log['id']}", stamp, partial(self._olog_content, server, log)
+                f"{root}/logs/{log['id']}", stamp, partial(self._olog_content, server, root, log)
             )
         if is_whole:
             _olog_listed_at[root] = time.monotonic()
 
-    def _olog_content(self, server: HttpClient, log: dict[str, Any]) -> FileContent:
+    def _olog_content(self, server: HttpClient, root: str, log: dict[str, Any]) -> Content:
         pictures, problems = [], []
         with isolated():
             for name in filter(
@@ -96,8 +96,8 @@ class SourceLister:
                     pictures.append((name, self._recognise(picture)))
                 except (BadInputError, CouldNotLookError) as error:
                     problems.append(str(error))
-            entry = olog_entry(log, server.url, pictures)
-            return FileContent(passages_of_entries([entry]), "; ".join(problems))
+            entry = olog_entry(log, root.rstrip("/"), pictures)
+            return Content(passages_of_entries([entry]), "; ".join(problems))
 
     def _read_picture(self, path: Path) -> str:
         return self._recognise(load_picture(path))
