@@ -82,7 +82,7 @@ class Outbox:
             )
             return [number for (number,) in rows]
 
-    def claim(self, number: int) -> Message | None:
+    def claim(self, number: int) -> OutboxMessage | None:
         """Returns the whole message to the one caller that may send it, and None to any other.
 
         It is marked unconfirmed before anything leaves, so a kill at any later moment needs no repair.
@@ -180,7 +180,7 @@ class Outbox:
             )
             replies = tuple(ExpertReply(own, by, said, _time(at)) for _, own, by, said, at in rows)
             messages.append(
-                Message(
+                OutboxMessage(
                     number,
                     draft,
                     _time(confirmed),

@@ -20,7 +20,7 @@ from unicos_assistant.domain.text import joined, msg, msg_plural, sentences
 from unicos_assistant.domain.thresholds import Thresholds
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import duration
-from unicos_assistant.engines.signals.survey import Window
+from unicos_assistant.engines.signals.survey import Window, by_group
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plant_reading import unreached
 
@@ -108,7 +108,7 @@ class _Report:
             outcome=Outcome.UNKNOWN if self._is_undecided() else Outcome.ANSWERED,
             result=self._result(),
             window=history.period,
-            findings=(*self._asked, *self._others),
+            findings=tuple(by_group([*self._asked, *self._others])),
             judged=len(self._judged),
             unjudged=unjudged,
             offenders=survey.most_frequent_alarms,

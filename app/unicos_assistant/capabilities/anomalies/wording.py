@@ -3,24 +3,11 @@
 from collections.abc import Sequence
 
 from unicos_assistant.capabilities.anomalies.history import SurveyedHistory, subject_words
-from unicos_assistant.domain.anomalies import Anomaly, Finding
+from unicos_assistant.domain.anomalies import Finding
 from unicos_assistant.domain.query_wording import period_words
-from unicos_assistant.domain.text import Message, msg, msg_context
+from unicos_assistant.domain.text import Message, msg
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import duration, listed, lower_first
-
-_KINDS = {
-    Anomaly.STEP: msg_context("kind of finding", "step"),
-    Anomaly.DRIFT: msg_context("kind of finding", "drift"),
-    Anomaly.OUTLIER: msg_context("kind of finding", "outlier"),
-    Anomaly.NOISE: msg_context("kind of finding", "noise"),
-    Anomaly.OSCILLATION: msg_context("kind of finding", "oscillation"),
-    Anomaly.FROZEN: msg_context("kind of finding", "frozen"),
-    Anomaly.LIMIT: msg_context("kind of finding", "limit"),
-    Anomaly.FLOOD: msg_context("kind of finding", "flood"),
-    Anomaly.CHATTERING: msg_context("kind of finding", "chattering"),
-    Anomaly.STANDING: msg_context("kind of finding", "standing"),
-}
 
 
 def when(history: SurveyedHistory) -> Message:
@@ -36,7 +23,7 @@ def one_finding(finding: Finding) -> Message:
 
 def named_findings(findings: Sequence[Finding]) -> Message:
     """Lists the first few devices, each with the kind of its finding."""
-    names = (msg("{alias} ({kind})", alias=each.alias, kind=_KINDS[each.kind]) for each in findings)
+    names = (msg("{alias} ({kind})", alias=each.alias, kind=each.kind.label) for each in findings)
     return listed(list(dict.fromkeys(names)), 4)
 
 

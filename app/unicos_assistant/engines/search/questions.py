@@ -16,6 +16,8 @@ _LAST_MEETING = re.compile(
     re.IGNORECASE,
 )
 _BY = re.compile(r"\b(?:by|par|from|author:|auteur:) ?((?:\w\. ?)?[^\W\d][\w-]+)", re.IGNORECASE)
+_PRONOUN = re.compile(r"\b(do|did|can|could|may|must|shall|should|if|when) i\b", re.IGNORECASE)
+"""Single letters are search terms, since widgets show them, but this "I" is not one."""
 _FILLER = frozenset(
     terms(
         """happened happen going went new news summary summarise summarize show list tell give find
@@ -38,7 +40,7 @@ class SearchQuestion:
     @property
     def terms(self) -> list[str]:
         """The search terms. Words such as "what happened" are dropped if anything else narrows it."""
-        found = list(dict.fromkeys(terms(self.text)))
+        found = list(dict.fromkeys(terms(_PRONOUN.sub(r"\1", self.text))))
         is_narrowed = self.period or self.author or self.is_of_last_meeting or self.names
         return [term for term in found if not (is_narrowed and term in _FILLER)]
 

@@ -2,7 +2,7 @@
 
 import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 from typing import NamedTuple
@@ -98,9 +98,7 @@ class Survey:
         for alias, flood, total in alarms.find_floods(self.arrivals, self._thresholds):
             self._add(self._inquiry.states[alias], "", total, [flood])
         self.findings.sort(key=lambda each: (each.kind is Anomaly.STANDING, each.since))
-        groups = dict.fromkeys(each.group for each in self.findings)
-        ranks = {group: rank for rank, group in enumerate(groups)}
-        self.findings.sort(key=lambda each: ranks[each.group])
+        self.findings = by_group(self.findings)
 
     def _limits_for(self, alias: str) -> tuple[float, float]:
         snapshot = self._inquiry.snapshot
@@ -231,6 +229,13 @@ class Survey:
             self.findings.append(finding)
             if each.is_quieter:
                 self.quieter.add(finding)
+
+
+def by_group(findings: Sequence[Finding]) -> list[Finding]:
+    """Brings the findings of each subsystem together, and otherwise keeps their order."""
+    groups = dict.fromkeys(each.group for each in findings)
+    ranks = {group: rank for rank, group in enumerate(groups)}
+    return sorted(findings, key=lambda each: ranks[each.group])
 
 
 def _measured_elements(state: State) -> list[str]:

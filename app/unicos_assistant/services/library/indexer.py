@@ -15,7 +15,6 @@ from unicos_assistant.domain.errors import BadInputError, StoppedError
 from unicos_assistant.domain.knowledge import (
     Collection,
     FileContent,
-    IndexObserver,
     IndexProgress,
     IndexSource,
     Passage,
@@ -35,7 +34,7 @@ _BATCH = 32
 class Indexer:
     """One run of indexing. It can be stopped, and the next run resumes from its draft."""
 
-    def __init__(self, indexed: IndexedCollection, watcher: Watcher) -> None:
+    def __init__(self, indexed: IndexedCollection, watcher: IndexObserver) -> None:
         self._indexed, self._versions, self._watcher = indexed, indexed.versions, watcher
         self._committed = time.monotonic()
 
@@ -171,7 +170,7 @@ class Indexer:
                 draft.keep_vectors(embedder.encode.identity, batch, embedder.encode(texts))
                 done += len(batch)
 
-    def _step(self, draft: DraftIndex, progress: Progress) -> None:
+    def _step(self, draft: DraftIndex, progress: IndexProgress) -> None:
         """Reports progress, stops if asked to, and saves the work every few seconds."""
         self._watcher.check()
         self._watcher.report(progress)

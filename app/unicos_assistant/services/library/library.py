@@ -14,9 +14,16 @@ from unicos_assistant.adapters.config.locations import MANUAL, RESOURCES, home
 from unicos_assistant.adapters.config.settings import Settings
 from unicos_assistant.adapters.storage.index_versions import VersionStore
 from unicos_assistant.adapters.storage.passages import StoredSource
-from unicos_assistant.domain.answer import Indexing, Origin
+from unicos_assistant.domain.answer import Origin
 from unicos_assistant.domain.errors import BadInputError
-from unicos_assistant.domain.knowledge import Collection, Content, Holdings, IndexSource, Watcher
+from unicos_assistant.domain.knowledge import (
+    Collection,
+    CollectionStatus,
+    FileContent,
+    Indexing,
+    IndexObserver,
+    IndexSource,
+)
 from unicos_assistant.domain.profile import Profile
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.text import msg, msg_plural, sentences
@@ -40,7 +47,7 @@ GUIDE = "Built-in guide"
 KEYWORDS_ONLY = msg(
     "No embedding model is installed, so this is by keyword only. Run `models fetch`."
 )
-_UNWATCHED = Watcher()
+_UNWATCHED = IndexObserver()
 _Value = TypeVar("_Value")
 
 
@@ -109,7 +116,9 @@ class Library:
             skipped=holdings.skipped,
         )
 
-    def forget(self, collection: Collection, root: str, watcher: Watcher = _UNWATCHED) -> None:
+    def forget(
+        self, collection: Collection, root: str, watcher: IndexObserver = _UNWATCHED
+    ) -> None:
         """Removes one root, and all that was indexed under it."""
         indexed = self.collections[collection]
         dropped = root if "://" in root else str(Path(root).expanduser().resolve())
@@ -118,7 +127,7 @@ class Library:
         kept = [each for each in indexed.versions.manifest().roots if each != dropped]
         self._update(indexed, kept, watcher, forget_others=True)
 
-    def refresh(self, collection: Collection, watcher: Watcher = _UNWATCHED) -> int:
+    def refresh(self, collection: Collection, watcher: IndexObserver = _UNWATCHED) -> int:
         """Updates a collection, and returns how many sources changed. It is quick when none did."""
         indexed = self.collections[collection]
         if collection is Collection.CODE:
@@ -211,7 +220,7 @@ def _under_any(by_location: Mapping[str, _Value], roots: Sequence[str]) -> dict[
     }
 
 
-def _summary(collection: Collection, holdings: Holdings, changed: int) -> str:
+def _summary(collection: Collection, holdings: CollectionStatus, changed: int) -> str:
     skipped = len(holdings.skipped)
     if collection is Collection.LOGBOOK:
         indexed = msg_plural(
@@ -230,10 +239,10 @@ def _summary(collection: Collection, holdings: Holdings, changed: int) -> str:
 
 def _holdings(
     collection: Collection, known: Mapping[str, StoredSource], unreached: Mapping[str, str]
-) -> Holdings:
+) -> CollectionStatus:
     skipped = {location: each.problem for location, each in known.items() if each.problem}
     is_by_entry = collection is Collection.LOGBOOK
     indexed = (
         sum(each.sections for each in known.values()) if is_by_entry else len(known) - len(skipped)
     )
-    return Holdings(indexed=indexed, skipped=dict(sorted({**skipped, **unreached}.items())))
+    return CollectionStatus(indexed=indexed, skipped=dict(sorted({**skipped, **unreached}.items())))

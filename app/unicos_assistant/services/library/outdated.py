@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Collection, Watcher
+from unicos_assistant.domain.knowledge import Collection, IndexObserver
 from unicos_assistant.domain.text import msg
 from unicos_assistant.services.library.collection import CollectionReader
 from unicos_assistant.services.library.library import Library
@@ -24,7 +24,7 @@ def is_outdated(reader: CollectionReader) -> bool:
     )
 
 
-def reread_outdated_logbook(library: Library, watcher: Watcher) -> None:
+def reread_outdated_logbook(library: Library, watcher: IndexObserver) -> None:
     """Indexes an outdated logbook again. Only the terminal needs this, as the panel refreshes anyway."""
     # If the index is damaged or in use, the search that follows says so or says it is outdated.
     with suppress(BadInputError, CouldNotLookError):

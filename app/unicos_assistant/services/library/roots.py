@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from unicos_assistant.adapters.storage.reachability import GONE, is_kept, out_of_reach
 from unicos_assistant.domain.errors import BadInputError, CouldNotLookError
-from unicos_assistant.domain.knowledge import Collection, Content, IndexSource
+from unicos_assistant.domain.knowledge import Collection, FileContent, IndexSource
 
 ListRoot: TypeAlias = Callable[[str, Mapping[str, str]], Iterable[IndexSource]]
 """Lists what is under a root now, given the stamps that the index has for it."""
@@ -60,7 +60,7 @@ class RootScan:
             present = {source.location: source for source in self._list_root(root, known)}
         except CouldNotLookError as error:
             self.unreached[root] = str(error)
-            return [IndexSource(each, stamp, Content) for each, stamp in known.items()]
+            return [IndexSource(each, stamp, FileContent) for each, stamp in known.items()]
         differing = [
             each for each in known if each not in present or present[each].stamp != known[each]
         ]
@@ -70,7 +70,7 @@ class RootScan:
             present.pop(str(path), None)
         for each in differing:
             if is_kept(Path(each), unreachable):
-                present[each] = IndexSource(each, known[each], Content)
+                present[each] = IndexSource(each, known[each], FileContent)
         return present.values()
 
 

@@ -85,7 +85,7 @@ class SourceLister:
         if is_whole:
             _olog_listed_at[root] = time.monotonic()
 
-    def _olog_content(self, server: HttpClient, root: str, log: dict[str, Any]) -> Content:
+    def _olog_content(self, server: HttpClient, root: str, log: dict[str, Any]) -> FileContent:
         pictures, problems = [], []
         with isolated():
             for name in filter(
@@ -97,7 +97,7 @@ class SourceLister:
                 except (BadInputError, CouldNotLookError) as error:
                     problems.append(str(error))
             entry = olog_entry(log, root.rstrip("/"), pictures)
-            return Content(passages_of_entries([entry]), "; ".join(problems))
+            return FileContent(passages_of_entries([entry]), "; ".join(problems))
 
     def _read_picture(self, path: Path) -> str:
         return self._recognise(load_picture(path))

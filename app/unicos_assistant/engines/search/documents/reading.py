@@ -31,7 +31,7 @@ _OPENING_CHARACTERS = 300
 
 def read_document(
     path: Path, recognise: Callable[[Picture], str], order: DateOrder | None
-) -> Content:
+) -> FileContent:
     """Reads a file by its extension. `recognise` reads the text of a scanned page."""
     problems: list[str] = []
     readers: dict[str, Callable[[bytes], list[Section]]] = {

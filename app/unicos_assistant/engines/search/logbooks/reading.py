@@ -23,7 +23,7 @@ _KINDS = (".log", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx",
 
 def read_logbook(
     path: Path, read_picture: Callable[[Path], str], order: DateOrder | None
-) -> Content:
+) -> FileContent:
     """Reads an ELOG day file or an export. `read_picture` gives the text in an attached picture."""
     if path.suffix.lower() not in _KINDS:
         raise BadInputError("not an ELOG day file, CSV, XLSX or JSON")
