@@ -16,6 +16,7 @@ from unicos_assistant.adapters.plant.files import RecordedPlant
 from unicos_assistant.capabilities.anomalies.finder import AnomalyFinder
 from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
+from unicos_assistant.engines.signals.survey import Window
 from unicos_assistant.services.diagnosing import Diagnoser
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.simulator.signals import END, KINDS, WINDOW, simulated_signal
@@ -62,7 +63,7 @@ def main() -> None:
     window = timedelta(seconds=WINDOW)
     for kind in KINDS:
         signals = [simulated_signal(rng, kind) for _ in range(_SIGNALS_PER_KIND)]
-        findings = finder(signals).find(last=window).findings
+        findings = finder(signals).find(window=Window(window)).findings
         right = {each.alias for each in findings if each.kind is kind}
         others = Counter(each.kind.value for each in findings if each.kind is not kind)
         print(
@@ -70,7 +71,9 @@ def main() -> None:
             f"six sigma notices {sum(map(six_sigma, signals))}"
         )
     signals = [simulated_signal(rng, None) for _ in range(_QUIET_SIGNALS)]
-    false = Counter(each.kind.value for each in finder(signals).find(last=window).findings)
+    false = Counter(
+        each.kind.value for each in finder(signals).find(window=Window(window)).findings
+    )
     days = _QUIET_SIGNALS * WINDOW / 86_400
     print(
         f"false findings in {days:.0f} signal-days: {dict(false)}; six sigma {sum(map(six_sigma, signals))}"
@@ -83,7 +86,7 @@ def main() -> None:
         [simulated_signal(rng, KINDS[n] if n < len(KINDS) else None, 10_000) for n in range(1000)]
     )
     start = time.perf_counter()
-    large.find(last=window)
+    large.find(window=Window(window))
     print(f"1,000 signals of 10,000 samples, once read: {time.perf_counter() - start:.1f} s")
 
 

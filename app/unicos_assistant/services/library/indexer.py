@@ -15,6 +15,7 @@ from unicos_assistant.domain.errors import BadInputError, StoppedError
 from unicos_assistant.domain.knowledge import (
     Collection,
     FileContent,
+    IndexObserver,
     IndexProgress,
     IndexSource,
     Passage,
