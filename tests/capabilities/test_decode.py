@@ -173,5 +173,5 @@ def test_french_is_whole():
     pairs = zip(capture.readings[0].statements, answer.readings[0].statements, strict=True)
     for english, french in pairs:
         assert english.seen != french.seen
-        assert english.marked_meaning != french.marked_meaning
+        assert english.meaning != french.meaning
         assert not english.detail or english.detail != french.detail
