@@ -17,7 +17,7 @@ from unicos_assistant.capabilities.anomalies.finder import AnomalyFinder
 from unicos_assistant.domain.anomalies import Series
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
 from unicos_assistant.engines.signals.survey import Window
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.simulator.signals import END, KINDS, WINDOW, simulated_signal
 

@@ -10,7 +10,7 @@ from unicos_assistant.adapters.config.settings import PlantSettings
 from unicos_assistant.adapters.plant.files import RecordedPlant
 from unicos_assistant.domain.diagnosis import Diagnosis, Verdict
 from unicos_assistant.domain.plant import Snapshot
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.plant_sources import open_reader
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.simulator.generator import generate

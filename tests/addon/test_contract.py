@@ -13,7 +13,7 @@ from unicos_assistant.adapters.config.locations import CTRL_ADDON
 from unicos_assistant.adapters.config.settings import PlantSettings
 from unicos_assistant.adapters.plant.addon import LivePlant
 from unicos_assistant.adapters.plant.plant_format import PREFIX
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.plants import Plant
 from unicos_assistant.simulator.server import PlantServer
 

@@ -16,7 +16,7 @@ from unicos_assistant.adapters.plant.plant_format import PREFIX
 from unicos_assistant.adapters.plant.reader import Deadline
 from unicos_assistant.domain.plant import Device, FrontEnd, Snapshot
 from unicos_assistant.engines.ctrl.values import Bits, Time
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.plants import Plant
 
 LONG_AGO = NOW - timedelta(days=3)

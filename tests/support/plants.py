@@ -9,7 +9,7 @@ from unicos_assistant.adapters.config.settings import PlantSettings, Settings
 from unicos_assistant.adapters.plant.files import RecordedPlant
 from unicos_assistant.adapters.plant.plant_format import parse_plant
 from unicos_assistant.services.assembly import build_services
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.plants import Plant
 
 NOW = datetime(2026, 3, 3, 3, 12, tzinfo=UTC)

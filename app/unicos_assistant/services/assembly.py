@@ -33,7 +33,7 @@ from unicos_assistant.domain.errors import AssistantError, BadInputError
 from unicos_assistant.domain.knowledge import Collection
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.profile import Profile
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.inventory import Inventory
 from unicos_assistant.services.plant_sources import UnusablePlant, open_plant
 from unicos_assistant.services.plants import Plant

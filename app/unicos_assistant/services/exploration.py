@@ -74,7 +74,7 @@ def may_have_unseen_links(plant: Plant, judge: Judge, alias: str) -> bool:
     """
     reader, inquiry = plant.reader, judge.inquiry
     state = inquiry.states.get(alias)
-    if reader.gives_everything or state is None or state.blindness:
+    if reader.gives_everything or state is None or state.unusable_reason:
         return False
     if not getattr(reader, "has_alarms", True) or not inquiry.snapshot.has_hierarchy:
         return False

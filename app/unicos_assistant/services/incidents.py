@@ -26,7 +26,7 @@ from unicos_assistant.domain.text import (
     msg,
 )
 from unicos_assistant.engines.diagnosis.phrases import WHOLE_PLANT
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.pictures import as_png, picture_from_base64
 from unicos_assistant.services.plant_reading import PlantReading
 from unicos_assistant.services.plants import Plant

@@ -8,8 +8,8 @@ from datetime import datetime
 from unicos_assistant.adapters.plant.reader import Deadline
 from unicos_assistant.domain.plant import Snapshot
 from unicos_assistant.engines.diagnosis.health import Judge
-from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.plant_reading import MOST_DEVICES, PlantReading
+from unicos_assistant.services.diagnoser import Diagnoser
+from unicos_assistant.services.plant_reading import MAX_DEVICES, PlantReading
 
 _KEPT_SECONDS = 12 * 3600
 _READING_SECONDS = 60
@@ -34,7 +34,7 @@ class Inventory:
         with self._lock:
             if self._kept and self._kept[0] == aliases and time.monotonic() < self._kept[1]:
                 return self._kept[2]
-            seconds = _READING_SECONDS if len(aliases) > MOST_DEVICES else self._diagnoser.timeout
+            seconds = _READING_SECONDS if len(aliases) > MAX_DEVICES else self._diagnoser.timeout
             deadline = Deadline(seconds)
             snapshot = self._diagnoser.survey(deadline)
             if not plant.reader.gives_everything:
@@ -54,7 +54,7 @@ class Inventory:
         """Whether `devices` puts little load on the data server."""
         plant = self._diagnoser.plant
         count = len(plant.names(Deadline(self._diagnoser.timeout)).aliases)
-        return bool(self._kept) or not plant.reader.is_live or count <= MOST_DEVICES
+        return bool(self._kept) or not plant.reader.is_live or count <= MAX_DEVICES
 
     def now(self) -> datetime:
         """Returns the plant's present, which for a recording is when it was taken."""
@@ -72,7 +72,7 @@ class Inventory:
             return self._recorded_judge()
         if not diagnoser.plant.reader.is_live:
             return diagnoser.judge(self.devices())
-        if names is None or len(names) > MOST_DEVICES:
+        if names is None or len(names) > MAX_DEVICES:
             return diagnoser.judge(PlantReading(diagnoser).everything())
         deadline = Deadline(diagnoser.timeout)
         snapshot = diagnoser.plant.read(names, names if len(names) == 1 else (), deadline)
@@ -80,7 +80,7 @@ class Inventory:
             return diagnoser.judge(
                 PlantReading(diagnoser).everything()
             )  # A front-end is among them.
-        return diagnoser.completed(snapshot, names, deadline)
+        return diagnoser.judge_with_links(snapshot, names, deadline)
 
     def _recorded_judge(self) -> Judge:
         """A recording never changes, so each thread keeps what its judge has worked out."""

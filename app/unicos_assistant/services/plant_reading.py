@@ -11,14 +11,14 @@ from unicos_assistant.domain.plant import Family, Snapshot
 from unicos_assistant.domain.text import (
     msg,
 )
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 
-MOST_DEVICES = 5_000
+MAX_DEVICES = 5_000
 """How many devices of a live plant one question reads. Of more, only those in trouble are read."""
 _ARCHIVE_SECONDS = 60
 
 
-def unreached() -> Origin:
+def unreadable_origin() -> Origin:
     """Returns the origin of an answer for which the plant could not be read."""
     return Origin(
         msg("The plant could not be read"), datetime.now().astimezone(), is_time_known=True
@@ -55,7 +55,7 @@ class PlantReading:
         if reader.gives_everything:
             return self._diagnoser.survey(self._deadline)
         aliases = self._plant.names(Deadline(self._diagnoser.timeout)).aliases
-        self.is_whole = len(aliases) <= MOST_DEVICES or not reader.is_live
+        self.is_whole = len(aliases) <= MAX_DEVICES or not reader.is_live
         overview = self._diagnoser.survey(self._deadline)
         if self.is_whole:
             return overview.with_more(self._plant.read(aliases, (), self._deadline))
@@ -88,7 +88,7 @@ class PlantReading:
                 alias, unclear = name, error
             if unclear is None and not self._is_unit(reading, alias):
                 found[alias] = None
-                reading = self._diagnoser.completed(reading, [alias]).inquiry.snapshot
+                reading = self._diagnoser.judge_with_links(reading, [alias]).inquiry.snapshot
                 snapshot = (
                     reading
                     if snapshot is None or snapshot is reading
@@ -102,7 +102,7 @@ class PlantReading:
                 raise CouldNotLookError(
                     msg(
                         "The plant has over {count:,} devices: name the devices themselves",
-                        count=MOST_DEVICES,
+                        count=MAX_DEVICES,
                     )
                 )
             found |= dict.fromkeys(members)

@@ -9,7 +9,7 @@ from unicos_assistant.domain.errors import CouldNotLookError
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.engines.diagnosis.phrases import as_sentence
 from unicos_assistant.engines.diagnosis.screen_comparison import compare
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 
 _SAME_MOMENT = timedelta(minutes=1)
 """A picture and a reading of the plant that are further apart may differ without disagreeing."""
@@ -27,7 +27,7 @@ def compare_with_plant(diagnoser: Diagnoser, decoding: Decoding) -> Decoding:
             name: fits[0] for name in named if len(fits := names.fitting(name, from_ocr=True)) == 1
         }
         snapshot = plant.read(aliases.values(), (), deadline)
-        judge = diagnoser.completed(snapshot, set(aliases.values()), deadline)
+        judge = diagnoser.judge_with_links(snapshot, set(aliases.values()), deadline)
     except CouldNotLookError as error:
         advice = sentences(msg("Not compared with the plant."), as_sentence(str(error)))
         return replace(decoding, advice=advice)

@@ -19,8 +19,8 @@ from unicos_assistant.engines.diagnosis import caveats, status
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.phrases import as_sentence, labelled_sentence
 from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
-from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.plant_reading import PlantReading, is_unanswerable, unreached
+from unicos_assistant.services.diagnoser import Diagnoser
+from unicos_assistant.services.plant_reading import PlantReading, is_unanswerable, unreadable_origin
 
 _DETAILS = msg("What its alarms and members show")
 
@@ -60,7 +60,7 @@ class Status:
         return replace(self._of_group(judge, name, [line], aliases), subject=None)
 
     def _of(self, name: str) -> Report:
-        alias, judge = self._diagnoser.judged(name)
+        alias, judge = self._diagnoser.judge_by_name(name)
         report = self.of_judged(judge, alias)
         if name != alias:
             report = replace(
@@ -218,7 +218,7 @@ def report_or_unreadable(build: Callable[[], Report], name: str | None = None) -
             if name
             else msg("The plant could not be read."),
             severity=Severity.UNKNOWN,
-            origin=unreached(),
+            origin=unreadable_origin(),
             advice=as_sentence(str(error)),
             could_not_look=True,
         )

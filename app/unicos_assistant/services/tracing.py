@@ -27,7 +27,7 @@ from unicos_assistant.engines.ctrl.predictions import compare_with_screen, with_
 from unicos_assistant.engines.ctrl.subjects import Subject
 from unicos_assistant.engines.ctrl.tracing.driver import Findings, trace_subjects
 from unicos_assistant.services.code import CodeBase, origin_of
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 
 _CODE_SUFFIXES = (".pnl", ".xml", ".ctl", ".ctc")
 

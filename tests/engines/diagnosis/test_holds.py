@@ -300,7 +300,9 @@ def test_a_type_without_the_prefix_has_a_family_but_no_layout():
     assert state_of(old | {"type": "AnalogInput"}).family == "sensor"
     assert state_of(old | {"type": "Unheard"}).family == "sensor"
     assert state_of(old | {"type": "ProcessControlObject"}).family == "unit"
-    assert "cannot decode" in state_of(pump(registers(5, 0x847)) | {"type": "OnOff"}).blindness
+    assert (
+        "cannot decode" in state_of(pump(registers(5, 0x847)) | {"type": "OnOff"}).unusable_reason
+    )
 
 
 def test_a_live_survey_finds_a_held_device_that_shows_no_interlock_bit():

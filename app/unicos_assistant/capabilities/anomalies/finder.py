@@ -21,8 +21,8 @@ from unicos_assistant.domain.thresholds import Thresholds
 from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import duration
 from unicos_assistant.engines.signals.survey import Window, by_group
-from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.plant_reading import unreached
+from unicos_assistant.services.diagnoser import Diagnoser
+from unicos_assistant.services.plant_reading import unreadable_origin
 
 _KINDS = {
     Behaviour.DRIFT: Anomaly.DRIFT,
@@ -58,7 +58,7 @@ class AnomalyFinder:
             return Anomalies(
                 conclusion=wording.unreadable(names),
                 severity=Severity.UNKNOWN,
-                origin=unreached(),
+                origin=unreadable_origin(),
                 advice=msg("{error}.", error=error),
                 could_not_look=True,
                 window=Period(),

@@ -23,7 +23,7 @@ from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import local_time
 from unicos_assistant.engines.signals.survey import Window
 from unicos_assistant.services.calendars import site_calendar
-from unicos_assistant.services.plant_reading import unreached
+from unicos_assistant.services.plant_reading import unreadable_origin
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
@@ -72,7 +72,7 @@ def _answered(
         return Answer(
             conclusion=wording.unreadable(query.devices()),
             severity=Severity.UNKNOWN,
-            origin=unreached(),
+            origin=unreadable_origin(),
             advice=msg("{error}.", error=error),
             could_not_look=True,
         )

@@ -15,8 +15,8 @@ from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.diagnosis import caveats
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.signals.survey import Survey, Window
-from unicos_assistant.services.diagnosing import Diagnoser
-from unicos_assistant.services.plant_reading import MOST_DEVICES, PlantReading
+from unicos_assistant.services.diagnoser import Diagnoser
+from unicos_assistant.services.plant_reading import MAX_DEVICES, PlantReading
 
 DEFAULT_WINDOW = Window(timedelta(hours=8))
 
@@ -101,7 +101,7 @@ class HistoryReader:
         aliases, snapshot = reading.chosen(names)
         if not reading.is_whole:
             raise CouldNotLookError(
-                msg("The plant has over {count:,} devices: name some", count=MOST_DEVICES)
+                msg("The plant has over {count:,} devices: name some", count=MAX_DEVICES)
             )
         unread = (each for each in snapshot.unread if each not in snapshot.sources)
         aliases = aliases or list(dict.fromkeys([*snapshot.devices, *unread]))

@@ -129,7 +129,7 @@ def _reading(services: "Services", query: Query) -> Answer | None:
         return None
     with suppress(AssistantError):
         services = services.about(names)
-        hurried = services.on(services.diagnoser.hurried(_READING_SECONDS))
+        hurried = services.on(services.diagnoser.with_timeout(_READING_SECONDS))
         reading = hurried.status.of(hurried.diagnoser.reading(names[0])[0])
         return replace(reading, could_not_look=False)
     return None

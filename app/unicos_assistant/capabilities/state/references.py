@@ -10,7 +10,7 @@ from unicos_assistant.domain.query import Quantity
 from unicos_assistant.domain.query_wording import quantity_words
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.diagnosis.health import Judge
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 _THRESHOLDS = {
     "LLSt": msg("Very low alarm"),
@@ -114,7 +114,7 @@ def usual_range(judge: Judge, alias: str) -> UsualRange | None:
     return UsualRange(float(low), float(high), state.device.unit, now.timestamp() - times[0])
 
 
-def _number(state: State | None, element: str) -> float | None:
+def _number(state: DeviceState | None, element: str) -> float | None:
     if state is None or state.doubt or not (history := state.history(element)):
         return None
     return history[-1][1]

@@ -7,7 +7,7 @@ from unicos_assistant.desktop.controllers.base import Controller
 from unicos_assistant.desktop.name_index import NameIndex
 from unicos_assistant.desktop.windows.panel import Panel
 from unicos_assistant.services.assembly import Services
-from unicos_assistant.services.plant_reading import MOST_DEVICES
+from unicos_assistant.services.plant_reading import MAX_DEVICES
 
 _RETRY_SECONDS = 300
 
@@ -56,7 +56,7 @@ class DeviceNameController(Controller):
         if names == self._names:
             return None
         self._names = names
-        is_too_large = diagnoser.plant.reader.is_live and len(names) > MOST_DEVICES
+        is_too_large = diagnoser.plant.reader.is_live and len(names) > MAX_DEVICES
         self._describe_at = math.inf if is_too_large else time.monotonic()
         return self._build_index()
 

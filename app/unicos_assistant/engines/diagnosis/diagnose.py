@@ -17,7 +17,7 @@ from unicos_assistant.engines.diagnosis.graph import CauseGraph
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.rules import explain
-from unicos_assistant.engines.diagnosis.running import STOPS
+from unicos_assistant.engines.diagnosis.run_state import STOPS
 
 _FIELD = (Family.SENSOR, Family.ACTUATOR)
 _KIND_ORDER = {kind: place for place, kind in enumerate(Kind)}
@@ -65,13 +65,13 @@ def diagnose_device(inquiry: Inquiry, alias: str) -> Findings:
         return Findings()
     graph = _graph(inquiry, symptoms.of_device(inquiry, state))
     superior_of: dict[str, str] = {}
-    if not graph.causes and not state.blindness:
+    if not graph.causes and not state.unusable_reason:
         graph = _graph(
             inquiry,
             symptoms.left_overridden(state) or symptoms.beneath(inquiry, state, superior_of),
         )
     are_beneath, watched = bool(superior_of), {}
-    if not graph.causes and not state.blindness:
+    if not graph.causes and not state.unusable_reason:
         watching = _watching_alarms(inquiry, alias)
         graph = _graph(inquiry, watching)
         watched = {alarm.alias: device for alarm, device in watching.items()}

@@ -18,7 +18,7 @@ from unicos_assistant.engines.diagnosis.hold_wording import in_context, release_
 from unicos_assistant.engines.diagnosis.holds import LATCH
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.phrases import value_words
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 _CHECK_THE_LOGIC = msg(
     "Nothing linked to it explains this. The cause may lie outside the known links: see the logic."
@@ -110,11 +110,11 @@ def _front_end_event(inquiry: Inquiry, name: str) -> Event:
     return Event(name, Kind.FRONT_END, words, front_end.since, name, evidence, is_unverified)
 
 
-def _wording(inquiry: Inquiry, state: State, trouble: Trouble) -> tuple[str, str, bool]:
+def _wording(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> tuple[str, str, bool]:
     """Returns the signal that shows a trouble, what it says, and whether that meaning is confirmed."""
-    if sign := inquiry.signs.get(trouble):
+    if sign := inquiry.evidence.get(trouble):
         return sign.signal, sign.what, True
-    if state.blindness:
+    if state.unusable_reason:
         return "", msg("Cannot be read, but would stop for this"), True
     if trouble.kind is Kind.STOPPED:
         what = msg("Off") if state.is_off else msg("Held by its master or interlock")
@@ -123,12 +123,12 @@ def _wording(inquiry: Inquiry, state: State, trouble: Trouble) -> tuple[str, str
     if signal == LATCH and state.flag("FuStopISt"):
         signal = "FuStopISt"
     if entry := inquiry.decoder.profile.signals.get(signal):
-        what = in_context(state, trouble.kind, translatable(entry.meaning))
-        return signal, what, entry.is_confirmed_for(state.device.type)
+        meaning = in_context(state, trouble.kind, translatable(entry.meaning))
+        return signal, meaning, entry.is_confirmed_for(state.device.type)
     return signal, msg("{signal} is raised", signal=signal), False
 
 
-def last_seen(inquiry: Inquiry, state: State) -> str:
+def last_seen(inquiry: Inquiry, state: DeviceState) -> str:
     """Says what a frozen device showed last, in words that cannot be taken for its present state."""
     signals = inquiry.decoder.profile.signals
     shown = [
@@ -137,7 +137,7 @@ def last_seen(inquiry: Inquiry, state: State) -> str:
         if state.flag(name) is (name != "EnRstartSt") and name not in ("RunOSt", "AuOnRSt")
     ]
     shown.sort(key=lambda name: name not in ("OnSt", "OffSt"))
-    words: list[str] = [lower_first(translatable(signals[name].meaning)) for name in shown]
+    words = [lower_first(translatable(signals[name].meaning)) for name in shown]
     words += [
         msg("at {value}", value=value_words(value, state.device.unit))
         for _, value in state.history("PosSt")[-1:]

@@ -29,8 +29,8 @@ from unicos_assistant.engines.diagnosis.own_health import (
     flags_of,
     own_health,
 )
-from unicos_assistant.engines.diagnosis.running import ask_for_latch_history, superiors
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.run_state import ask_for_latch_history, superiors
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
 
 _STALE = frozenset({Unreadable.FRONT_END_DOWN, Unreadable.INVALID})
@@ -143,7 +143,7 @@ class Judge:
         if state:
             ask_for_latch_history(self.inquiry, state)
         conditions, unread = self._with_alarms(alias, is_absent=state is None)
-        readable = state if state and not state.blindness else None
+        readable = state if state and not state.unusable_reason else None
         own_severity = self._own_severity(alias, conditions) if state else Severity.UNKNOWN
         holds_above = self._holds_above(readable) if readable else ()
         severities = [own_severity, severity_of_flags(flags)]
@@ -254,7 +254,7 @@ class Judge:
                     changed.append(superior)
         return totals[top]
 
-    def _holds_above(self, state: State) -> tuple[Condition, ...]:
+    def _holds_above(self, state: DeviceState) -> tuple[Condition, ...]:
         """Returns the holds of the nearest held master, going up for as long as none is seen to run."""
         trail: dict[str, None] = {}
         found: tuple[Condition, ...] = ()
@@ -281,22 +281,24 @@ def _of_kinds(conditions: list[Condition], kinds: frozenset[Kind]) -> tuple[Cond
     return tuple(each for each in conditions if each.kind in kinds) if conditions else ()
 
 
-def _is_not_measuring(state: State | None, own: OwnHealth) -> bool:
+def _is_not_measuring(state: DeviceState | None, own: OwnHealth) -> bool:
     """Whether a signal is faulty, forced or simulated, so that its value is not a measurement."""
     if state is None or state.family not in SIGNAL_FAMILIES:
         return False
     return any(each.kind in _NOT_MEASURING for each in own.conditions)
 
 
-def _may_be_off(state: State) -> bool:
-    return state.family in RUNNING_FAMILIES and not state.blindness and state.is_off is not False
+def _may_be_off(state: DeviceState) -> bool:
+    return (
+        state.family in RUNNING_FAMILIES and not state.unusable_reason and state.is_off is not False
+    )
 
 
 def _worst_first(members: Iterable[Member]) -> tuple[Member, ...]:
     return tuple(sorted(members, key=lambda each: each.severity.rank))
 
 
-def _present_value(state: State | None) -> Sample | None:
+def _present_value(state: DeviceState | None) -> Sample | None:
     if state is None:
         return None
     for signal in ("PosSt", "MV"):

@@ -10,12 +10,12 @@ from unicos_assistant.domain.text import (
 )
 from unicos_assistant.engines.diagnosis.holds import Hold, order_of
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 _INTERLOCKS = (Kind.FULL_STOP, Kind.TEMPORARY_STOP, Kind.WAITING_FOR_RESTART, Kind.START_INTERLOCK)
 
 
-def in_context(state: State, kind: Kind, meaning: str) -> str:
+def in_context(state: DeviceState, kind: Kind, meaning: str) -> str:
     """Returns the profile's meaning of a trouble, with what the device's other signals add to it."""
     if kind in _INTERLOCKS:
         return _interlock_words(state, kind, meaning)
@@ -31,7 +31,7 @@ def in_context(state: State, kind: Kind, meaning: str) -> str:
     return meaning
 
 
-def release_of(state: State, hold: Hold) -> str:
+def release_of(state: DeviceState, hold: Hold) -> str:
     """Says in a full sentence what has to happen for a hold to end."""
     alias = state.alias
     if hold.kind is Kind.WAITING_FOR_RESTART:
@@ -47,7 +47,7 @@ def release_of(state: State, hold: Hold) -> str:
     return _release_of_full_stop(state, hold)
 
 
-def _release_of_full_stop(state: State, hold: Hold) -> str:
+def _release_of_full_stop(state: DeviceState, hold: Hold) -> str:
     alias, needs_restart = state.alias, bool(state.hold(Kind.WAITING_FOR_RESTART))
     steps = (
         msg("an acknowledgement and then an allow restart")
@@ -80,9 +80,9 @@ def _release_of_full_stop(state: State, hold: Hold) -> str:
     )
 
 
-def remarks_on(inquiry: Inquiry, state: State) -> Iterator[str]:
+def remarks_on(inquiry: Inquiry, state: DeviceState) -> Iterator[str]:
     """Yields the notes on one device: how its hold ends, and what its bits leave open."""
-    if state.blindness:
+    if state.unusable_reason:
         return
     if state.holds:
         yield _marked_if_unverified(inquiry, state, release_of(state, state.holds[0]))
@@ -105,7 +105,7 @@ def remarks_on(inquiry: Inquiry, state: State) -> Iterator[str]:
         )
 
 
-def _marked_if_unverified(inquiry: Inquiry, state: State, sentence: str) -> str:
+def _marked_if_unverified(inquiry: Inquiry, state: DeviceState, sentence: str) -> str:
     """Marks a sentence on how a hold ends, which is confirmed for the same types as the latch is."""
     if inquiry.decoder.is_latch_confirmed(state.device.type):
         return sentence
@@ -113,7 +113,7 @@ def _marked_if_unverified(inquiry: Inquiry, state: State, sentence: str) -> str:
     return msg("{statement} (unverified for this device type).", statement=statement)
 
 
-def _interlock_words(state: State, kind: Kind, meaning: str) -> str:
+def _interlock_words(state: DeviceState, kind: Kind, meaning: str) -> str:
     hold = state.hold(kind)
     if hold is None:
         return msg("{interlock}, which does not stop it while it runs", interlock=meaning)
@@ -133,12 +133,12 @@ def _interlock_words(state: State, kind: Kind, meaning: str) -> str:
     return msg("{interlock}; it still reports on", interlock=meaning)
 
 
-def _has_dropped_its_order(state: State) -> bool:
+def _has_dropped_its_order(state: DeviceState) -> bool:
     is_asked = state.flag("HOnRSt") or (state.flag("AuOnRSt") and not state.flag("HOffRSt"))
     return bool(state.flag("LDSt") and is_asked and not state.holds and order_of(state) is False)
 
 
-def _was_reset_by_a_full_stop(state: State) -> bool:
+def _was_reset_by_a_full_stop(state: DeviceState) -> bool:
     """Whether the operator's request for on ended in the very cycle in which a full stop came."""
     if state.holds or not state.is_off or state.flag("LDSt") or state.flag("MOnRSt") is not False:
         return False
@@ -147,7 +147,7 @@ def _was_reset_by_a_full_stop(state: State) -> bool:
     return was_asked and any(value and at == ended for at, value in state.history("FuStopISt"))
 
 
-def _may_only_echo_its_order(inquiry: Inquiry, state: State) -> bool:
+def _may_only_echo_its_order(inquiry: Inquiry, state: DeviceState) -> bool:
     """Whether an actuator reports on with no known feedback, so that it may only repeat its order."""
     if state.family is not Family.ACTUATOR or not state.flag("OnSt"):
         return False

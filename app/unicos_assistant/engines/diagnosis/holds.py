@@ -14,7 +14,7 @@ from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import RUNNING_FAMILIES
 
 if TYPE_CHECKING:
-    from unicos_assistant.engines.diagnosis.state import State
+    from unicos_assistant.engines.diagnosis.state import DeviceState
 
 LATCH = "FullStopLatch"
 """The name of the latch among the profile's signals. No element or bit carries it."""
@@ -39,13 +39,13 @@ class Hold:
     """False if the signals make the hold likely but leave another explanation open."""
 
 
-def holds_of(state: "State") -> tuple[Hold, ...]:
+def holds_of(state: "DeviceState") -> tuple[Hold, ...]:
     """Returns every hold that the signals of a readable device show, the full stop first."""
     found = [_full_stop(state), _temporary_stop(state), _restart(state), _start_interlock(state)]
     return tuple(filter(None, found))
 
 
-def may_be_latched(state: "State") -> bool:
+def may_be_latched(state: "DeviceState") -> bool:
     """Whether a full stop could be waiting for acknowledgement, though nothing shows that it is.
 
     A latch only shows when a request is refused, and nobody may be asking the device to run.
@@ -58,7 +58,7 @@ def may_be_latched(state: "State") -> bool:
     return bool(state.flag("AlUnAck")) and not _history_excludes_a_latch(state)
 
 
-def request_of(state: "State") -> bool | None:
+def request_of(state: "DeviceState") -> bool | None:
     """Whether whoever commands the device in its present mode asks for on. None if not known."""
     if state.flag("LDSt"):
         # The field switches reach the output only if a parameter says so.
@@ -66,7 +66,7 @@ def request_of(state: "State") -> bool | None:
     return request_from(state, "M" if any(map(state.flag, _OPERATOR_MODES)) else "Au")
 
 
-def request_from(state: "State", source: Literal["Au", "M"]) -> bool | None:
+def request_from(state: "DeviceState", source: Literal["Au", "M"]) -> bool | None:
     """Whether the logic (`Au`) or the operator (`M`) asks for on. None if not known."""
     asks_on, asks_off = state.flag(f"{source}OnRSt"), state.flag(f"{source}OffRSt")
     if asks_on is None:
@@ -75,17 +75,17 @@ def request_from(state: "State", source: Literal["Au", "M"]) -> bool | None:
     return None if asks_on == asks_off else asks_on
 
 
-def order_of(state: "State") -> bool | None:
+def order_of(state: "DeviceState") -> bool | None:
     """Whether the block orders the equipment on, after its interlocks have acted."""
     signal = _order_signal(state)
     return state.flag(signal) if signal else None
 
 
-def _order_signal(state: "State") -> str | None:
+def _order_signal(state: "DeviceState") -> str | None:
     return next((each for each in ("OutOnOVSt", "RunOSt") if state.flag(each) is not None), None)
 
 
-def _full_stop(state: "State") -> Hold | None:
+def _full_stop(state: "DeviceState") -> Hold | None:
     began = _unacknowledged_stop(state)
     if state.flag("FuStopISt"):
         rose = state.since("FuStopISt")
@@ -102,7 +102,7 @@ def _full_stop(state: "State") -> Hold | None:
     return _latch_from_present_values(state) if state.flag("AlUnAck") else None
 
 
-def _unacknowledged_stop(state: "State") -> datetime | None:
+def _unacknowledged_stop(state: "DeviceState") -> datetime | None:
     """Returns the start of the first full stop in the history since the last acknowledgement."""
     waiting_since = state.since("AlUnAck") if state.flag("AlUnAck") else None
     if waiting_since is None:
@@ -113,7 +113,7 @@ def _unacknowledged_stop(state: "State") -> datetime | None:
     return None
 
 
-def _history_excludes_a_latch(state: "State") -> bool:
+def _history_excludes_a_latch(state: "DeviceState") -> bool:
     """Whether the history shows `AlUnAck` rise, and that no full stop has begun since."""
     raised, stops = _edges(state, "AlUnAck"), state.history("FuStopISt")
     if not (raised and stops):
@@ -122,7 +122,7 @@ def _history_excludes_a_latch(state: "State") -> bool:
     return stops[0][0] < limit and all(at < limit for at in _rises(state, "FuStopISt"))
 
 
-def _latch_from_present_values(state: "State") -> Hold | None:
+def _latch_from_present_values(state: "DeviceState") -> Hold | None:
     """Deduces a latch while `AlUnAck` is up, from a refused request that no other hold explains."""
     if restart := _restart(state):
         if _history_excludes_a_latch(state):
@@ -142,7 +142,7 @@ def _latch_from_present_values(state: "State") -> Hold | None:
     return Hold(Kind.FULL_STOP, since, LATCH, has_cleared=True, is_certain=signal is not None)
 
 
-def _refuses_its_request(state: "State") -> bool:
+def _refuses_its_request(state: "DeviceState") -> bool:
     request, order = request_of(state), order_of(state)
     if request is None or request == order:
         return False
@@ -154,7 +154,7 @@ def _refuses_its_request(state: "State") -> bool:
     return bool(is_off) and not state.flag("PosW")
 
 
-def _stopped_and_never_restarted(state: "State") -> Hold | None:
+def _stopped_and_never_restarted(state: "DeviceState") -> Hold | None:
     """Deduces a likely latch without `AlUnAck`: a full stop switched it off, and it is still off."""
     went_off = _edges(state, state.running_signal)[-1:] if state.running_signal else []
     if not (state.is_off and went_off):
@@ -167,7 +167,7 @@ def _stopped_and_never_restarted(state: "State") -> Hold | None:
     return None
 
 
-def _has_moved_since(state: "State", stop: datetime) -> bool:
+def _has_moved_since(state: "DeviceState", stop: datetime) -> bool:
     """Whether the device has left the position that a stop drove it to, which proves a release."""
     if signal := _order_signal(state):
         return any(at > stop + _SAME_SCAN for at in _edges(state, signal))
@@ -178,13 +178,13 @@ def _has_moved_since(state: "State", stop: datetime) -> bool:
     return len(later) > 1 or any(at > stop + _MAX_TRAVEL_TIME for at in later)
 
 
-def _temporary_stop(state: "State") -> Hold | None:
+def _temporary_stop(state: "DeviceState") -> Hold | None:
     if not state.flag("TStopISt"):
         return None
     return Hold(Kind.TEMPORARY_STOP, state.since("TStopISt"), "TStopISt")
 
 
-def _restart(state: "State") -> Hold | None:
+def _restart(state: "DeviceState") -> Hold | None:
     if state.flag("EnRstartSt") is not False:
         return None
     if state.flag("OnSt") and not state.flag("FuStopISt") and not _is_restart_bit_credible(state):
@@ -192,7 +192,7 @@ def _restart(state: "State") -> Hold | None:
     return Hold(Kind.WAITING_FOR_RESTART, state.since("EnRstartSt"), "EnRstartSt")
 
 
-def _is_restart_bit_credible(state: "State") -> bool:
+def _is_restart_bit_credible(state: "DeviceState") -> bool:
     """Whether a cleared `EnRstartSt` can be believed for a device that is on.
 
     A device can be held on, but a zero is also what an unused or misplaced bit reads.
@@ -203,7 +203,7 @@ def _is_restart_bit_credible(state: "State") -> bool:
     return bit.is_confirmed and bool(state.given(element)[-1][1])
 
 
-def _start_interlock(state: "State") -> Hold | None:
+def _start_interlock(state: "DeviceState") -> Hold | None:
     """Returns the hold of a start interlock, which acts only on a device at its fail-safe position."""
     if not state.flag("StartISt"):
         return None
@@ -215,13 +215,13 @@ def _start_interlock(state: "State") -> Hold | None:
     return Hold(Kind.START_INTERLOCK, since, "StartISt", is_certain=is_position_known)
 
 
-def _edges(state: "State", signal: str) -> list[datetime]:
+def _edges(state: "DeviceState", signal: str) -> list[datetime]:
     """Returns the times at which a signal changed. Its first sample is not known to be a change."""
     pairs = itertools.pairwise(state.history(signal))
     return [at for (_, before), (at, after) in pairs if bool(before) != bool(after)]
 
 
-def _rises(state: "State", signal: str) -> list[datetime]:
+def _rises(state: "DeviceState", signal: str) -> list[datetime]:
     """Returns the start of each time that a flag was up. Falling edges come late, so they date nothing."""
     runs = itertools.groupby(state.history(signal), key=lambda sample: bool(sample[1]))
     return [next(samples)[0] for is_up, samples in runs if is_up]

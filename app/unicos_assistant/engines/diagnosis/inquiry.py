@@ -13,7 +13,7 @@ from unicos_assistant.domain.text import (
 from unicos_assistant.engines.diagnosis.phrases import outdated_recording
 from unicos_assistant.engines.diagnosis.plant_index import PlantIndex
 from unicos_assistant.engines.diagnosis.signals import SignalDecoder
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Trouble(NamedTuple):
     kind: Kind
 
 
-class Sign(NamedTuple):
+class Evidence(NamedTuple):
     """The evidence for a trouble that has no status bit of its own."""
 
     at: datetime | None
@@ -58,7 +58,7 @@ class Inquiry:
     ) -> None:
         self.snapshot, self.decoder, self.tolerances = snapshot, decoder, tolerances
         self.index = index or PlantIndex(snapshot, decoder)
-        self.states: dict[str, State] = {}
+        self.states: dict[str, DeviceState] = {}
         self.unread: dict[str, str] = {}
         """The reason for each device that was looked at and could not be read in full."""
         self.absent: set[str] = set()
@@ -67,8 +67,8 @@ class Inquiry:
         """The devices whose history a rule looked at. A live plant is asked for these too."""
         self.is_cut_short = False
         """Whether absent devices were left unread to spare the data server."""
-        self.signs: dict[Trouble, Sign] = {}
-        self._decoded: dict[str, State] = {}
+        self.evidence: dict[Trouble, Evidence] = {}
+        self._decoded: dict[str, DeviceState] = {}
 
     def continued(self, snapshot: Snapshot) -> "Inquiry":
         """Starts again on a fuller snapshot, without decoding any device a second time."""
@@ -76,7 +76,7 @@ class Inquiry:
         later._decoded = self.states
         return later
 
-    def state(self, alias: str, linked_from: str = "") -> State | None:
+    def state(self, alias: str, linked_from: str = "") -> DeviceState | None:
         """Returns a device's state, or None if it is absent. Any gap is noted in `unread`."""
         if alias in self.states:
             return self.states[alias]
@@ -92,7 +92,7 @@ class Inquiry:
             return None
         state, front_end = self._decoded.get(alias), self.snapshot.front_ends.get(device.front_end)
         if not (state and state.device is device and state.front_end == front_end):
-            state = State(device, front_end, self.decoder)
+            state = DeviceState(device, front_end, self.decoder)
         self.states[alias] = state
         if doubt := state.doubt or self.snapshot.unread.get(alias):
             self.unread[alias] = doubt
@@ -101,15 +101,15 @@ class Inquiry:
         return state
 
     def linked(
-        self, state: State, aliases: Iterable[str | None], *, with_history: bool = False
-    ) -> list[State]:
+        self, state: DeviceState, aliases: Iterable[str | None], *, with_history: bool = False
+    ) -> list[DeviceState]:
         """Returns the states of the devices that one links to, leaving out itself and the absent."""
         others = [alias for alias in dict.fromkeys(aliases) if alias and alias != state.alias]
         if with_history:
             self.histories_used.update(others)
         return [found for alias in others if (found := self.state(alias, state.alias))]
 
-    def below(self, state: State) -> list[State]:
+    def below(self, state: DeviceState) -> list[DeviceState]:
         """Returns a device's alarms and children, whichever end of the link names the other."""
         device = state.device
         return self.linked(
@@ -117,7 +117,7 @@ class Inquiry:
             [*device.alarms, *device.children, *self.snapshot.subordinates.get(state.alias, ())],
         )
 
-    def alarms_of(self, state: State) -> list[State]:
+    def alarms_of(self, state: DeviceState) -> list[DeviceState]:
         """Returns the alarms that a device lists, and those among its children."""
         device = state.device
         # Children that the snapshot shows to be no alarms are left alone: they may be thousands.
@@ -134,10 +134,10 @@ class Inquiry:
         """Returns when a trouble began, or None if that is not known."""
         if trouble.kind is Kind.FRONT_END:
             return self.snapshot.front_ends[trouble.alias].since
-        if trouble in self.signs:
-            return self.signs[trouble].at
+        if trouble in self.evidence:
+            return self.evidence[trouble].at
         state = self.states[trouble.alias]
-        if state.blindness:
+        if state.unusable_reason:
             return None
         signal = (
             state.running_signal if trouble.kind is Kind.STOPPED else state.troubles[trouble.kind]
@@ -149,7 +149,7 @@ class Inquiry:
             self.histories_used.add(state.alias)
         return state.since(signal)
 
-    def slack(self, one: State, other: State) -> timedelta:
+    def slack(self, one: DeviceState, other: DeviceState) -> timedelta:
         """Returns how much later than its effect a cause may seem to be."""
         return _SCAN_JITTER + self.clock_doubt(one.device.front_end, other.device.front_end)
 

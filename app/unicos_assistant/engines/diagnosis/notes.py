@@ -9,7 +9,7 @@ from unicos_assistant.engines.diagnosis.diagnose import Findings
 from unicos_assistant.engines.diagnosis.events import first_out, last_seen
 from unicos_assistant.engines.diagnosis.hold_wording import remarks_on
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 _MAX_NOTES_OF_A_KIND = 3
 _ALL_CLEAR = (
@@ -22,26 +22,28 @@ _ALL_CLEAR = (
 _OPTIONAL_SIGNAL = "SoftLDSt"
 
 
-def ruled_out(inquiry: Inquiry, subject: str | None, state: State | None) -> Iterator[str]:
+def ruled_out(inquiry: Inquiry, subject: str | None, state: DeviceState | None) -> Iterator[str]:
     """Yields what was checked and found in order. With no subject, it is about the whole plant."""
     if subject is None:
         front_ends = inquiry.snapshot.front_ends
         if healthy := [name for name, each in front_ends.items() if each.status == 0]:
             yield msg("The link to {names} is healthy", names=listed(healthy))
-    if state is None or state.blindness:
+    if state is None or state.unusable_reason:
         return
     if state.front_end and state.front_end.status == 0:
         yield msg("The link to {names} is healthy", names=state.front_end.name)
     yield from _clear_signals(inquiry, state)
     alarms = [inquiry.states[alias] for alias in state.device.alarms if alias in inquiry.states]
-    if quiet := [each.alias for each in alarms if not each.blindness and each.flag("ISt") is False]:
+    if quiet := [
+        each.alias for each in alarms if not each.unusable_reason and each.flag("ISt") is False
+    ]:
         yield msg("Not in alarm: {names}", names=listed(quiet))
     master = inquiry.states.get(state.device.master or "")
-    if master and not master.blindness and master.is_off is False and not master.troubles:
+    if master and not master.unusable_reason and master.is_off is False and not master.troubles:
         yield msg("Its master, {master}, is running", master=master.alias)
 
 
-def notes_on(inquiry: Inquiry, findings: Findings, state: State | None) -> Iterator[str]:
+def notes_on(inquiry: Inquiry, findings: Findings, state: DeviceState | None) -> Iterator[str]:
     """Yields what the reader should know to weigh a diagnosis."""
     if state and state.is_frozen and (seen := last_seen(inquiry, state)):
         yield seen
@@ -66,7 +68,7 @@ def notes_on(inquiry: Inquiry, findings: Findings, state: State | None) -> Itera
         yield msg("Only the known links were followed; hand-written PLC logic can hold others.")
 
 
-def _clear_signals(inquiry: Inquiry, state: State) -> Iterator[str]:
+def _clear_signals(inquiry: Inquiry, state: DeviceState) -> Iterator[str]:
     _, has_unknown_bits = inquiry.index.register_doubts(state.alias)
     for all_clear, signals in _ALL_CLEAR:
         clear = [signal for signal in signals if state.flag(signal) is False]
@@ -82,14 +84,14 @@ def _clear_signals(inquiry: Inquiry, state: State) -> Iterator[str]:
         yield text if all(bit.is_confirmed for bit in bits) else marked_unverified(text)
 
 
-def _is_contradicted(state: State, signals: tuple[str, ...]) -> bool:
+def _is_contradicted(state: DeviceState, signals: tuple[str, ...]) -> bool:
     """Whether the device has the trouble that these signals stand for, although they are clear."""
     if "FuStopISt" in signals:
         return bool(state.holds) or state.may_be_held
     return "PosW" in signals and bool(state.flag("PosAlSt"))
 
 
-def _loop_of_masters(inquiry: Inquiry, state: State | None) -> list[tuple[str, ...]]:
+def _loop_of_masters(inquiry: Inquiry, state: DeviceState | None) -> list[tuple[str, ...]]:
     trail: dict[str, int] = {}
     device = state.device if state else None
     while device and device.alias not in trail:

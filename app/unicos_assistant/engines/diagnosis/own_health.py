@@ -18,8 +18,8 @@ from unicos_assistant.engines.diagnosis.health_flags import (
 )
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.positions import unanswered_order
-from unicos_assistant.engines.diagnosis.running import ask_for_latch_history
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.run_state import ask_for_latch_history
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
 from unicos_assistant.engines.diagnosis.triggers import mismatch
 
@@ -56,7 +56,7 @@ def own_health(inquiry: Inquiry, alias: str, *, is_survey: bool) -> OwnHealth:
     unreadable = _why_unreadable(state) or (Unreadable.NOT_GIVEN if is_refused else None)
     if not unreadable and snapshot.outdated_by(alias):
         unreadable = Unreadable.OUTDATED
-    if state.blindness:
+    if state.unusable_reason:
         return OwnHealth((), unreadable, HAS_UNREAD)
     conditions = _conditions(inquiry, state)
     flags = flags_of(conditions) | _quiet(*inquiry.index.register_doubts(alias)).flags
@@ -103,7 +103,7 @@ def _quiet(rests_on_unverified_bits: bool, has_unknown_bits: bool) -> OwnHealth:
     return OwnHealth(flags=flags)
 
 
-def _conditions(inquiry: Inquiry, state: State) -> tuple[Condition, ...]:
+def _conditions(inquiry: Inquiry, state: DeviceState) -> tuple[Condition, ...]:
     ask_for_latch_history(inquiry, state)
     troubles = [
         *(Trouble(state.alias, kind) for kind in state.troubles),
@@ -116,12 +116,12 @@ def _conditions(inquiry: Inquiry, state: State) -> tuple[Condition, ...]:
     )
 
 
-def _severity_on(state: State, kind: Kind) -> Severity:
+def _severity_on(state: DeviceState, kind: Kind) -> Severity:
     is_position_alarm = kind is Kind.POSITION_MISMATCH and state.flag("PosAlSt")
     return Severity.ALARM if is_position_alarm else severity_of(kind)
 
 
-def _why_unreadable(state: State) -> Unreadable | None:
+def _why_unreadable(state: DeviceState) -> Unreadable | None:
     if not state.doubt:
         return None
     histories = [each for each in state.device.elements.values() if each]
@@ -129,7 +129,7 @@ def _why_unreadable(state: State) -> Unreadable | None:
         (state.is_frozen, Unreadable.FRONT_END_DOWN),
         (state.device.invalid, Unreadable.INVALID),
         (not histories, Unreadable.NO_ELEMENTS),
-        (state.blindness, Unreadable.UNDECODABLE),
+        (state.unusable_reason, Unreadable.UNDECODABLE),
         (state.front_end is None or state.front_end.status is None, Unreadable.FRONT_END_UNKNOWN),
         (any(each[-1][1] is None for each in histories), Unreadable.NO_VALUE),
     )

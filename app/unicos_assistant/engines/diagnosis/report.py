@@ -23,7 +23,7 @@ from unicos_assistant.engines.diagnosis.inquiry import Inquiry
 from unicos_assistant.engines.diagnosis.notes import notes_on, ruled_out
 from unicos_assistant.engines.diagnosis.own_health import severity_of
 from unicos_assistant.engines.diagnosis.phrases import WHOLE_PLANT, as_sentence, labelled_sentence
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 _ONLY_CARRY_A_CAUSE = (Kind.STOPPED, Kind.SIGNAL, Kind.PROGRAM_STATUS)
 
@@ -224,7 +224,7 @@ def _not_known(subject: str | None, unread: dict[str, str]) -> str:
 
 
 def _nothing_wrong(
-    inquiry: Inquiry, subject: str | None, state: State | None, found: Caveats
+    inquiry: Inquiry, subject: str | None, state: DeviceState | None, found: Caveats
 ) -> str:
     if subject is None:
         if found.unknown_bits:
@@ -239,7 +239,7 @@ def _nothing_wrong(
     return msg("No fault shows on {alias}.", alias=subject)
 
 
-def _off_without_fault(inquiry: Inquiry, state: State, *, has_unknown_bits: bool) -> str:
+def _off_without_fault(inquiry: Inquiry, state: DeviceState, *, has_unknown_bits: bool) -> str:
     master = inquiry.states.get(state.device.master or "")
     if master and master.is_off:
         is_off = msg(

@@ -17,7 +17,7 @@ from unicos_assistant.domain.widget import Corner, Fill, Widget
 from unicos_assistant.domain.wording import listed, lower_first
 from unicos_assistant.engines.diagnosis import caveats, status
 from unicos_assistant.engines.diagnosis.health import Judge
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 
 def compare(
@@ -101,7 +101,7 @@ def _without_difference(seen: str, alias: str | None, judge: Judge) -> Statement
     return Statement(seen, msg("Not compared: {reason}", reason=reason), Severity.NOTICE)
 
 
-def _differences(widget: Widget, state: State, profile: Profile) -> Iterator[str]:
+def _differences(widget: Widget, state: DeviceState, profile: Profile) -> Iterator[str]:
     """Yields the differences in what both sides know. Of a frozen device, that is only its staleness."""
     for corner in Corner:
         if corner in widget.unreadable_corners:
@@ -123,23 +123,23 @@ def _differences(widget: Widget, state: State, profile: Profile) -> Iterator[str
                 "The plant reports {meaning}, and the screen does not.",
                 meaning=lower_first(translatable(due[0].meaning)),
             )
-    if state.family in RUNNING_FAMILIES and not state.blindness:
+    if state.family in RUNNING_FAMILIES and not state.unusable_reason:
         if widget.body.fill is Fill.FULL and state.is_off:
             yield msg("The screen shows it on, and the plant reports it off.")
         elif widget.body.fill is Fill.EMPTY and state.flag("OnSt"):
             yield msg("The screen shows it off, and the plant reports it on.")
 
 
-def _is_due(letter: Letter, state: State) -> bool | None:
+def _is_due(letter: Letter, state: DeviceState) -> bool | None:
     """Whether the device's signals call for a letter. It is None if the device gives none of them."""
     flags = [_flag(signal, state) for signal in letter.signals]
     return any(flags) if any(flag is not None for flag in flags) else None
 
 
-def _flag(signal: str, state: State) -> bool | None:
+def _flag(signal: str, state: DeviceState) -> bool | None:
     if signal == "FrontEndFault":
         return state.is_frozen if state.front_end and state.front_end.status is not None else None
     if signal == "Invalid":
         return bool(state.device.invalid)
-    flag = None if state.blindness else state.flag(signal.removeprefix("!"))
+    flag = None if state.unusable_reason else state.flag(signal.removeprefix("!"))
     return None if flag is None else flag != signal.startswith("!")

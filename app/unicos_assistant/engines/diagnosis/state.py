@@ -20,7 +20,7 @@ from unicos_assistant.engines.diagnosis.signals import (
 _RUNNING_SIGNALS = ("OnSt", "OffSt", "RunOSt")
 
 
-class State:
+class DeviceState:
     """The signals of one device, with the reasons why they may not be trusted."""
 
     def __init__(self, device: Device, front_end: FrontEnd | None, decoder: SignalDecoder) -> None:
@@ -33,9 +33,9 @@ class State:
         self._histories: dict[str, History] = {}
         self._starts: dict[str, datetime | None] = {}
         self.sources = decoder.signal_sources(device.type, tuple(self._given))
-        self.blindness = self._why_unusable()
+        self.unusable_reason = self._why_unusable()
         """The reason why nothing that the device shows can be used. It is empty if something can."""
-        self.doubt = self.blindness or self._why_doubtful()
+        self.doubt = self.unusable_reason or self._why_doubtful()
         """The reason why the device cannot be called healthy, even if it shows no trouble."""
         self.running_signal = self._best_running_signal()
         """The signal that best tells whether it runs, if it gives any."""
@@ -90,9 +90,9 @@ class State:
     def holds(self) -> tuple[Hold, ...]:
         """What keeps the device at its fail-safe position now, which may be off or on.
 
-        It is empty for a device that cannot be read, so check `blindness` first.
+        It is empty for a device that cannot be read, so check `unusable_reason` first.
         """
-        return () if self.blindness else holds_of(self)
+        return () if self.unusable_reason else holds_of(self)
 
     def hold(self, kind: Kind) -> Hold | None:
         return next((each for each in self.holds if each.kind is kind), None)
@@ -100,7 +100,7 @@ class State:
     @cached_property
     def may_be_held(self) -> bool:
         """Whether a cleared full stop could still hold it, though its signals show no such hold."""
-        return not self.blindness and not self.hold(Kind.FULL_STOP) and may_be_latched(self)
+        return not self.unusable_reason and not self.hold(Kind.FULL_STOP) and may_be_latched(self)
 
     @cached_property
     def troubles(self) -> Mapping[Kind, str]:
@@ -109,7 +109,7 @@ class State:
         Every hold is among them, so a full stop is listed until it is acknowledged.
         """
         found: dict[Kind, str] = {}
-        if self.blindness:
+        if self.unusable_reason:
             return found
         holds = {each.kind: each for each in self.holds}
         for signal, kind in TROUBLES.items():

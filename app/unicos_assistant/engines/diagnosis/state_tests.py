@@ -7,7 +7,7 @@ from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import RUNNING_FAMILIES, Family, FrontEnd
 from unicos_assistant.domain.query import State, StateTest
 from unicos_assistant.engines.diagnosis.health import Judge
-from unicos_assistant.engines.diagnosis.state import State as DeviceState
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
 
 
@@ -111,7 +111,7 @@ def _of_device(judge: Judge, alias: str, state: State) -> Truth:
     is_outdated = judge.inquiry.snapshot.outdated_by(alias) is not None
     if state is State.FRESH:
         return Truth.UNKNOWN if device is None else _is_fresh(device, is_outdated=is_outdated)
-    if device is None or device.blindness or is_outdated:
+    if device is None or device.unusable_reason or is_outdated:
         return Truth.UNKNOWN
     truth = _of_readable(judge, device, state)
     # Doubtful data can show that something is wrong, and nothing else.
@@ -122,7 +122,7 @@ def _of_device(judge: Judge, alias: str, state: State) -> Truth:
 
 
 def _is_fresh(device: DeviceState, *, is_outdated: bool) -> Truth:
-    if device.blindness or is_outdated:
+    if device.unusable_reason or is_outdated:
         return Truth.NO
     return Truth.UNKNOWN if device.doubt else Truth.YES
 

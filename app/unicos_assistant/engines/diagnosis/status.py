@@ -24,7 +24,7 @@ from unicos_assistant.engines.diagnosis.phrases import (
     no_fresh_data,
     value_words,
 )
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.symptoms import OVERRIDES
 
 _MAX_DETAIL_LINES = 200
@@ -215,7 +215,7 @@ def _present_lines(judge: Judge, health: Health) -> list[ReportLine]:
     if not health.is_readable:
         since = state.front_end.since if state.front_end and state.is_frozen else None
         return [
-            ReportLine(_DATA, state.blindness, health.own_severity, since),
+            ReportLine(_DATA, state.unusable_reason, health.own_severity, since),
             *linked_lines(health),
         ]
     lines = [
@@ -251,7 +251,7 @@ def _trouble_lines(inquiry: Inquiry, health: Health) -> Iterator[ReportLine]:
         yield ReportLine(_DATA, reason, Severity.UNKNOWN)
 
 
-def _reading_lines(state: State, health: Health) -> Iterator[ReportLine]:
+def _reading_lines(state: DeviceState, health: Health) -> Iterator[ReportLine]:
     unit = state.device.unit
     if health.value is not None:
         yield ReportLine(_VALUE, value_words(health.value, unit), since=health.value_time)
@@ -269,7 +269,7 @@ def _reading_lines(state: State, health: Health) -> Iterator[ReportLine]:
         yield ReportLine(msg_context("status line", "Mode"), msg_context("status", "auto"))
 
 
-def _running_words(state: State) -> str:
+def _running_words(state: DeviceState) -> str:
     if state.is_off:
         return msg_context("status", "off")
     if state.flag("OnSt") is False:

@@ -10,8 +10,12 @@ from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.phrases import STATUS_NOT_KNOWN, no_fresh_data
 from unicos_assistant.engines.diagnosis.positions import unanswered_order
 from unicos_assistant.engines.diagnosis.rules import explain
-from unicos_assistant.engines.diagnosis.running import MODES, ask_for_latch_history, may_be_stopped
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.run_state import (
+    MODES,
+    ask_for_latch_history,
+    may_be_stopped,
+)
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.triggers import mismatch
 
 OVERRIDES = frozenset({*MODES, Kind.SIMULATED, Kind.BLOCKED, Kind.MASKED})
@@ -45,11 +49,11 @@ def of_front_end(inquiry: Inquiry, name: str) -> Iterator[Trouble]:
         yield Trouble(name, Kind.FRONT_END)
 
 
-def of_device(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
+def of_device(inquiry: Inquiry, state: DeviceState) -> Iterator[Trouble]:
     """Yields a device's own troubles, its being off, and the alarms that concern it."""
     if state.is_frozen:
         yield Trouble(state.device.front_end, Kind.FRONT_END)
-    if state.blindness:
+    if state.unusable_reason:
         return
     yield from _symptoms_on(inquiry, state)
     if may_be_stopped(state):
@@ -66,7 +70,7 @@ def of_device(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
             )
 
 
-def left_overridden(state: State) -> list[Trouble]:
+def left_overridden(state: DeviceState) -> list[Trouble]:
     """Returns a device's overrides. Even old ones answer a question about that very device."""
     return [
         Trouble(state.alias, kind)
@@ -75,7 +79,7 @@ def left_overridden(state: State) -> list[Trouble]:
     ]
 
 
-def beneath(inquiry: Inquiry, top: State, superior_of: dict[str, str]) -> Iterator[Trouble]:
+def beneath(inquiry: Inquiry, top: DeviceState, superior_of: dict[str, str]) -> Iterator[Trouble]:
     """Yields the troubles of all that lies under a device, and fills `superior_of` with the way up."""
     queue = deque([top])
     while queue:
@@ -86,7 +90,7 @@ def beneath(inquiry: Inquiry, top: State, superior_of: dict[str, str]) -> Iterat
                 yield from _symptoms_on(inquiry, child)
 
 
-def _symptoms_on(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
+def _symptoms_on(inquiry: Inquiry, state: DeviceState) -> Iterator[Trouble]:
     ask_for_latch_history(inquiry, state)
     yield from unanswered_order(inquiry, state)
     for kind in state.troubles:
@@ -94,7 +98,7 @@ def _symptoms_on(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
             yield Trouble(state.alias, kind)
 
 
-def _override_matters(inquiry: Inquiry, state: State, kind: Kind) -> bool:
+def _override_matters(inquiry: Inquiry, state: DeviceState, kind: Kind) -> bool:
     """Whether an override contradicts the logic, or is new and not harmless."""
     if kind in MODES and _contradicts_the_logic(state):
         return True
@@ -104,21 +108,21 @@ def _override_matters(inquiry: Inquiry, state: State, kind: Kind) -> bool:
     return start is not None and not inquiry.is_old(start, state.alias)
 
 
-def _contradicts_the_logic(state: State) -> bool:
+def _contradicts_the_logic(state: DeviceState) -> bool:
     asked, wanted = request_from(state, "Au"), request_from(state, "M")
     # What AuMRW means is not confirmed, so the two requests are compared where both are given.
     differs = state.flag("AuMRW") if None in (asked, wanted) else asked != wanted
     return bool((differs and not state.flag("LDSt")) or (asked and state.is_off))
 
 
-def _is_harmless(state: State, kind: Kind) -> bool:
+def _is_harmless(state: DeviceState, kind: Kind) -> bool:
     """Whether an override is no fault: running in manual, or a mask or block on an active alarm."""
     if kind is Kind.MANUAL:
         return state.is_off is False and not _contradicts_the_logic(state)
     return kind in (Kind.MASKED, Kind.BLOCKED) and Kind.ALARM in state.troubles
 
 
-def _as_an_input(inquiry: Inquiry, state: State) -> Iterator[Trouble]:
+def _as_an_input(inquiry: Inquiry, state: DeviceState) -> Iterator[Trouble]:
     """Yields the troubles that the active alarms of a signal put down to it.
 
     A sensor has no bit to say that it is tripping an alarm, so the alarm has to be examined.

@@ -10,10 +10,10 @@ from unicos_assistant.domain.text import (
     msg_context,
 )
 from unicos_assistant.engines.diagnosis.histories import Movement, creep, disagreement, movement
-from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
+from unicos_assistant.engines.diagnosis.inquiry import Evidence, Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.phrases import value_words
-from unicos_assistant.engines.diagnosis.running import cannot_tell, stopped_since
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.run_state import cannot_tell, stopped_since
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 VALUE = "PosSt"
 LONGEST_DELAY = timedelta(minutes=10)
@@ -34,14 +34,14 @@ _PASSED_ON = (
 
 
 def triggers(
-    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+    inquiry: Inquiry, reader: DeviceState, inputs: Sequence[DeviceState], at: datetime
 ) -> list[Trouble]:
     """Returns the troubles of the inputs that set off their reader at a given moment.
 
     A fault of an input counts first, then the input that moved last, then the only input that can
     be it.
     """
-    usable = [each for each in inputs if not each.blindness]
+    usable = [each for each in inputs if not each.unusable_reason]
     evident = [
         trouble for each in inputs for trouble in _evident_troubles(inquiry, reader, each, at)
     ]
@@ -65,7 +65,7 @@ def triggers(
 
 
 def _stopped_unseen(
-    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+    inquiry: Inquiry, reader: DeviceState, inputs: Sequence[DeviceState], at: datetime
 ) -> list[Trouble]:
     """Returns the stops of inputs that do not report their state, and whose master or interlock does."""
     return [
@@ -76,7 +76,7 @@ def _stopped_unseen(
 
 
 def _by_elimination(
-    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+    inquiry: Inquiry, reader: DeviceState, inputs: Sequence[DeviceState], at: datetime
 ) -> list[Trouble]:
     """Blames the only input that there is, the only one that moved at all, or the only sensor."""
     signals = [each for each in inputs if each.family in SIGNAL_FAMILIES]
@@ -95,7 +95,7 @@ def _by_elimination(
     return []
 
 
-def _slight_movement(state: State, at: datetime) -> Movement | None:
+def _slight_movement(state: DeviceState, at: datetime) -> Movement | None:
     """Returns any move of a signal in the hour before a moment, however slow."""
     until = at + _MAX_SAMPLE_DELAY
     moves = [last_movement(state, until)]
@@ -104,13 +104,13 @@ def _slight_movement(state: State, at: datetime) -> Movement | None:
     return next((each for each in moves if each and each.at > at - _MAX_CREEP_TIME), None)
 
 
-def _is_analog(state: State) -> bool:
+def _is_analog(state: DeviceState) -> bool:
     return "analog" in state.device.type.casefold() or any(
         isinstance(value, float) for _, value in state.history(VALUE)
     )
 
 
-def last_movement(state: State, until: datetime) -> Movement | None:
+def last_movement(state: DeviceState, until: datetime) -> Movement | None:
     """Returns the last move of a device's value up to a moment."""
     history, is_analog = state.history(VALUE), _is_analog(state)
     if len(history) == 1 and not is_analog and history[0][0] <= until:
@@ -119,7 +119,9 @@ def last_movement(state: State, until: datetime) -> Movement | None:
     return movement(history, until, is_analog=is_analog)
 
 
-def as_trigger(inquiry: Inquiry, state: State, moved: Movement | None, at: datetime) -> Trouble:
+def as_trigger(
+    inquiry: Inquiry, state: DeviceState, moved: Movement | None, at: datetime
+) -> Trouble:
     """Makes a trouble of a signal's move, and records what shows it."""
     trouble = Trouble(
         state.alias, Kind.SIGNAL if state.family is Family.SENSOR else Kind.PROGRAM_STATUS
@@ -136,12 +138,14 @@ def as_trigger(inquiry: Inquiry, state: State, moved: Movement | None, at: datet
     else:
         what = msg("Is what the alarm reads")
     is_timely = moved and moved.at > at - LONGEST_DELAY
-    inquiry.signs.setdefault(trouble, Sign(moved.at if moved and is_timely else at, what, VALUE))
+    inquiry.evidence.setdefault(
+        trouble, Evidence(moved.at if moved and is_timely else at, what, VALUE)
+    )
     return trouble
 
 
 def _evident_troubles(
-    inquiry: Inquiry, reader: State, source: State, at: datetime
+    inquiry: Inquiry, reader: DeviceState, source: DeviceState, at: datetime
 ) -> list[Trouble]:
     """Returns the faults and stops that an input shows itself, and that began early enough."""
     if source.is_frozen:
@@ -151,31 +155,31 @@ def _evident_troubles(
         found = found or mismatch(inquiry, source, at)
     else:
         found = [Trouble(source.alias, kind) for kind in _PASSED_ON if kind in source.troubles]
-        if source.is_off and source.family is not Family.ALARM and not source.blindness:
+        if source.is_off and source.family is not Family.ALARM and not source.unusable_reason:
             found.append(Trouble(source.alias, Kind.STOPPED))
     latest = at + inquiry.slack(reader, source)
     return [trouble for trouble in found if (inquiry.start_of(trouble) or at) <= latest]
 
 
-def _commands_of(inquiry: Inquiry, state: State) -> list[State]:
-    if state.family is not Family.SENSOR or state.blindness or not is_digital(state):
+def _commands_of(inquiry: Inquiry, state: DeviceState) -> list[DeviceState]:
+    if state.family is not Family.SENSOR or state.unusable_reason or not is_digital(state):
         return []
     inputs = inquiry.linked(state, state.device.inputs, with_history=True)
     return [
         each
         for each in inputs
-        if each.family is Family.COMMAND and not each.blindness and is_digital(each)
+        if each.family is Family.COMMAND and not each.unusable_reason and is_digital(each)
     ]
 
 
-def is_digital(state: State) -> bool:
+def is_digital(state: DeviceState) -> bool:
     history = state.history(VALUE)
     return bool(history) and all(
         value in (0, 1) and not isinstance(value, float) for _, value in history
     )
 
 
-def mismatch(inquiry: Inquiry, feedback: State, at: datetime) -> list[Trouble]:
+def mismatch(inquiry: Inquiry, feedback: DeviceState, at: datetime) -> list[Trouble]:
     """Finds a feedback that differs from its command. With several commands, it must differ from all."""
     commands, now = _commands_of(inquiry, feedback), inquiry.snapshot.now_of(feedback.alias)
     starts = [
@@ -187,12 +191,12 @@ def mismatch(inquiry: Inquiry, feedback: State, at: datetime) -> list[Trouble]:
         return []
     trouble = Trouble(feedback.alias, Kind.FEEDBACK_MISMATCH)
     what = msg("Did not follow its command {command}", command=commands[0].alias)
-    inquiry.signs.setdefault(trouble, Sign(max(starts), what, VALUE))
+    inquiry.evidence.setdefault(trouble, Evidence(max(starts), what, VALUE))
     return [trouble]
 
 
 def _moved_last(
-    inquiry: Inquiry, reader: State, inputs: Sequence[State], at: datetime
+    inquiry: Inquiry, reader: DeviceState, inputs: Sequence[DeviceState], at: datetime
 ) -> list[Trouble]:
     """Returns the likeliest inputs among those that moved shortly before the alarm."""
     moves = [
@@ -212,7 +216,7 @@ def _moved_last(
     if not moves:
         return []
 
-    def likelihood(move: tuple[State, Movement]) -> tuple[bool, bool]:
+    def likelihood(move: tuple[DeviceState, Movement]) -> tuple[bool, bool]:
         """Ranks field signals before the program's, and a first change before one of many."""
         return move[0].family is Family.SENSOR, move[1].is_first
 

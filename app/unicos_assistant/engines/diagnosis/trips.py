@@ -16,7 +16,7 @@ from unicos_assistant.domain.times import Period
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.diagnosis.diagnose import diagnose_device
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.signals.alarms import rises
 
 _STOPS = ("FuStopISt", "TStopISt")
@@ -81,7 +81,7 @@ def _trips_of(inquiry: Inquiry, device: Device, period: Period) -> list[_Trip]:
     registers = {name: each for name, each in device.elements.items() if "StsReg" in name}
     seen: list[datetime] = []
     for view in (device, replace(device, elements=registers)):
-        state = State(view, None, inquiry.decoder)
+        state = DeviceState(view, None, inquiry.decoder)
         moments = [
             at for signal in _STOPS for at in rises(state.history(signal)) if period.holds(at)
         ]

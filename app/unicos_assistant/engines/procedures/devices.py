@@ -9,8 +9,8 @@ from unicos_assistant.domain.text import joined, msg, msg_context
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.hold_wording import release_of
 from unicos_assistant.engines.diagnosis.holds import Hold, order_of
-from unicos_assistant.engines.diagnosis.running import superiors
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.run_state import superiors
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 _HOLDS = {
     Kind.FULL_STOP: msg("held by a full stop"),
@@ -99,7 +99,7 @@ def blocks_on(judge: Judge, alias: str, targets: Sequence[float]) -> Iterator[st
         )
 
 
-def _blocks_on_starting(judge: Judge, state: State) -> Iterator[str]:
+def _blocks_on_starting(judge: Judge, state: DeviceState) -> Iterator[str]:
     """Says what keeps a device from starting although it shows no hold of its own."""
     alias, health, inquiry = state.alias, judge.health(state.alias), judge.inquiry
     if Kind.START_INTERLOCK in state.troubles:
@@ -120,7 +120,7 @@ def _blocks_on_starting(judge: Judge, state: State) -> Iterator[str]:
             hold=_HOLDS.get(above.kind, _HELD),
         )
     for master in superiors(inquiry, state):
-        if master.blindness:
+        if master.unusable_reason:
             yield msg(
                 "{unread} could not be read, so it is not known whether it holds {alias}.",
                 unread=master.alias,
@@ -138,7 +138,7 @@ def _blocks_on_starting(judge: Judge, state: State) -> Iterator[str]:
             )
 
 
-def _trusted_state(judge: Judge, alias: str) -> State:
+def _trusted_state(judge: Judge, alias: str) -> DeviceState:
     state = judge.inquiry.state(alias)
     if state is None or state.doubt:
         raise CouldNotLookError(
@@ -151,7 +151,7 @@ def _trusted_state(judge: Judge, alias: str) -> State:
     return state
 
 
-def _held_position(state: State) -> float | None:
+def _held_position(state: DeviceState) -> float | None:
     """Gives 0 or 1 if the device is known to be at the position that its hold drives it to."""
     order = order_of(state)
     if state.is_off and not order:

@@ -12,13 +12,13 @@ from unicos_assistant.domain.plant import History
 from unicos_assistant.domain.text import msg
 from unicos_assistant.domain.thresholds import Thresholds
 from unicos_assistant.domain.wording import duration
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.signals.windowed import Detection
 
 _ALARM_SIGNALS = ("ISt", "HHAlSt", "LLAlSt")
 
 
-def alarm_signals(state: State) -> list[str]:
+def alarm_signals(state: DeviceState) -> list[str]:
     """Returns the signals that show a device's alarm. ISt already covers the high and the low one."""
     given = [signal for signal in _ALARM_SIGNALS if state.history(signal)]
     return given[:1] if "ISt" in given else given

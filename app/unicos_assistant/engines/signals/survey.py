@@ -16,8 +16,7 @@ from unicos_assistant.domain.thresholds import Thresholds
 from unicos_assistant.engines.diagnosis.histories import changes
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry
 from unicos_assistant.engines.diagnosis.signals import TROUBLES
-from unicos_assistant.engines.diagnosis.state import State
-from unicos_assistant.engines.diagnosis.subsystems import Subsystems
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.signals import alarms
 from unicos_assistant.engines.signals.detection import detect_anomalies
 from unicos_assistant.engines.signals.windowed import Detection
@@ -55,7 +54,7 @@ class Survey:
 
     def __init__(self, inquiry: Inquiry, window: Window, thresholds: Thresholds) -> None:
         self._inquiry, self._window, self._thresholds = inquiry, window, thresholds
-        self._subsystems = Subsystems(inquiry)
+        self._index = inquiry.index
         self._start, self._end = self._limits_for("")
         self.findings: list[Finding] = []
         """Grouped by subsystem, and within each the earliest first. Standing alarms come last."""
@@ -84,7 +83,7 @@ class Survey:
     ) -> None:
         for alias in aliases:
             state = self._inquiry.state(alias)
-            reason = self._inquiry.snapshot.unread.get(alias) or (state and state.blindness)
+            reason = self._inquiry.snapshot.unread.get(alias) or (state and state.unusable_reason)
             if reason or not state:
                 self.unjudged[alias] = reason or msg("no such device")
                 continue
@@ -111,7 +110,7 @@ class Survey:
             return history
         return history[: bisect.bisect_left(history, self._window.end, key=itemgetter(0))]
 
-    def _judge_alarm(self, state: State) -> None:
+    def _judge_alarm(self, state: DeviceState) -> None:
         elements = alarms.alarm_signals(state)
         if not elements:
             return
@@ -129,7 +128,7 @@ class Survey:
         ]
         self._add(state, elements[0], self._series(histories[0]), found)
 
-    def _judge_signal(self, state: State, element: str) -> None:
+    def _judge_signal(self, state: DeviceState, element: str) -> None:
         device, series = state.device, self._series(self._cut(state.given(element)))
         # The value of an alarm that has a sensor is a copy of the sensor's.
         is_copy = state.family is Family.ALARM and bool(device.inputs or device.children)
@@ -165,7 +164,7 @@ class Survey:
             needed=self._thresholds.least_samples,
         )
 
-    def _beyond_limits(self, state: State, series: Series) -> Iterator[Detection]:
+    def _beyond_limits(self, state: DeviceState, series: Series) -> Iterator[Detection]:
         first = max(int(np.searchsorted(series.times, self._start, "right")) - 1, 0)
         times, values = series.times[first:], series.values[first:]
         low, high = state.device.limits
@@ -184,14 +183,14 @@ class Survey:
                 )
             yield Detection(Anomaly.LIMIT, max(times[is_beyond.argmax()], self._start), what)
 
-    def _alarm_limit(self, state: State, elements: Iterable[str]) -> float | None:
+    def _alarm_limit(self, state: DeviceState, elements: Iterable[str]) -> float | None:
         """Returns the first of these limits that the device gives. Unset limits are all zero."""
         if not any(state.flag(each) for each in _LIMITS):
             return None
         histories = (self._cut(state.history(each)) for each in elements)
         return next((history[-1][1] for history in histories if history), None)
 
-    def _follows_set_point(self, state: State, detection: Detection) -> bool:
+    def _follows_set_point(self, state: DeviceState, detection: Detection) -> bool:
         """Whether a change is only a loop going to its new set point."""
         points = changes(self._cut(state.history("ActSP")))
         measured = self._cut(state.history("MV"))
@@ -212,7 +211,7 @@ class Survey:
         return Series(times[is_usable], values[is_usable])
 
     def _add(
-        self, state: State, element: str, series: Series, detections: Iterable[Detection]
+        self, state: DeviceState, element: str, series: Series, detections: Iterable[Detection]
     ) -> None:
         for each in detections:
             finding = Finding(
@@ -221,7 +220,7 @@ class Survey:
                 datetime.fromtimestamp(each.since, UTC),
                 each.what,
                 int((series.times >= self._start).sum()),
-                self._subsystems.of(state.alias),
+                self._index.subsystem_of(state.alias),
                 series,
                 element,
                 "" if element in ("", "ISt") else state.device.unit,
@@ -238,7 +237,7 @@ def by_group(findings: Sequence[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: ranks[each.group])
 
 
-def _measured_elements(state: State) -> list[str]:
+def _measured_elements(state: DeviceState) -> list[str]:
     """Returns the elements that hold an analog measurement, as opposed to a bit or a parameter."""
     if any(word in state.device.type for word in _DISCRETE_TYPES):
         return []

@@ -22,8 +22,7 @@ from unicos_assistant.domain.punctuation import as_sentence
 from unicos_assistant.domain.severity import Severity
 from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.domain.text import msg, sentences
-from unicos_assistant.engines.diagnosis.subsystems import Subsystems
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.messages.backends import chat_of, logbook_of
 from unicos_assistant.services.messages.emergency import UNSET, call_now, number_alone, without_fail
 from unicos_assistant.services.messages.on_call import OnCall, who_to_call
@@ -192,18 +191,18 @@ class Drafter:
 
         A diagnosis has read this already. For other answers the plant is asked, but only briefly.
         """
-        diagnoser = self._diagnoser().hurried(_PLANT_SECONDS)
+        diagnoser = self._diagnoser().with_timeout(_PLANT_SECONDS)
         known = about.snapshot if isinstance(about, Diagnosis) else None
         names: list[str] = []
         for place, name in enumerate(devices):
             names.append(name)
             try:
                 if known and name in known.devices:
-                    names += Subsystems(diagnoser.inquiry(known)).owners(name)
+                    names += diagnoser.inquiry(known).index.owners(name)
                 elif diagnoser.has_plant and place < _MAX_DEVICES_LOOKED_UP:
                     alias, snapshot = diagnoser.reading(name)
                     snapshot = PlantReading(diagnoser).with_superiors(snapshot)
-                    names += Subsystems(diagnoser.inquiry(snapshot)).owners(alias)
+                    names += diagnoser.inquiry(snapshot).index.owners(alias)
             except UnclearNameError:
                 continue  # It may be a subsystem or a front-end, which the list names directly.
             except AssistantError:

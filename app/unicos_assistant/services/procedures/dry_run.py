@@ -20,7 +20,7 @@ from unicos_assistant.engines.procedures.checks import refusal
 from unicos_assistant.engines.procedures.devices import blocks_on, condition_of, value_of
 from unicos_assistant.engines.procedures.values import how_written, inexactness
 from unicos_assistant.engines.procedures.wording import reading
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 
 if TYPE_CHECKING:
     from unicos_assistant.services.procedures.planner import Planner
@@ -119,7 +119,7 @@ class DryRun:
             )
 
     def _check_device(self, name: str, moves: Mapping[StepPath, Move]) -> None:
-        alias, judge = self._diagnoser.judged(name)
+        alias, judge = self._diagnoser.judge_by_name(name)
         snapshot = judge.inquiry.snapshot
         self._is_simulated = self._is_simulated or snapshot.is_simulated
         source = snapshot.source_of(alias)

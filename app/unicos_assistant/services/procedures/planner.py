@@ -40,7 +40,7 @@ from unicos_assistant.engines.procedures.requests import (
 )
 from unicos_assistant.engines.procedures.scripts import as_script
 from unicos_assistant.engines.procedures.wording import outline
-from unicos_assistant.services.diagnosing import Diagnoser
+from unicos_assistant.services.diagnoser import Diagnoser
 from unicos_assistant.services.procedures.dry_run import DryRun
 
 _MAX_OFFERED = 8

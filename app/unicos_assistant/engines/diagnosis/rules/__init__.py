@@ -6,9 +6,9 @@ from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.rules import alarms, inherited, interlocks, stops
 from unicos_assistant.engines.diagnosis.rules.explanation import Blame, Explanation
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
-_RULES: Mapping[Kind, Callable[[Inquiry, State, Trouble], Explanation]] = {
+_RULES: Mapping[Kind, Callable[[Inquiry, DeviceState, Trouble], Explanation]] = {
     Kind.ALARM: alarms.explain_alarm,
     Kind.WARNING: alarms.explain_alarm,
     Kind.SIGNAL: alarms.explain_signal,

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import SIGNAL_FAMILIES
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.triggers import (
     triggers,
 )
@@ -15,7 +15,9 @@ RESPONSE_TIME = timedelta(seconds=10)
 """How long the logic may take to act on what it reads."""
 
 
-def failed_front_ends(inquiry: Inquiry, states: Iterable[State], effect: Trouble) -> list[Trouble]:
+def failed_front_ends(
+    inquiry: Inquiry, states: Iterable[DeviceState], effect: Trouble
+) -> list[Trouble]:
     """Returns the front-ends of these devices that had failed by the time that the effect began."""
     began = inquiry.start_of(effect)
     own_front_end = inquiry.states[effect.alias].device.front_end
@@ -53,7 +55,7 @@ def began_no_later(
     ]
 
 
-def triggering_inputs(inquiry: Inquiry, state: State, trouble: Trouble) -> list[Trouble]:
+def triggering_inputs(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> list[Trouble]:
     """Returns the troubles of a device's inputs that could have set off this trouble."""
     inputs = inquiry.linked(state, state.device.inputs, with_history=True)
     return triggers(
@@ -61,5 +63,5 @@ def triggering_inputs(inquiry: Inquiry, state: State, trouble: Trouble) -> list[
     )
 
 
-def signals_among(states: Iterable[State]) -> list[State]:
+def signals_among(states: Iterable[DeviceState]) -> list[DeviceState]:
     return [each for each in states if each.family in SIGNAL_FAMILIES]

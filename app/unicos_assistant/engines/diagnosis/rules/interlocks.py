@@ -6,7 +6,7 @@ from datetime import timedelta
 from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.text import msg
 from unicos_assistant.engines.diagnosis.histories import was_raised
-from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Sign, Trouble
+from unicos_assistant.engines.diagnosis.inquiry import Evidence, Inquiry, Trouble
 from unicos_assistant.engines.diagnosis.rules.candidates import (
     RESPONSE_TIME,
     began_no_later,
@@ -15,14 +15,14 @@ from unicos_assistant.engines.diagnosis.rules.candidates import (
     triggering_inputs,
 )
 from unicos_assistant.engines.diagnosis.rules.explanation import Explanation, passed_on
-from unicos_assistant.engines.diagnosis.running import (
+from unicos_assistant.engines.diagnosis.run_state import (
     STOPS,
     ask_for_latch_history,
     held_since,
     showing,
     superiors,
 )
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.triggers import (
     LONGEST_DELAY,
 )
@@ -31,7 +31,7 @@ _INTERLOCK_CODES = {Kind.FULL_STOP: "FS", Kind.TEMPORARY_STOP: "TS", Kind.START_
 _LASTING_STOPS = (Kind.FULL_STOP, Kind.WAITING_FOR_RESTART)
 
 
-def explain_interlock(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
+def explain_interlock(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> Explanation:
     """Blames the alarms behind an interlock, or else its master, its inputs or a member."""
     ask_for_latch_history(inquiry, state)
     acting = _acting_alarms(inquiry, state)
@@ -50,7 +50,7 @@ def explain_interlock(inquiry: Inquiry, state: State, trouble: Trouble) -> Expla
     )
 
 
-def explain_wait_for_restart(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
+def explain_wait_for_restart(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> Explanation:
     """Blames the full stop. `EnRstartSt` fell when it began, so it dates a stop that has gone."""
     return passed_on(
         began_no_later(inquiry, trouble, showing([state], Kind.FULL_STOP))
@@ -58,7 +58,7 @@ def explain_wait_for_restart(inquiry: Inquiry, state: State, trouble: Trouble) -
     )
 
 
-def explain_alarm_status(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
+def explain_alarm_status(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> Explanation:
     """Blames whatever a device's summary alarm bit stands for."""
     alarms = inquiry.alarms_of(state)
     return passed_on(
@@ -74,17 +74,19 @@ def explain_alarm_status(inquiry: Inquiry, state: State, trouble: Trouble) -> Ex
     )
 
 
-def _acting_alarms(inquiry: Inquiry, state: State) -> list[State]:
+def _acting_alarms(inquiry: Inquiry, state: DeviceState) -> list[DeviceState]:
     """Returns the alarms that can interlock a device, leaving out those blocked in the PLC."""
     alarms = inquiry.alarms_of(state)
     return [each for each in alarms if each.device.interlock != "AL" and not each.flag("MAlBRSt")]
 
 
-def _of_type(alarms: Iterable[State], kind: Kind) -> list[State]:
+def _of_type(alarms: Iterable[DeviceState], kind: Kind) -> list[DeviceState]:
     return [each for each in alarms if each.device.interlock in (_INTERLOCK_CODES[kind], None)]
 
 
-def _causes_of_past_full_stop(inquiry: Inquiry, state: State, trouble: Trouble) -> list[Trouble]:
+def _causes_of_past_full_stop(
+    inquiry: Inquiry, state: DeviceState, trouble: Trouble
+) -> list[Trouble]:
     """Returns what was active at the start of a full stop whose bit has dropped since."""
     # An alarm that was blocked since then did act at the time.
     alarms = [each for each in inquiry.alarms_of(state) if each.device.interlock != "AL"]
@@ -101,7 +103,7 @@ def _causes_of_past_full_stop(inquiry: Inquiry, state: State, trouble: Trouble) 
 
 
 def _holding_alarms(
-    inquiry: Inquiry, state: State, alarms: list[State], interlock: Trouble
+    inquiry: Inquiry, state: DeviceState, alarms: list[DeviceState], interlock: Trouble
 ) -> list[Trouble]:
     """Returns the alarms that set an interlock off, and those that have joined them since."""
     active, began = showing(alarms, Kind.ALARM), inquiry.start_of(interlock)
@@ -119,12 +121,12 @@ def _holding_alarms(
 
 
 def _alarms_active_at_start(
-    inquiry: Inquiry, state: State, alarms: Iterable[State], latched: Trouble
+    inquiry: Inquiry, state: DeviceState, alarms: Iterable[DeviceState], latched: Trouble
 ) -> list[Trouble]:
     """Returns the alarms that were active when a trouble began, since a full stop outlasts them."""
     began, found = inquiry.start_of(latched), []
     for alarm in inquiry.linked(
-        state, (each.alias for each in alarms if not each.blindness), with_history=True
+        state, (each.alias for each in alarms if not each.unusable_reason), with_history=True
     ):
         slack = inquiry.slack(state, alarm)
         if began and (
@@ -132,12 +134,12 @@ def _alarms_active_at_start(
         ):
             found.append(Trouble(alarm.alias, Kind.ALARM))
             if Kind.ALARM not in alarm.troubles:
-                sign = Sign(rose, msg("Alarm came, and has since cleared"), "ISt")
-                inquiry.signs.setdefault(found[-1], sign)
+                sign = Evidence(rose, msg("Alarm came, and has since cleared"), "ISt")
+                inquiry.evidence.setdefault(found[-1], sign)
     return found
 
 
-def _held_from_above(inquiry: Inquiry, state: State, trouble: Trouble) -> list[Trouble]:
+def _held_from_above(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> list[Trouble]:
     """Returns the masters that show no interlock, but have just stopped for one further up."""
     began = inquiry.start_of(trouble)
     return [
@@ -147,7 +149,7 @@ def _held_from_above(inquiry: Inquiry, state: State, trouble: Trouble) -> list[T
     ]
 
 
-def _tripped_from_below(inquiry: Inquiry, state: State, trouble: Trouble) -> list[Trouble]:
+def _tripped_from_below(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> list[Trouble]:
     """Returns the trips of a unit's devices that came just before the unit's own."""
     began, known = inquiry.start_of(trouble), inquiry.snapshot.devices
     # Children that have not been read are left alone: they may be thousands.

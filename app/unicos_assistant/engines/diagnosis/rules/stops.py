@@ -12,7 +12,7 @@ from unicos_assistant.engines.diagnosis.rules.candidates import (
     signals_among,
 )
 from unicos_assistant.engines.diagnosis.rules.explanation import Blame, Explanation
-from unicos_assistant.engines.diagnosis.running import (
+from unicos_assistant.engines.diagnosis.run_state import (
     MODES,
     ask_for_latch_history,
     cannot_tell,
@@ -20,7 +20,7 @@ from unicos_assistant.engines.diagnosis.running import (
     showing,
     superiors,
 )
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 from unicos_assistant.engines.diagnosis.triggers import (
     LONGEST_DELAY,
 )
@@ -28,9 +28,9 @@ from unicos_assistant.engines.diagnosis.triggers import (
 _INTERLOCK_SIGNALS = ("FuStopISt", "TStopISt", "StartISt")
 
 
-def explain_stop(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanation:
+def explain_stop(inquiry: Inquiry, state: DeviceState, trouble: Trouble) -> Explanation:
     """Collects all that could keep a device off: its own holds, its masters and its inputs."""
-    is_seen_off = bool(state.is_off and not state.blindness)
+    is_seen_off = bool(state.is_off and not state.unusable_reason)
     above = superiors(inquiry, state)
     inputs = inquiry.linked(state, state.device.inputs) if is_seen_off else []
     upstream = _own_reasons(inquiry, state, trouble) + [
@@ -45,12 +45,12 @@ def explain_stop(inquiry: Inquiry, state: State, trouble: Trouble) -> Explanatio
     return Explanation(tuple(dict.fromkeys(upstream)), Blame.NONE if is_seen_off else Blame.UNSEEN)
 
 
-def _own_reasons(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]:
+def _own_reasons(inquiry: Inquiry, state: DeviceState, stop: Trouble) -> list[Trouble]:
     """Returns the reasons for a stop that show on the device itself or on its alarms."""
     ask_for_latch_history(inquiry, state)
     found = [Trouble(state.alias, hold.kind) for hold in state.holds]
     found += showing([state], Kind.POSITION_MISMATCH)
-    if not state.blindness:
+    if not state.unusable_reason:
         found += _causing_modes(inquiry, state, stop, found) + unanswered_order(inquiry, state)
         found += dropped_out(inquiry, state, stop)
     gives_interlocks = any(state.flag(signal) is not None for signal in _INTERLOCK_SIGNALS)
@@ -61,7 +61,7 @@ def _own_reasons(inquiry: Inquiry, state: State, stop: Trouble) -> list[Trouble]
 
 
 def _recent_overrides(
-    inquiry: Inquiry, stop: Trouble, above: list[State], inputs: list[State]
+    inquiry: Inquiry, stop: Trouble, above: list[DeviceState], inputs: list[DeviceState]
 ) -> list[Trouble]:
     """Returns the overrides that came just before a stop.
 
@@ -84,7 +84,7 @@ def _recent_overrides(
 
 
 def _causing_modes(
-    inquiry: Inquiry, state: State, stop: Trouble, holds: list[Trouble]
+    inquiry: Inquiry, state: DeviceState, stop: Trouble, holds: list[Trouble]
 ) -> list[Trouble]:
     """Returns the manual, forced or local modes that explain a stop.
 

@@ -50,7 +50,7 @@ class Diagnoser:
             timedelta(hours=settings.standing_hours), timedelta(seconds=settings.clock_seconds)
         )
 
-    def hurried(self, seconds: float) -> "Diagnoser":
+    def with_timeout(self, seconds: float) -> "Diagnoser":
         """Returns a copy whose timeout is this many seconds at most."""
         other = copy.copy(self)
         other.timeout = min(seconds, self.timeout)
@@ -99,15 +99,15 @@ class Diagnoser:
         """Returns a device's own alias, and a snapshot that holds it."""
         return self.plant.find(name, Deadline(self.timeout), from_ocr=from_ocr)
 
-    def judged(self, name: str) -> tuple[str, Judge]:
+    def judge_by_name(self, name: str) -> tuple[str, Judge]:
         """Returns the own name of a device or a front-end, and a judge that has all it needs for it."""
         deadline = Deadline(self.timeout)
         alias, snapshot = self._find(name, deadline, from_ocr=False)
         if alias in snapshot.front_ends and alias not in snapshot.devices:
             return alias, self.judge(snapshot)
-        return alias, self.completed(snapshot, [alias], deadline)
+        return alias, self.judge_with_links(snapshot, [alias], deadline)
 
-    def completed(
+    def judge_with_links(
         self, snapshot: Snapshot, aliases: Collection[str], deadline: Deadline | None = None
     ) -> Judge:
         """Reads the alarms and members of some devices. What cannot be read is marked as unread."""

@@ -8,18 +8,18 @@ from unicos_assistant.domain.diagnosis import Kind
 from unicos_assistant.domain.plant import RUNNING_FAMILIES, Family
 from unicos_assistant.engines.diagnosis.holds import order_of
 from unicos_assistant.engines.diagnosis.inquiry import Inquiry, Trouble
-from unicos_assistant.engines.diagnosis.state import State
+from unicos_assistant.engines.diagnosis.state import DeviceState
 
 MODES = (Kind.FORCED, Kind.LOCAL, Kind.MANUAL)
 STOPS = (Kind.FULL_STOP, Kind.TEMPORARY_STOP, Kind.WAITING_FOR_RESTART)
 
 
-def showing(states: Iterable[State], *kinds: Kind) -> list[Trouble]:
+def showing(states: Iterable[DeviceState], *kinds: Kind) -> list[Trouble]:
     """Returns the troubles of the given kinds that these devices show."""
     return [Trouble(each.alias, kind) for each in states for kind in kinds if kind in each.troubles]
 
 
-def superiors(inquiry: Inquiry, state: State) -> list[State]:
+def superiors(inquiry: Inquiry, state: DeviceState) -> list[DeviceState]:
     """Returns the devices that command this one, whichever end of the link names the other."""
     device = state.device
     found = inquiry.linked(
@@ -28,9 +28,9 @@ def superiors(inquiry: Inquiry, state: State) -> list[State]:
     return [each for each in found if each.family in RUNNING_FAMILIES]
 
 
-def ask_for_latch_history(inquiry: Inquiry, state: State) -> None:
+def ask_for_latch_history(inquiry: Inquiry, state: DeviceState) -> None:
     """Has a live plant send the history of a device that a past full stop may still hold."""
-    if state.family not in RUNNING_FAMILIES or state.blindness:
+    if state.family not in RUNNING_FAMILIES or state.unusable_reason:
         return
     is_unacknowledged = state.flag("AlUnAck")
     is_untold = is_unacknowledged is None and state.flag("FuStopISt") is not None
@@ -38,14 +38,16 @@ def ask_for_latch_history(inquiry: Inquiry, state: State) -> None:
         inquiry.histories_used.add(state.alias)
 
 
-def cannot_tell(state: State) -> bool:
+def cannot_tell(state: DeviceState) -> bool:
     """Whether a device can run or stop, but does not say which. Real units often give only interlocks."""
-    return state.family in RUNNING_FAMILIES and (bool(state.blindness) or state.is_off is None)
+    return state.family in RUNNING_FAMILIES and (
+        bool(state.unusable_reason) or state.is_off is None
+    )
 
 
-def may_be_stopped(state: State) -> bool:
+def may_be_stopped(state: DeviceState) -> bool:
     """Whether a readable device is off, is ordered off, or does not say that it runs."""
-    if state.family not in RUNNING_FAMILIES or state.blindness:
+    if state.family not in RUNNING_FAMILIES or state.unusable_reason:
         return False
     if state.family is Family.ACTUATOR and state.flag("OnSt") and order_of(state) is not False:
         # An interlock drives it to its fail-safe position, and that may be on.
@@ -57,31 +59,31 @@ def may_be_stopped(state: State) -> bool:
     )
 
 
-def stopped_since(inquiry: Inquiry, state: State) -> datetime | None:
+def stopped_since(inquiry: Inquiry, state: DeviceState) -> datetime | None:
     """Returns when a device stopped, or None if nothing says that it did.
 
     A device that does not report its state is taken to have stopped with its interlock or its
     master.
     """
     for each in _passing_a_stop_down(inquiry, state):
-        if each.is_off and not each.blindness:
+        if each.is_off and not each.unusable_reason:
             return inquiry.start_of(Trouble(each.alias, Kind.STOPPED))
         if start := _first_interlock(inquiry, each):
             return start
     return None
 
 
-def held_since(inquiry: Inquiry, state: State) -> datetime | None:
+def held_since(inquiry: Inquiry, state: DeviceState) -> datetime | None:
     """Returns when an interlock came on a device, or on a master that it stopped with."""
     starts = (_first_interlock(inquiry, each) for each in _passing_a_stop_down(inquiry, state))
     return next(filter(None, starts), None)
 
 
-def _first_interlock(inquiry: Inquiry, state: State) -> datetime | None:
+def _first_interlock(inquiry: Inquiry, state: DeviceState) -> datetime | None:
     return min(filter(None, map(inquiry.start_of, showing([state], *STOPS))), default=None)
 
 
-def _passing_a_stop_down(inquiry: Inquiry, state: State) -> Iterator[State]:
+def _passing_a_stop_down(inquiry: Inquiry, state: DeviceState) -> Iterator[DeviceState]:
     """Yields a device and those above it, nearest first, up to any that is seen to run."""
     queue, seen = deque([state]), {state.alias}
     while queue:
