@@ -95,7 +95,7 @@ class HttpClient:
         if certificate and not certificate.exists():
             raise BadInputError(msg("{path}: no such certificate file", path=certificate))
         self.host = urlsplit(url).netloc.rpartition("@")[2]
-        self._url, self._certificate = url.rstrip("/"), certificate
+        self.url, self._certificate = url.rstrip("/"), certificate
         self._timeout, self._headers = timeout, dict(headers or {})
         self._session = _new_session() if keep_alive else None
         if self._session:
@@ -140,7 +140,7 @@ class HttpClient:
             try:
                 response = session.request(
                     method,
-                    self._url + path,
+                    self.url + path,
                     headers=self._headers,
                     timeout=timeout,
                     allow_redirects=False,
