@@ -69,7 +69,9 @@ def test_a_call_is_edited_confirmed_and_answered(qtbot, window, shift):
     assert chat.requests == []
     press(composer, "Send")
     assert "Controls on-call: 000 101" in wait_for_text(qtbot, window, "The call was sent.")
-    assert "Please come in." in chat.requests[-1].json["message"]
+    # A poll for replies may already have followed the post.
+    posts = [each for each in chat.requests if each.method == "POST"]
+    assert "Please come in." in posts[-1].json["message"]
     replies.append({"id": "r", "user_id": "expert", "message": "<b>Coming</b>", "create_at": 1e12})
     messages.poll()
     wait_for_text(qtbot, window, "<b>Coming</b>")
