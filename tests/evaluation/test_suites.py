@@ -18,7 +18,7 @@ QUESTIONS = [
     },
     {"question": "what does TT_2 read", "outcome": "answered", "result": {"value": 1}},
     {"question": "who won the match <last night>", "outcome": "answered"},
-    {"question": "what is the best way to cook rice", "outcome": "unknown"},
+    {"question": "who won the match last night", "outcome": "unknown"},
 ]
 
 
