@@ -132,7 +132,9 @@ def test_a_clear_question_is_not_offered(monkeypatch, home):
 def test_the_form_offers_only_the_question_s_own_words(question):
     schema = QueryForm(question).schema()
     Draft202012Validator.check_schema(json.loads(json.dumps(schema)))
-    assert all(each in question for each in schema["properties"]["devices"]["items"]["enum"])
+    phrases = schema["properties"]["devices"]["items"]["enum"]
+    assert all(each in question for each in phrases)
+    assert not {'"', "\\"} & set("".join(phrases))  # They would break llama.cpp's grammar.
 
 
 @pytest.mark.timeout(300)  # The model yields the processor to all other work.

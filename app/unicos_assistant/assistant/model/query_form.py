@@ -23,6 +23,8 @@ _MAX_PHRASE_WORDS, _MAX_QUANTITY_WORDS = 4, 2
 _MAX_DEVICES, _MAX_STATES, _MAX_QUANTITIES = 3, 2, 2
 _NEGATION = "not "
 _WORD = re.compile(r"(?:(?<!\w)-(?=\d))?[\w°%]+(?:(?:[-:./]|(?<=\d),(?=\d))[\w°%]+)*")
+_BREAKS_A_GRAMMAR = re.compile(r'["\\\x00-\x1f\U00010000-\U0010ffff]')
+"""WORKAROUND: llama-cpp-python escapes these characters wrongly when it turns a schema into a grammar."""
 _STARTS_WITH_A_NUMBER = re.compile(r"-?\d")
 
 
@@ -70,10 +72,10 @@ class QueryForm:
     def __init__(self, question: str) -> None:
         self.question = question
         words = list(_WORD.finditer(question))
-        self.can_be_offered = 0 < len(words) <= MAX_QUESTION_WORDS
         self._intents = [*(each.name for each in offered_intents()), NO_INTENT]
         self._states = [*map(str, State), *(_NEGATION + each for each in State)]
         self._phrases = _phrases(question, words, _MAX_PHRASE_WORDS)
+        self.can_be_offered = bool(self._phrases) and len(words) <= MAX_QUESTION_WORDS
         self._quantities = [
             each
             for each in _phrases(question, words, _MAX_QUANTITY_WORDS)
@@ -134,4 +136,4 @@ def _phrases(text: str, words: Sequence[re.Match[str]], max_words: int) -> list[
         for index, first in enumerate(words)
         for last in words[index : index + max_words]
     )
-    return list(dict.fromkeys(runs))
+    return [each for each in dict.fromkeys(runs) if not _BREAKS_A_GRAMMAR.search(each)]
