@@ -4,22 +4,24 @@ import argparse
 import json
 import random
 import tempfile
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from transformers import BertModel
 
 from training.understanding.dataset import Example, ExampleMaker, routed_examples
 from training.understanding.fitting import LANGUAGES, Labels, Network, calibrate, fit
-from training.understanding.templates import FOLDER, NO_TAG, read_templates
+from training.understanding.templates import FOLDER, NO_TAG, Template, read_templates
 from training.understanding.vocabulary import pruned_tokenizer
 from unicos_assistant.adapters.inference.bert import tagger_graph
 
-_HELD_BACK_SHARE = 0.05
+_HELD_BACK_PERCENT = 3
+_RESUMED_RATE = 0.6
 _ENGLISH_WORDS = 16_000
 _MIN_FILLER_SHARE = 2e-5
 
@@ -29,34 +31,55 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="The folder to write into.")
     parser.add_argument("--base", type=Path, default=Path("models/multilingual"))
     parser.add_argument("--english", type=Path, default=Path("models/english"))
-    parser.add_argument("--draws", type=int, default=50, help="How often each template is drawn.")
-    parser.add_argument("--layers", type=int, default=12, help="How many of the base's to keep.")
+    parser.add_argument("--draws", type=int, default=12, help="How often each template is drawn.")
+    parser.add_argument("--layers", type=int, default=6, help="How many of the base's to keep.")
+    parser.add_argument(
+        "--checkpoint", type=Path, help="Where to keep the weights at full precision."
+    )
+    parser.add_argument("--resume", action="store_true", help="Go on from the checkpoint.")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
 
     torch.manual_seed(arguments.seed)
     templates = list(read_templates(FOLDER / "examples"))
-    random.Random(arguments.seed).shuffle(templates)
-    held_back = round(len(templates) * _HELD_BACK_SHARE)
-    checks = list(ExampleMaker(templates[:held_back], arguments.seed).examples(5))
-    examples = list(ExampleMaker(templates[held_back:], arguments.seed).examples(arguments.draws))
-    examples += list(routed_examples()) * max(arguments.draws // 8, 1)
+    checks = list(ExampleMaker(list(filter(_is_held_back, templates)), arguments.seed).examples(5))
+    taught = [each for each in templates if not _is_held_back(each)]
+    examples = list(ExampleMaker(taught, arguments.seed).examples(arguments.draws))
+    examples += routed_examples(random.Random(arguments.seed))
     labels = Labels(
         sorted({template.section for template in templates}),
         sorted({tag for each in (*examples, *checks) for tag in each.tags if tag is not None}),
     )
 
-    tokenizer, old_ids = pruned_tokenizer(
-        arguments.base / "tokenizer.json",
-        [*(word for each in examples for word in each.words), *common_english(arguments.english)],
-    )
+    words = [
+        *(word for each in examples for word in each.words),
+        *common_english(arguments.english),
+    ]
+    tokenizer, old_ids = pruned_tokenizer(arguments.base / "tokenizer.json", words)
     encoder = BertModel.from_pretrained(
-        arguments.base, add_pooling_layer=False, num_hidden_layers=arguments.layers
+        arguments.base,
+        add_pooling_layer=False,
+        num_hidden_layers=arguments.layers,
+        hidden_dropout_prob=0,
+        attention_probs_dropout_prob=0,
     ).float()
     rows = encoder.embeddings.word_embeddings.weight.detach()[old_ids]
     encoder.embeddings.word_embeddings = torch.nn.Embedding.from_pretrained(rows, freeze=False)
     network = Network(encoder, labels).to("cuda" if torch.cuda.is_available() else "cpu")
-    fit(network, examples, tokenizer, labels, arguments.seed)
+    if arguments.resume:
+        # The embeddings are never trained, and new examples may have changed the vocabulary.
+        weights = load_file(arguments.checkpoint) | {"bert.embeddings.word_embeddings.weight": rows}
+        network.load_state_dict(weights)
+    fit(
+        network,
+        examples,
+        tokenizer,
+        labels,
+        arguments.seed,
+        _RESUMED_RATE if arguments.resume else 1,
+    )
+    if arguments.checkpoint:
+        save_file(network.state_dict(), arguments.checkpoint)
 
     description = {
         **labels._asdict(),
@@ -65,6 +88,14 @@ def main() -> None:
         "fillers": _fillers(examples),
     }
     _write(arguments.output, network, tokenizer, description)
+
+
+def _is_held_back(template: Template) -> bool:
+    """Chooses by content, so that a resumed run holds back the same templates. Rich ones are all taught."""
+    return (
+        template.weight < 1.5
+        and zlib.crc32(repr(template.content).encode()) % 100 < _HELD_BACK_PERCENT
+    )
 
 
 def common_english(folder: Path) -> list[str]:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from training.understanding.hints import plant_word_hints
 from training.understanding.templates import FOLDER, NO_TAG, Expander, Piece, Template
 from unicos_assistant.assistant.understanding.mentions import find_mentions
 from unicos_assistant.assistant.understanding.tokens import Mask, Mention, tokenize
@@ -49,6 +50,8 @@ class Example:
     """None stands for a label that is not known, and from which nothing is learnt."""
 
     words: list[str]
+    hints: list[bool]
+    """Whether each word is marked as one that the plant's descriptions hold."""
     tags: list[str | None]
     intents: list[str]
     """The right intent is one of these. There are none for a sentence of several questions."""
@@ -57,13 +60,14 @@ class Example:
     """Whether each word begins a further question."""
 
 
-def routed_examples() -> Iterator[Example]:
+def routed_examples(generator: random.Random) -> Iterator[Example]:
     with (FOLDER / "routes.tsv").open(encoding="utf-8", newline="") as file:
         for text, route in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             words = [each.encoder_form for each in tokenize(text, find_mentions(text, Names(())))]
             start = False if route == "procedure" else None
             intents = _INTENTS_OF_ROUTE[route].split()
-            yield Example(words, [None] * len(words), intents, None, [start] * len(words))
+            hints = plant_word_hints(words, [NO_TAG] * len(words), generator)
+            yield Example(words, hints, [None] * len(words), intents, None, [start] * len(words))
 
 
 class ExampleMaker:
@@ -72,7 +76,7 @@ class ExampleMaker:
         self._expander = Expander(self._random)
 
     def examples(self, draws: int) -> Iterator[Example]:
-        """Draws each template some times, and a sixth as many sentences of several questions."""
+        """Draws each template some times, and a ninth as many sentences of several questions."""
         for template in self._templates:
             for _ in range(round(draws * template.weight)):
                 yield self._single(template, is_alone=True)
@@ -84,7 +88,7 @@ class ExampleMaker:
             ]
             for language in ("en", "fr")
         }
-        for _ in range(len(self._templates) * draws // 6):
+        for _ in range(len(self._templates) * draws // 9):
             language = self._random.choice(list(joinable))
             count = self._random.choice((2, 2, 2, 3))
             yield self._joined(self._random.sample(joinable[language], count))
@@ -92,22 +96,48 @@ class ExampleMaker:
     def _single(self, template: Template, *, is_alone: bool) -> Example:
         intent, language, content, _ = template
         pieces = list(self._expander.draw(content, language))
-        if is_alone and self._chance(0.1):
-            pieces = [*self._expander.phrase("opening", language), Piece(" "), *pieces]
-        if is_alone and self._chance(0.07):
-            pieces += [Piece(" "), *self._expander.phrase("closing", language)]
+        was_question = pieces[-1].text.rstrip().endswith("?")
         words, tags = _tagged_words(pieces)
         while words[1:] and words[-1] in "?.!":
             del words[-1], tags[-1]
+        if is_alone and intent in ("check", "value") and self._chance(0.2):
+            was_question |= _drop_opening_verb(words, tags)
+        if self._chance(0.15):  # Terse writers leave the articles out.
+            kept = [
+                n for n, word in enumerate(words) if word not in ("the", "le", "la", "l'", "les")
+            ]
+            words, tags = [words[n] for n in kept] or words, [tags[n] for n in kept] or tags
         if is_alone:
-            # A question mark makes a question of "P1 stopped" but does not unmake an order.
-            marks = ("", "", "", ".", "!", "?") if intent == "order" else ("", "", "?", "?", "??")
-            ending = list(self._random.choice(marks))
+            words, tags = self._with_asides(words, tags, template)
+            # Only a question mark tells "P1 off?" from an order.
+            marks = ("", "", ".", "!") if intent == "order" else ("", "", "?", "?", "??")
+            ending = list("?" if was_question and self._chance(0.9) else self._random.choice(marks))
             words, tags = [*words, *ending], [*tags, *[NO_TAG] * len(ending)]
         known_tags: list[str | None] = [
             tag if intent not in TEXT_INTENTS or tag == "earlier" else None for tag in tags
         ]
-        return Example(self._mistyped(words), known_tags, [intent], language, [False] * len(words))
+        hints = plant_word_hints(words, tags, self._random)
+        return Example(
+            self._mistyped(words), hints, known_tags, [intent], language, [False] * len(words)
+        )
+
+    def _with_asides(
+        self, words: list[str], tags: list[str], template: Template
+    ) -> tuple[list[str], list[str]]:
+        """Sometimes adds a polite word or a remark before or after the question."""
+
+        def aside(name: str) -> list[str]:
+            return _tagged_words(list(self._expander.phrase(name, template.language)))[0]
+
+        before = aside("opening") if self._chance(0.07) else []
+        after = aside("closing") if self._chance(0.05) else []
+        if template.section not in _NEVER_JOINED and self._chance(0.13):
+            mark = self._random.choice(([","], [","], ["."], ["-"], []))
+            if self._chance(0.6):
+                before = [*aside("remark"), *mark]
+            else:
+                after = [*mark, *aside("remark")]
+        return [*before, *words, *after], [*[NO_TAG] * len(before), *tags, *[NO_TAG] * len(after)]
 
     def _joined(self, templates: Sequence[Template]) -> Example:
         whole = replace(self._single(templates[0], is_alone=False), intents=[])
@@ -119,6 +149,7 @@ class ExampleMaker:
             whole = replace(
                 whole,
                 words=[*whole.words, *joiner, *part.words],
+                hints=[*whole.hints, *[False] * len(joiner), *part.hints],
                 tags=[*whole.tags, *[NO_TAG] * len(joiner), *part.tags],
                 starts=[*whole.starts, *[False] * len(joiner), True, *part.starts[1:]],
             )
@@ -145,6 +176,21 @@ class ExampleMaker:
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
+
+
+def _drop_opening_verb(words: list[str], tags: list[str]) -> bool:
+    """Turns "is the pump running" into "pump running". Returns whether there was such a verb."""
+    for opening in (
+        ["is", "the"],
+        ["is"],
+        ["est", "-", "ce", "que"],
+        ["what", "is", "the"],
+        ["what'", "s", "the"],
+    ):
+        if words[: len(opening)] == opening and len(words) > len(opening):
+            del words[: len(opening)], tags[: len(opening)]
+            return True
+    return False
 
 
 def _tagged_words(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:

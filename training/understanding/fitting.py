@@ -17,10 +17,10 @@ LANGUAGES = ["en", "fr"]
 _UNLABELLED = -100
 _PAD_ID = 1
 _MAX_TOKENS = 96
-_BATCH_SIZE = 64
-_LEARNING_RATE, _HEAD_LEARNING_RATE = 1.2e-4, 1e-3
+_BATCH_SIZE = 48
+_LEARNING_RATE, _HEAD_LEARNING_RATE = 2.5e-4, 2e-3
 _SMOOTHING = 0.02
-_WORD_DROPOUT = 0.03
+_WORD_DROPOUT = 0.02
 
 
 class Labels(NamedTuple):
@@ -30,6 +30,7 @@ class Labels(NamedTuple):
 
 class Batch(NamedTuple):
     ids: Tensor
+    hints: Tensor
     intents: Tensor
     """For each example, which intents may be right."""
     languages: Tensor
@@ -47,11 +48,10 @@ class Network(nn.Module):
         self.sentence_head = nn.Linear(width, len(labels.intents) + len(LANGUAGES))
         self.word_head = nn.Linear(width, len(labels.tags) + 2)
 
-    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def forward(self, ids: Tensor, hints: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Returns the scores of the intents, languages, tags, and starts of further questions."""
         is_token = ids != _PAD_ID
-        states = self.bert(ids, attention_mask=is_token).last_hidden_state
-        states = functional.dropout(states, 0.1, self.training)
+        states = self.bert(ids, attention_mask=is_token, token_type_ids=hints).last_hidden_state
         mean = (states * is_token[..., None]).sum(1) / is_token.sum(1, keepdim=True)
         sentence, words = self.sentence_head(mean).float(), self.word_head(states).float()
         return sentence[:, :-2], sentence[:, -2:], words[..., :-2], words[..., -2:]
@@ -60,16 +60,17 @@ class Network(nn.Module):
 def batches(examples: Sequence[Example], tokenizer: Tokenizer, labels: Labels) -> Iterator[Batch]:
     """A word's labels go on its first token."""
     tag_numbers = {tag: number for number, tag in enumerate(labels.tags)}
-    for chunk in _of_like_length(examples):
+    for chunk in _of_like_length(examples, tokenizer):
         encodings = tokenizer.encode_batch([each.words for each in chunk], is_pretokenized=True)
         length = min(max(map(len, encodings)), _MAX_TOKENS)
-        ids, tags, starts = (
-            [[filler] * length for _ in chunk] for filler in (_PAD_ID, _UNLABELLED, _UNLABELLED)
+        ids, hints, tags, starts = (
+            [[filler] * length for _ in chunk] for filler in (_PAD_ID, 0, _UNLABELLED, _UNLABELLED)
         )
         for row, (example, encoding) in enumerate(zip(chunk, encodings, strict=True)):
             ids[row][: len(encoding)] = encoding.ids[:length]
             words = encoding.word_ids[:length]
             for place, word in enumerate(words):
+                hints[row][place] = int(word is not None and example.hints[word])
                 if word is not None and word != words[place - 1]:
                     tag, start = example.tags[word], example.starts[word]
                     tags[row][place] = _UNLABELLED if tag is None else tag_numbers[tag]
@@ -78,39 +79,49 @@ def batches(examples: Sequence[Example], tokenizer: Tokenizer, labels: Labels) -
         languages = [
             LANGUAGES.index(each.language) if each.language else _UNLABELLED for each in chunk
         ]
-        yield Batch(*map(torch.tensor, (ids, intents, languages, tags, starts)))
+        yield Batch(*map(torch.tensor, (ids, hints, intents, languages, tags, starts)))
 
 
-def _of_like_length(examples: Sequence[Example]) -> Iterator[list[Example]]:
-    """Sorts each run of a few batches by length, so that little of the work goes into padding."""
-    run = 4 * _BATCH_SIZE
+def _of_like_length(examples: Sequence[Example], tokenizer: Tokenizer) -> Iterator[list[Example]]:
+    """Makes batches of examples of about one length, so that little of the work goes into padding."""
+    run, generator = 8 * _BATCH_SIZE, random.Random(0)
     for first in range(0, len(examples), run):
-        ordered = sorted(examples[first : first + run], key=lambda each: len(each.words))
-        for start in range(0, len(ordered), _BATCH_SIZE):
-            yield ordered[start : start + _BATCH_SIZE]
+        ordered = sorted(
+            examples[first : first + run],
+            key=lambda each: len(tokenizer.encode(each.words, is_pretokenized=True)),
+        )
+        starts = list(range(0, len(ordered), _BATCH_SIZE))
+        generator.shuffle(starts)
+        yield from (ordered[start : start + _BATCH_SIZE] for start in starts)
 
 
 def fit(
-    network: Network, examples: list[Example], tokenizer: Tokenizer, labels: Labels, seed: int
+    network: Network,
+    examples: list[Example],
+    tokenizer: Tokenizer,
+    labels: Labels,
+    seed: int,
+    rate: float,
 ) -> None:
-    """Makes one pass over the examples, each of which is a fresh draw."""
+    """Makes one pass over the examples, each of which is a fresh draw. `rate` scales the learning rates."""
     device = next(network.parameters()).device
     random.Random(seed).shuffle(examples)
-    heads = [*network.sentence_head.parameters(), *network.word_head.parameters()]
     # The embeddings stay as published, so that words with no example stay near those with some.
-    # Only the rows of the two masks, which come last, are new.
-    embeddings = network.bert.embeddings.word_embeddings.weight
-    is_mask = torch.arange(len(embeddings), device=device)[:, None] >= len(embeddings) - 2
-    embeddings.register_hook(lambda gradient: gradient * is_mask)
+    network.bert.embeddings.word_embeddings.requires_grad_(False)
+    hints = network.bert.embeddings.token_type_embeddings.weight
+    new = [*network.sentence_head.parameters(), *network.word_head.parameters(), hints]
+    published = [
+        each for each in network.bert.parameters() if each.requires_grad and each is not hints
+    ]
     optimizer = torch.optim.AdamW(
-        [{"params": network.bert.parameters()}, {"params": heads}], weight_decay=0
+        [{"params": published}, {"params": new}], weight_decay=0, fused=True
     )
     steps = -(-len(examples) // _BATCH_SIZE)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer,
-        [_LEARNING_RATE, _HEAD_LEARNING_RATE],
+        [rate * _LEARNING_RATE, rate * _HEAD_LEARNING_RATE],
         steps,
-        pct_start=0.08,
+        pct_start=0.05,
         anneal_strategy="linear",
         cycle_momentum=False,
     )
@@ -131,7 +142,7 @@ def fit(
 def _loss(network: Network, batch: Batch, tokenizer: Tokenizer) -> Tensor:
     is_hidden = (torch.rand_like(batch.ids, dtype=torch.float) < _WORD_DROPOUT) & (batch.ids > 3)
     ids = batch.ids.masked_fill(is_hidden, tokenizer.token_to_id("<unk>"))
-    intents, languages, tags, starts = network(ids)
+    intents, languages, tags, starts = network(ids, batch.hints)
     shares = intents.log_softmax(-1)
     is_labelled = batch.intents.any(-1)
     allowed = shares.masked_fill(~batch.intents, -1e4).logsumexp(-1)
@@ -154,7 +165,9 @@ def calibrate(
     scores, allowed, are_tags_right = [], [], []
     for batch in batches([each for each in examples if each.intents], tokenizer, labels):
         with torch.no_grad():
-            intents, _, tags, _ = (each.cpu() for each in network(batch.ids.to(device)))
+            intents, _, tags, _ = (
+                each.cpu() for each in network(batch.ids.to(device), batch.hints.to(device))
+            )
         scores.append(intents)
         allowed.append(batch.intents)
         are_tags_right.append(((tags.argmax(-1) == batch.tags) | (batch.tags < 0)).all(-1))

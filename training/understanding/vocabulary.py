@@ -16,7 +16,10 @@ _LAST_LATIN_CHARACTER = "\u017f"
 
 
 def pruned_tokenizer(path: Path, words: Iterable[str]) -> tuple[Tokenizer, list[int]]:
-    """Returns the smaller tokenizer, and for each of its ids the id that the piece had before."""
+    """Returns the smaller tokenizer, and for each of its ids the id that the piece had before.
+
+    The two masks borrow the embeddings of the published mask and of the word "function".
+    """
     full = Tokenizer.from_file(str(path))
     full.no_padding()
     used = {
@@ -40,7 +43,7 @@ def pruned_tokenizer(path: Path, words: Iterable[str]) -> tuple[Tokenizer, list[
     description["padding"] = description["truncation"] = None
     tokenizer = Tokenizer.from_str(json.dumps(description))
     tokenizer.add_special_tokens([str(mask) for mask in Mask])
-    return tokenizer, [*kept, *[full.token_to_id("<mask>")] * len(Mask)]
+    return tokenizer, [*kept, full.token_to_id("<mask>"), full.token_to_id("\u2581function")]
 
 
 def _is_one_character(piece: str) -> bool:

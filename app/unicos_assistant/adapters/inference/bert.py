@@ -18,21 +18,29 @@ _WEIGHT_RANGE = 63
 
 def encoder_graph(folder: Path) -> bytes:
     """Returns an ONNX graph that takes the `ids` of one text's tokens to the mean of their states."""
-    graph, states = _encoder(folder)
-    return graph.finished(graph.add("ReduceMean", states, axes=[1], keepdims=0))
+    graph, states = _encoder(folder, has_hints=False)
+    return graph.finished({graph.add("ReduceMean", states, axes=[1], keepdims=0): [1, "width"]})
 
 
 def tagger_graph(folder: Path) -> bytes:
-    """Builds the graph of an encoder with two heads: one scores the whole text, and one each token."""
-    graph, states = _encoder(folder)
+    """Builds the graph of an encoder with two heads: one scores the whole text, and one each token.
+
+    Beside the `ids` it takes `hints`, which is 0 or 1 for each token.
+    """
+    graph, states = _encoder(folder, has_hints=True)
     mean = graph.add("ReduceMean", states, axes=[1], keepdims=0)
-    return graph.finished(graph.head(mean, "sentence_head"), graph.head(states, "word_head"))
+    return graph.finished(
+        {
+            graph.head(mean, "sentence_head"): [1, "scores"],
+            graph.head(states, "word_head"): [1, "tokens", "tags"],
+        }
+    )
 
 
-def _encoder(folder: Path) -> tuple["_Graph", str]:
+def _encoder(folder: Path, *, has_hints: bool) -> tuple["_Graph", str]:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     graph = _Graph(folder / "model.safetensors", config["layer_norm_eps"])
-    states = graph.embeddings()
+    states = graph.embeddings(has_hints=has_hints)
     for number in range(config["num_hidden_layers"]):
         states = graph.layer(states, f"encoder.layer.{number}", config["num_attention_heads"])
     return graph, states
@@ -41,10 +49,11 @@ def _encoder(folder: Path) -> tuple["_Graph", str]:
 class _Graph:
     def __init__(self, weights: Path, epsilon: float) -> None:
         self._weights, self._epsilon = safe_open(weights, "numpy"), epsilon
+        self._inputs = ["ids"]
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def embeddings(self) -> str:
+    def embeddings(self, *, has_hints: bool) -> str:
         table, scales = _quantised(self._weight("embeddings.word_embeddings"), 127)
         words = self.add(
             "Mul",
@@ -58,6 +67,10 @@ class _Graph:
             np.array([0]),
             self.add("Shape", "ids", start=1),
         )
+        if has_hints:
+            types = self._weight("embeddings.token_type_embeddings")
+            words = self.add("Add", words, self.add("Gather", types - types[0], "hints"))
+            self._inputs.append("hints")
         return self._normalised_sum(words, places, "embeddings")
 
     def layer(self, states: str, name: str, heads: int) -> str:
@@ -87,12 +100,19 @@ class _Graph:
         scores = self.add("MatMul", states, self._weight(name).T)
         return self.add("Add", scores, self._weight(name, "bias"))
 
-    def finished(self, *outputs: str) -> bytes:
+    def finished(self, outputs: dict[str, list[int | str]]) -> bytes:
+        """`outputs` gives the shape of each."""
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
-            [helper.make_tensor_value_info(each, TensorProto.FLOAT, None) for each in outputs],
+            [
+                helper.make_tensor_value_info(each, TensorProto.INT64, [1, "tokens"])
+                for each in self._inputs
+            ],
+            [
+                helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+                for name, shape in outputs.items()
+            ],
             self._constants,
         )
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
