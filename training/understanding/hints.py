@@ -14,8 +14,8 @@ _ALSO_IN_DESCRIPTIONS = frozenset(
     marche consigne temps haut haute bas basse très manque valeur""".split()  # noqa: SIM905
 )
 _NEVER = frozenset(
-    "the of and for les des une sur dans pour vers from de du la le in on at to au".split()
-)  # noqa: SIM905
+    "the of and for les des une sur dans pour vers from de du la le in on at to au".split()  # noqa: SIM905
+)
 
 
 def plant_word_hints(

@@ -111,5 +111,8 @@ def _remember(conversation: Conversation, first: Interpretation, parts: Sequence
         first.intent.route, tuple(devices[:_MAX_IN_FOCUS]), question, query.language
     )
     conversation.query = first.bare_query
+    if first.problem or first.alternatives:
+        # A follow-up must not go on from a query that lacks what was not understood.
+        conversation.query = replace(conversation.query, leftover=(query.text,))
     if not isinstance(answer, Proposed):
         conversation.last = answer

@@ -53,6 +53,10 @@ class Intent:
     subjects: Subjects = Subjects.OPTIONAL
     takes_text: bool = False
     """Whether its input is the text itself, as a search's is. Its query then has no parts but names."""
+    alike: str = ""
+    """Intents that share this word, or a handler, give much the same answer, so doubt between them
+    is harmless.
+    """
     is_typed: bool = True
     """False for an intent that only a button or a command asks, and which the parser need not know."""
     is_unsupported: bool = False

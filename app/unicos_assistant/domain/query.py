@@ -105,6 +105,8 @@ class Noun(StrEnum):
     DEVICE = "device"
     MEASUREMENT = "measurement"
     """Such as "the pressures", which asks for their values."""
+    THING = "thing"
+    """Such as "the tank", which is no device itself and stands for those that mention it."""
     ALARM = "alarm"
     """Plain "alarms" are the active ones, and include the alarm bits of other devices."""
     INTERLOCK = "interlock"
@@ -129,6 +131,8 @@ class Selection:
     aliases: tuple[str, ...]
     is_group: bool = False
     """Whether the phrase means all of them, as "the pumps" does, and not one, as "the pump" does."""
+    is_plural: bool = False
+    """Whether the phrase itself is a plural. A question such as "which" can make a group of a singular."""
     is_area: bool = False
     """Whether they are the members of a subsystem that has no device of its own."""
     owners: tuple[str, ...] = ()

@@ -56,6 +56,20 @@ _TEMPERATURES = {
     "K|kelvin|kelvins": Unit("temperature", 1, -273.15),
     "°F|F|degF|deg F|fahrenheit|degrees F|degrees fahrenheit": Unit("temperature", 5 / 9, -160 / 9),
 }
+_QUANTITY_OF_DIMENSION = {
+    "temperature": "temperature",
+    "pressure": "pressure",
+    "flow": "flow",
+    "mass_flow": "flow",
+    "normal_flow": "flow",
+    "rotation": "speed",
+    "frequency": "frequency",
+    "current": "current",
+    "voltage": "voltage",
+    "power": "power",
+    "conductivity": "conductivity",
+    "mass": "weight",
+}
 _DEGREES = frozenset({"°", "deg", "degs", "degree", "degrees", "degre", "degres"})
 
 
@@ -84,6 +98,14 @@ _UNITS_IN_ANY_CASE = {name.lower(): unit for name, unit in _UNITS.items() if nam
 def unit_named(name: str) -> Unit | None:
     plain = _plain(name)
     return _UNITS.get(plain) or _UNITS_IN_ANY_CASE.get(plain.lower())
+
+
+def quantity_measured_in(name: str) -> str:
+    """Returns the quantity that a unit measures, as the glossary calls it, or nothing if it has several."""
+    if _plain(name).lower() in _DEGREES:
+        return "temperature"
+    unit = unit_named(name)
+    return _QUANTITY_OF_DIMENSION.get(unit.dimension, "") if unit else ""
 
 
 def converted(value: float, source: str, target: str) -> float | None:

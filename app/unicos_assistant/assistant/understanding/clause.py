@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from unicos_assistant.assistant.conversation import Conversation
+from unicos_assistant.assistant.understanding.conditions import ConditionReader
+from unicos_assistant.assistant.understanding.follow_ups import continued
 from unicos_assistant.assistant.understanding.intents import FOLLOW_UP, Choice
 from unicos_assistant.assistant.understanding.interpretation import Interpretation
 from unicos_assistant.assistant.understanding.parser import Parse
+from unicos_assistant.assistant.understanding.phrases import PhraseReader
 from unicos_assistant.assistant.understanding.plant_terms import PlantTerms
-from unicos_assistant.assistant.understanding.query_builder import QueryBuilder
 from unicos_assistant.assistant.understanding.spans import (
     EARLIER,
     accounted_for,
@@ -22,10 +24,10 @@ from unicos_assistant.assistant.understanding.subjects import SubjectFinder
 from unicos_assistant.capabilities.capability import Intent, Subjects
 from unicos_assistant.capabilities.registry import INTENTS
 from unicos_assistant.capabilities.state.descriptions import linked
-from unicos_assistant.domain.errors import AssistantError, UnclearNameError, UnclearQuestionError
+from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.query import Part, Query, Selection, State
-from unicos_assistant.domain.text import Language, msg
+from unicos_assistant.domain.text import Language
 from unicos_assistant.engines.language.mentions import refers_back
 from unicos_assistant.engines.times.calendar import Calendar
 from unicos_assistant.services.assembly import Services
@@ -113,40 +115,27 @@ class ClauseReader:
     def _with_parts(
         self, clause: Clause, found: Interpretation, earlier: Query | None
     ) -> Interpretation:
-        intent, query, words = found.intent, found.query, list(clause.parse.words)
+        intent, words = found.intent, accounted_for(clause.parse.words, self._fillers)
+        spans = list(spans_of(words, clause.text))
+        phrases = PhraseReader(spans, self._finder, intent)
+        query = found.query
         try:
-            words = accounted_for(words, self._fillers, self._finder.is_plant_word)
-            builder = QueryBuilder(list(spans_of(words, clause.text)), self._finder, self._calendar)
-            query = builder.conditions(query)
+            query = ConditionReader(spans, self._calendar).filled(query)
             if earlier:
-                query = self._continued(earlier, query, builder)
+                query = continued(earlier, query, phrases, self._finder)
             else:
-                query = self._with_devices(intent, query, builder)
-                query = self._with_implied_subject(intent, query, clause)
+                query = self._with_implied_subject(intent, phrases.filled(query), clause)
             query = self._normalised(INTENTS[query.intent], query)
         except AssistantError as error:
             found = replace(found, problem=error)
-        return replace(
-            found,
-            intent=INTENTS[query.intent],
-            query=query,
-            certainty=min(found.certainty, tag_certainty(words))
-            if intent.accepts
-            else found.certainty,
-            unknown_words=tuple(unknown_words(words, self._fillers)),
-        )
+        if intent.accepts:
+            certainty = tag_certainty(words, do_states_matter=Part.COMPARISON in intent.accepts)
+            found = replace(found, certainty=min(found.certainty, certainty))
+        unknown = tuple(unknown_words(words, self._fillers))
+        return replace(found, intent=INTENTS[query.intent], query=query, unknown_words=unknown)
 
     def _calendar(self) -> Calendar:
         return site_calendar(self._services.settings, self._services.inventory.now())
-
-    def _with_devices(self, intent: Intent, query: Query, builder: QueryBuilder) -> Query:
-        if intent.implied_noun:
-            # "The set point of the boiler temperature" may be a device of its own.
-            with suppress(UnclearNameError):
-                narrowed = builder.devices(query, is_group=False, noun=intent.implied_noun)
-                if not any(each.is_ambiguous for each in narrowed.subjects):
-                    return narrowed
-        return builder.devices(query, is_group=intent.subjects is Subjects.GROUP)
 
     def _with_implied_subject(self, intent: Intent, query: Query, clause: Clause) -> Query:
         """A question with no subject is about the last answer's devices, or about the whole plant."""
@@ -165,55 +154,6 @@ class ClauseReader:
             return replace(query, subjects=(self._finder.earlier(""),))
         if states & {State.OPEN, State.CLOSED} and (valves := self._finder.valves(query.scope)):
             return replace(query, subjects=(valves,))
-        return query
-
-    def _continued(self, earlier: Query, fragment: Query, builder: QueryBuilder) -> Query:
-        """Returns the last query, with each part that the fragment gives replaced."""
-        intent, finder = INTENTS[earlier.intent], self._finder
-        is_group = intent.subjects is Subjects.GROUP
-        words, changed = builder.subject_words, None
-        if (
-            words
-            and len(earlier.subjects) == 1
-            and not fragment.states
-            and not builder.has_operator
-        ):
-            changed = finder.changed(earlier.subjects[0], words)
-        if changed:
-            fragment = replace(fragment, subjects=(changed,), comparison=None, leftover=())
-        else:
-            fragment = builder.devices(fragment, is_group=is_group)
-        if is_group and len(fragment.subjects) == 1 and finder.is_area(fragment.subjects[0]):
-            fragment = replace(fragment, subjects=(), scope=finder.as_scope(fragment.subjects[0]))
-        if not (fragment.parts or fragment.excluded or fragment.leftover):
-            raise UnclearQuestionError(msg("I do not see what this adds to the last question."))
-        changes = {part.value: getattr(fragment, part) for part in fragment.parts}
-        query = replace(
-            earlier,
-            **changes,
-            any_state=fragment.any_state if fragment.states else earlier.any_state,
-            excluded=fragment.excluded,
-            leftover=fragment.leftover,
-            language=fragment.language,
-            text=fragment.text,
-        )
-        if is_group and query.scope and bool(fragment.scope) != bool(fragment.subjects):
-            # The kind of device and the area come from different questions, and must meet again.
-            subjects = (
-                finder.subject(each.words, (), within=query.scope, is_group=True)
-                if each.is_described
-                else each
-                for each in query.subjects
-            )
-            query = replace(query, subjects=tuple(filter(None, subjects)))
-        elif fragment.scope and not fragment.subjects:
-            query = replace(query, subjects=())
-        elif fragment.subjects and not fragment.scope:
-            query = replace(query, scope=None)
-        if fragment.link and Part.LINK not in intent.accepts and not intent.name.startswith("why"):
-            return replace(query, intent="links", states=(), comparison=None)
-        if (fragment.states or fragment.comparison) and Part.STATES not in intent.accepts:
-            return replace(query, intent="check")
         return query
 
     def _normalised(self, intent: Intent, query: Query) -> Query:
@@ -241,6 +181,16 @@ class ClauseReader:
             and finder.is_area(subjects[0])
         ):
             return replace(query, subjects=(), scope=finder.as_scope(subjects[0]))
+        is_one = len(subjects) == 1 and len(subjects[0].aliases) == 1 and not subjects[0].is_plural
+        if (
+            intent.subjects is Subjects.GROUP
+            and is_one
+            and (query.states or query.comparison)
+            and not query.rank
+        ):
+            return replace(
+                query, intent="check", scope=None
+            )  # "Inlet valve open?" is no list of one.
         if Part.SCOPE in intent.accepts or not (scope := query.scope):
             return query
         if subjects:

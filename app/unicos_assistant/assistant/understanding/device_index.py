@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from unicos_assistant.assistant.understanding.vocabulary import Phrase, Role, Vocabulary
 from unicos_assistant.domain.plant import Device, Family, Snapshot
-from unicos_assistant.domain.units import unit_named
+from unicos_assistant.domain.units import quantity_measured_in
 from unicos_assistant.engines.search.words import unjoined
 
 _MAX_DEPTH = 64
@@ -19,20 +19,6 @@ _KIND_OF_FAMILY = {
     Family.CONTROLLER: "controller",
     Family.PROGRAM: "parameter",
     Family.UNIT: "unit",
-}
-_QUANTITY_OF_DIMENSION = {
-    "temperature": "temperature",
-    "pressure": "pressure",
-    "flow": "flow",
-    "mass_flow": "flow",
-    "normal_flow": "flow",
-    "rotation": "speed",
-    "frequency": "frequency",
-    "current": "current",
-    "voltage": "voltage",
-    "power": "power",
-    "conductivity": "conductivity",
-    "mass": "weight",
 }
 
 
@@ -81,8 +67,9 @@ class DeviceIndex:
 
     @cached_property
     def known_words(self) -> frozenset[str]:
-        """The meanings of every word in the plant's descriptions and subsystems."""
-        return self._described.union(*(area.meanings for area in self.areas))
+        """The meanings of every word in the plant's descriptions, subsystems and front-ends."""
+        front_ends = map(self.name_words, self.snapshot.front_ends)
+        return self._described.union(*(area.meanings for area in self.areas), *front_ends)
 
     @cached_property
     def areas(self) -> list[Area]:
@@ -190,7 +177,7 @@ class DeviceIndex:
         meaning_of = self.vocabulary.meaning_of
         names = [_KIND_OF_FAMILY[family]] if family in _KIND_OF_FAMILY else []
         kinds: set[str] = set()
-        by_unit = None
+        by_unit = ""
         if family is Family.SENSOR and "Digital" in device.type:
             names.append("switch")
         elif family in (Family.SENSOR, None) or (
@@ -198,8 +185,7 @@ class DeviceIndex:
         ):
             names.append("reading")
             kinds |= _measured(description)
-            unit = unit_named(device.unit)
-            by_unit = _QUANTITY_OF_DIMENSION.get(unit.dimension) if unit else None
+            by_unit = quantity_measured_in(device.unit)
         if family in (Family.ACTUATOR, None):
             kinds |= _equipment(description, meaning_of("motor"))
         if device.interlock in ("FS", "TS", "SI"):

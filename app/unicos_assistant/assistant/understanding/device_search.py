@@ -4,7 +4,7 @@ Every word of the phrase must be found in a device's description, or in that of 
 A phrase that fits nothing is never shortened until it fits something.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from unicos_assistant.assistant.understanding.device_index import Area, DeviceIndex
@@ -16,11 +16,7 @@ from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.wording import listed
 
 _MAX_SUGGESTIONS = 5
-_PREFERRED_FAMILIES = (
-    {Family.ACTUATOR, Family.UNIT},
-    {Family.SENSOR, Family.CONTROLLER, None},
-    {Family.PROGRAM, Family.COMMAND, Family.ALARM},
-)
+_REPEATING_FAMILIES = frozenset({Family.COMMAND, Family.ALARM})
 """An alarm or an output usually repeats the description of the device that is meant."""
 
 
@@ -31,6 +27,24 @@ class DeviceSearch:
 
     def phrase(self, words: str) -> Phrase:
         return self._vocabulary.phrase(words, self.index.known_words)
+
+    def plant_words(self, words: Sequence[str]) -> list[bool]:
+        """Tells for each word of a question whether it could be part of a device's description."""
+        known, nouns = self.index.known_words, NOUN_ROLES - {Role.EQUIPMENT}
+
+        def is_known(text: str) -> bool:
+            terms = self.phrase(text).terms
+            widened = self._vocabulary.widened(terms[0]) if len(terms) == 1 else None
+            return widened is not None and bool(widened.meanings & known or widened.roles & nouns)
+
+        flags = [word.isalpha() and len(word) > 1 and is_known(word) for word in words]
+        for length in (2, 3):  # Fixed expressions, such as "perte de charge".
+            for start in range(len(words) - length + 1):
+                run = words[start : start + length]
+                ends = (self._vocabulary.key_of(run[0]), self._vocabulary.key_of(run[-1]))
+                if all(ends) and run[0].isalpha() and run[-1].isalpha() and is_known(" ".join(run)):
+                    flags[start] = flags[start + length - 1] = True
+        return flags
 
     def means_everything(self, words: str) -> bool:
         """Whether the phrase picks nothing out, as "the plant" and "devices" do."""
@@ -49,10 +63,11 @@ class DeviceSearch:
             return None
         is_group = is_group or head.is_plural
         if self._meaning("front-end") in head.meanings:
-            return self._front_ends(words, _without(phrase.terms, head), among, is_group=is_group)
+            found = self._front_ends(words, _without(phrase.terms, head), among, is_group=is_group)
+            return found and replace(found, is_plural=head.is_plural)
         for each in (phrase, self._widened(phrase)):
             if found := self._find(words, each, among, is_group=is_group):
-                return found
+                return replace(found, is_plural=head.is_plural)
         return None
 
     def find_area(self, words: str) -> Selection | None:
@@ -81,10 +96,11 @@ class DeviceSearch:
             for alias, nature in self.index.natures.items()
         }
         most = max(shared.values(), default=0)
-        closest = self._preferred(
-            [alias for alias, count in shared.items() if most and count == most]
-        )
-        closest = closest[:_MAX_SUGGESTIONS]
+        best = (alias for alias, count in shared.items() if most and count == most)
+        natures = self.index.natures
+        closest = sorted(best, key=lambda alias: natures[alias].family in _REPEATING_FAMILIES)[
+            :_MAX_SUGGESTIONS
+        ]
         message = sentences(
             msg("No device is described as “{words}”.", words=words),
             msg("The closest: {names}.", names=listed(closest)) if closest else "",
@@ -96,24 +112,18 @@ class DeviceSearch:
     ) -> Selection | None:
         """Tries the phrase as a kind of device, as a part of the plant, and as any description."""
         aliases = self.index.natures.keys() if among is None else among
-        for head in phrase.by_precedence:
-            # "Temperature pump 1" is a temperature, but "pump temperature" is never a pump.
+        for head in _possible_heads(phrase):
             if found := self._of_kind(
                 head, _without(phrase.terms, head), aliases, is_group=is_group
             ):
                 return Selection(words, tuple(found), is_group, noun=self._noun(head))
-            if Role.QUANTITY in head.roles:
-                break
         areas = [area for area in self._areas(phrase.terms) if among is None or area.name in among]
         if areas:
             return self._area_selection(words, areas, is_group=_has_plural(phrase))
-        found = self._described(phrase, aliases, is_group=is_group)
-        return Selection(words, tuple(found), is_group) if found else None
+        return self._described(words, phrase, aliases, is_group=is_group)
 
     def bare_noun(self, words: str) -> Noun | None:
-        """Tells whether the phrase is just "alarms" or "interlocks", which a plant may have no
-        devices for.
-        """
+        """Tells whether the phrase is just "alarms" or "interlocks", of which there may be no objects."""
         terms = self.phrase(words).terms
         nouns = (Noun.ALARM, Noun.INTERLOCK) if len(terms) == 1 else ()
         return next((each for each in nouns if self._meaning(each) in terms[0].meanings), None)
@@ -130,6 +140,10 @@ class DeviceSearch:
         natures = self.index.natures
         if self._meaning("device") in head.meanings:
             return self._best(others, list(aliases), is_group=is_group)
+        if (
+            Role.QUANTITY in head.roles
+        ):  # "The temperature reading" says no more than "the temperature".
+            others = [each for each in others if self._meaning("reading") not in each.meanings]
         exact, by_unit = [], []
         for alias in aliases:
             if not head.meanings.isdisjoint(natures[alias].kinds):
@@ -142,16 +156,26 @@ class DeviceSearch:
             others, by_unit, is_group=False
         )
 
-    def _described(self, phrase: Phrase, aliases: Iterable[str], *, is_group: bool) -> list[str]:
-        """Finds devices of any kind whose own description holds the phrase's main word."""
-        kind_words = [term for term in phrase.terms if term.roles == {Role.KIND}]
-        head = phrase.head(NOUN_ROLES) or phrase.by_precedence[0]
+    def _described(
+        self, words: str, phrase: Phrase, aliases: Iterable[str], *, is_group: bool
+    ) -> Selection | None:
+        """Finds the devices whose own description holds the phrase's main word.
+
+        "Filter 1" fits all of that filter's valves and sensors, and so none of them in particular.
+        """
+        head = phrase.head(NOUN_ROLES) or next(
+            (each for each in phrase.by_precedence if len(each.text) > 1), None
+        )
+        # "The pumps" are no pump's sensors, though "the motor" may be all that is known of a motor.
+        if head is None or (is_group and not head.roles.isdisjoint({Role.KIND, Role.EQUIPMENT})):
+            return None
         natures = self.index.natures
-        # "The pump" is no pump's sensor, though "the motor" may be all that is known of a motor.
-        if is_group and (kind_words or Role.EQUIPMENT in head.roles):
-            return []
         having = [alias for alias in aliases if head.meanings & natures[alias].meanings]
-        return self._preferred(self._best(_without(phrase.terms, head), having, is_group=is_group))
+        found = self._best(_without(phrase.terms, head), having, is_group=is_group)
+        primary = [
+            alias for alias in found if natures[alias].family not in _REPEATING_FAMILIES
+        ] or found
+        return Selection(words, tuple(primary), is_group, noun=Noun.THING) if primary else None
 
     def _best(self, terms: Sequence[Term], aliases: Sequence[str], *, is_group: bool) -> list[str]:
         """Keeps the devices that account for every term, and of those the most direct fits."""
@@ -194,7 +218,7 @@ class DeviceSearch:
         context = self.index.context(alias)
         rest = [term for term in terms if not _is_in(term, context)]
         if all(Role.PLACE in term.roles for term in rest) and len(rest) < len(terms):
-            return True
+            return True  # "The boiler side" says no more than "the boiler".
         # Reading every name of a large plant is slow, so it is done only where it may help.
         name = alias.casefold()
         return all(term.text in name for term in rest) and _all_in(
@@ -258,13 +282,6 @@ class DeviceSearch:
             found = [name for name in found if name in serving]
         return Selection(words, tuple(found), is_group) if found else None
 
-    def _preferred(self, aliases: Sequence[str]) -> list[str]:
-        tiers = (
-            [alias for alias in aliases if self.index.natures[alias].family in families]
-            for families in _PREFERRED_FAMILIES
-        )
-        return next(filter(None, tiers), [])
-
     def _widened(self, phrase: Phrase) -> Phrase:
         widened = self._vocabulary.widened
         return replace(
@@ -272,6 +289,14 @@ class DeviceSearch:
             terms=tuple(map(widened, phrase.terms)),
             by_precedence=tuple(map(widened, phrase.by_precedence)),
         )
+
+
+def _possible_heads(phrase: Phrase) -> Iterator[Term]:
+    """The phrase "temperature pump 1" may be a temperature, but "pump temperature" is never a pump."""
+    for term in phrase.by_precedence:
+        yield term
+        if Role.QUANTITY in term.roles and Role.EQUIPMENT not in term.roles:
+            return
 
 
 def _is_in(term: Term, meanings: frozenset[str]) -> bool:

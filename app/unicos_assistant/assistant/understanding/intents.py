@@ -30,7 +30,7 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
     weights = dict(probabilities)
     if has_capture:
         weights["decode"] *= _CAPTURE_WEIGHT
-    # Doubt between intents that one handler answers alike, such as "which" and "how many", is no doubt.
+    # Doubt between intents that are answered alike, such as "which" and "how many", is no doubt.
     pooled: dict[object, float] = defaultdict(float)
     for name, weight in weights.items():
         pooled[_pool(name)] += weight
@@ -41,4 +41,4 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
 
 
 def _pool(name: str) -> object:
-    return INTENTS[name].handler if name in INTENTS else name
+    return (INTENTS[name].alike or INTENTS[name].handler) if name in INTENTS else name

@@ -26,6 +26,8 @@ class Word:
     """The probability of each tag that is at all likely."""
     start_probability: float = 0
     """How likely it is that a further question begins here."""
+    is_plant_word: bool = False
+    """Whether it could be part of the description of one of the plant's devices."""
 
     @property
     def tag(self) -> str:
@@ -64,13 +66,18 @@ class Parser:
         self._temperature: float = labels["temperature"]
         self.parse = lru_cache(maxsize=_REMEMBERED_PARSES)(self._parse)
 
-    def _parse(self, tokens: tuple[Token, ...]) -> Parse:
-        """Of a very long text, the words beyond the encoder's reach are tagged `extra`."""
+    def _parse(self, tokens: tuple[Token, ...], hints: tuple[bool, ...]) -> Parse:
+        """`hints` tells which words the plant's descriptions hold.
+
+        Of a very long text, the words beyond the encoder's reach are tagged `extra`.
+        """
         encoding = self._tokenizer.encode(
             [token.encoder_form for token in tokens], is_pretokenized=True
         )
         ids = [*encoding.ids[:-1][: _MAX_PIECES - 1], encoding.ids[-1]]
-        (sentence,), (pieces,) = self._session.run(None, {"ids": np.array([ids])})
+        marked = [int(word is not None and hints[word]) for word in encoding.word_ids[: len(ids)]]
+        inputs = {"ids": np.array([ids]), "hints": np.array([marked])}
+        (sentence,), (pieces,) = self._session.run(None, inputs)
         intents = _softmax(sentence[: len(self.intents)] / self._temperature).tolist()
         languages = _softmax(sentence[len(self.intents) :]).tolist()
         tags, starts = _softmax(pieces[:, :-2]), _softmax(pieces[:, -2:])[:, 1]
@@ -84,7 +91,7 @@ class Parser:
             else:
                 shares = tags[span[0]]
                 likely = {self._tags[n]: float(shares[n]) for n in np.flatnonzero(shares > 0.005)}
-                words.append(Word(token, likely, float(starts[span[0]])))
+                words.append(Word(token, likely, float(starts[span[0]]), hints[place]))
         ranked = sorted(zip(self.intents, intents, strict=True), key=lambda each: -each[1])
         return Parse(dict(ranked), dict(zip(self._languages, languages, strict=True)), tuple(words))
 

@@ -57,6 +57,16 @@ class PlantTerms:
         # The plant also knows its own system's prefix, and whether one of its systems is down.
         return diagnoser.plant.resolve(name, Deadline(diagnoser.timeout))
 
+    def search_if_quick(self) -> DeviceSearch | None:
+        """Returns None if the plant cannot be read, or is a very large live one that has not been."""
+        with suppress(AssistantError):
+            if (
+                not self._services.diagnoser.has_plant
+                or self._services.inventory.is_quick_to_read()
+            ):
+                return self.search()
+        return None
+
     def search(self) -> DeviceSearch:
         """Raises `AssistantError` if the plant cannot be read."""
         services, machine = self._services, self._machine()

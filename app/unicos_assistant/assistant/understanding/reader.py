@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,7 +16,6 @@ from unicos_assistant.assistant.understanding.plant_terms import PlantTerms
 from unicos_assistant.assistant.understanding.tokens import tokenize
 from unicos_assistant.capabilities.registry import INTENTS
 from unicos_assistant.domain.dialogue import Route
-from unicos_assistant.domain.errors import AssistantError
 from unicos_assistant.domain.names import Names
 from unicos_assistant.domain.text import Language
 from unicos_assistant.engines.language.orders import is_dictation, is_plan
@@ -29,7 +27,6 @@ _MIN_START_PROBABILITY = 0.6
 _MIN_LANGUAGE_PROBABILITY = 0.8
 _MAX_GOAL_RIVAL = 0.85
 _TRAILING_JOINER = re.compile(r"(?i)(?:[\s,;.&]|\b(?:and|also|then|plus|et|aussi|puis)\b)+$")
-_NEEDS_NO_NAMES = frozenset({"off_topic", "thanks", "about_assistant"})
 
 
 class QuestionReader:
@@ -46,8 +43,8 @@ class QuestionReader:
     def warm_up(self) -> None:
         """Of a very large live plant, the descriptions are read only once a question needs them."""
         self.parse("ready", self.terms.names())
-        if self._services.diagnoser.has_plant and self._services.inventory.is_quick_to_read():
-            self.terms.search().find("the spare pump of the first line")
+        if search := self.terms.search_if_quick():
+            search.find("the spare pump of the first line")
 
     def danger_probability(self, text: str) -> float:
         """Tells how likely the text is to report danger to people. It does not wait for the plant."""
@@ -55,14 +52,8 @@ class QuestionReader:
 
     def read(self, text: str, conversation: Conversation) -> list[Interpretation]:
         """Returns the questions in the order of their answers: a call for a person comes first."""
-        parse, names = self.parse(text, Names(())), Names(())
-        if (
-            next(iter(parse.intents)) not in _NEEDS_NO_NAMES
-            or any(word.token.mask for word in parse.words)
-            or not text.islower()
-        ):
-            names = self.terms.names()
-            parse = self.parse(text, names)
+        names = self.terms.names()
+        parse = self.parse(text, names)
         language = _language(parse, conversation.focus.language)
         interpretations = []
         # A later question may refer to an earlier one: "is P1 running and what is its mode?".
@@ -77,18 +68,19 @@ class QuestionReader:
         return sorted(interpretations, key=lambda each: each.intent.route is not Route.ESCALATION)
 
     def parse(self, text: str, names: Names) -> Parse:
+        """With no names, the plant is not asked for its descriptions either."""
+        search = self.terms.search_if_quick() if names.aliases else None
+
         def is_ordinary_word(word: str) -> bool:
             """A word such as "PM10" is written like a name, and may be in the plant's descriptions."""
-            with suppress(AssistantError):
-                return (
-                    bool(names.aliases)
-                    and word.isalnum()
-                    and word.lower() in self.terms.search().index.known_words
-                )
-            return False
+            return (
+                search is not None and word.isalnum() and word.lower() in search.index.known_words
+            )
 
+        tokens = tuple(tokenize(text, find_mentions(text, names, is_ordinary_word)))
+        words = ["" if token.mask else token.text for token in tokens]
         return self.parser.parse(
-            tuple(tokenize(text, find_mentions(text, names, is_ordinary_word)))
+            tokens, tuple(search.plant_words(words) if search else [False] * len(tokens))
         )
 
     def _clauses(

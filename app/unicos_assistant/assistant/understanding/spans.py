@@ -1,7 +1,7 @@
 """Groups a parsed question's words into spans, and makes sure that each word is accounted for."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -21,12 +21,13 @@ _INTERCHANGEABLE = (
     frozenset({SUBJECT, SCOPE}),
     frozenset({State.ON, State.OPEN, State.ACTIVE}),
     frozenset({State.OFF, State.CLOSED, State.INACTIVE}),
+    frozenset({State.TRIPPED, State.INTERLOCKED}),
 )
 """Doubt between the tags of one set does not change the answer."""
 _LINKING_WORDS = re.compile(
-    r"the|an?|of|in|on|at|to|for|is|are|than|it|s|be|l[ae']?s?|d[eu']?s?|une?|en|a|aux?|que?'?|est|sur|dans|mode"
+    r"the|an?|of|in|on|at|to|for|is|are|than|it|s|be|l[ae']?s?|d[eu']?s?|une?|en|a|aux?|que?'?|est|sur|dans|mode|cote|its|s[ae]s?|son"
 )
-_NEGATIONS = frozenset({"not", "without", "never", "sans", "jamais", "except", "sauf"})
+_NEGATIONS = frozenset({"without", "never", "sans", "jamais", "except", "sauf"})
 
 
 @dataclass(frozen=True)
@@ -73,24 +74,29 @@ def span_over(tokens: Sequence[Token], tag: str, text: str) -> Span:
     return Span(tag, tuple(tokens), text[tokens[0].start : tokens[-1].end])
 
 
-def tag_certainty(words: Sequence[Word]) -> float:
-    """Returns the probability of the least certain tag, among the words that carry meaning."""
+def tag_certainty(words: Sequence[Word], *, do_states_matter: bool) -> float:
+    """Returns the probability of the least certain tag, leaving out doubts that change nothing."""
     certainties = [1.0]
     for word in words:
-        if not (word.token.is_punctuation or _LINKING_WORDS.fullmatch(folded(word.token.text))):
-            alike = next((each for each in _INTERCHANGEABLE if word.tag in each), {word.tag})
-            certainties.append(sum(word.tags.get(tag, 0) for tag in alike))
+        if word.token.is_punctuation or _is_linking(word):
+            continue
+        alike = set(next((each for each in _INTERCHANGEABLE if word.tag in each), {word.tag}))
+        if word.tag in NOUN_TAGS and word.is_plant_word:
+            alike |= {NO_TAG, EXTRA}  # The phrase must still fit a device.
+        if word.tag == NO_TAG and not word.is_plant_word:
+            alike |= {SUBJECT, SCOPE, EARLIER}
+        if word.tag in (NO_TAG, *STATE_TAGS) and not do_states_matter:
+            alike |= {NO_TAG, *STATE_TAGS}
+        certainties.append(sum(word.tags.get(tag, 0) for tag in alike))
     return min(certainties)
 
 
-def accounted_for(
-    words: Sequence[Word], fillers: Collection[str], is_plant_word: Callable[[str], bool]
-) -> list[Word]:
+def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]:
     """Corrects the parser where it has passed over a word that may matter.
 
     A name always counts as a subject. So does a word of the plant's descriptions that stands beside a
-    subject, whatever it would mean elsewhere. A number, a negation or a word of the plant that has no
-    tag is tagged `extra`, so that the question is declined and not answered without it.
+    subject. A number, a negation or another word of the plant that has no tag is tagged `extra`, so
+    that the question is declined and not answered without it.
     """
     words = [
         _retagged(word, SUBJECT) if word.token.mask and word.tag not in NOUN_TAGS else word
@@ -103,13 +109,41 @@ def accounted_for(
         noun_tag = next((tag for tag in (after, before) if tag in NOUN_TAGS), None)
         is_loose = word.tag == EXTRA or (word.tag == NO_TAG and _form(word) not in fillers)
         is_enclosed = before == after and word.tag in STATE_TAGS
-        is_joining = noun_tag and (is_loose or is_enclosed) and not word.token.is_punctuation
-        if noun_tag and is_joining and is_plant_word(word.token.text):
+        is_label = word.tag == NO_TAG and before in NOUN_TAGS and _form(word)[0].isdigit()
+        if noun_tag and ((word.is_plant_word and (is_loose or is_enclosed)) or is_label):
             words[place] = _retagged(word, noun_tag)
+    parts = (list(group) for _, group in groupby(words, key=lambda word: word.token.text in ",.;"))
+    checked = [word for part in parts for word in _with_overlooked(part, fillers)]
     return [
-        _retagged(word, EXTRA) if _is_overlooked(word, fillers, is_plant_word) else word
-        for word in words
+        word
+        for _, group in groupby(checked, key=lambda word: word.tag)
+        for word in _explained(list(group))
     ]
+
+
+def _with_overlooked(words: Sequence[Word], fillers: Collection[str]) -> Iterator[Word]:
+    """A part of the sentence with no tag at all is a remark, such as "I am off to the pump hall"."""
+    is_remark = all(word.tag == NO_TAG for word in words)
+    for word in words:
+        form = _form(word)
+        is_telling = (
+            form[0].isdigit() or form in _NEGATIONS or (word.is_plant_word and form not in fillers)
+        )
+        yield (
+            _retagged(word, EXTRA) if word.tag == NO_TAG and is_telling and not is_remark else word
+        )
+
+
+def _explained(words: list[Word]) -> list[Word]:
+    """Takes `extra` words that are all the plant's own for a place, and mere links for nothing."""
+    telling = [word for word in words if not (word.token.is_punctuation or _is_linking(word))]
+    if words[0].tag != EXTRA or not all(word.is_plant_word for word in telling):
+        return words
+    return [_retagged(word, SCOPE if telling else NO_TAG) for word in words]
+
+
+def _is_linking(word: Word) -> bool:
+    return bool(_LINKING_WORDS.fullmatch(folded(word.token.text)))
 
 
 def unknown_words(words: Sequence[Word], fillers: Collection[str]) -> list[str]:
@@ -129,17 +163,6 @@ def unknown_words(words: Sequence[Word], fillers: Collection[str]) -> list[str]:
         for word in unknown
         if not process.extractOne(_form(word), fillers, scorer=OSA.distance, score_cutoff=1)
     ]
-
-
-def _is_overlooked(
-    word: Word, fillers: Collection[str], is_plant_word: Callable[[str], bool]
-) -> bool:
-    form = _form(word)
-    if word.tag != NO_TAG or word.token.is_punctuation:
-        return False
-    return form[0].isdigit() or (
-        form not in fillers and (form in _NEGATIONS or is_plant_word(form))
-    )
 
 
 def _form(word: Word) -> str:

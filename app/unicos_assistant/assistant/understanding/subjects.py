@@ -36,9 +36,9 @@ class SubjectFinder:
     def search(self) -> DeviceSearch:
         return self._terms.search()
 
-    def is_plant_word(self, word: str) -> bool:
-        terms = self._vocabulary.phrase(word).terms
-        return any(term.meanings & self.search.index.known_words for term in terms)
+    @property
+    def has_earlier(self) -> bool:
+        return bool(self._earlier)
 
     def named(self, name: str) -> str:
         """Returns the plant's spelling of a name, which may end in one of the device's elements."""
@@ -53,15 +53,26 @@ class SubjectFinder:
             )
         return Selection(", ".join(self._earlier), self._earlier, is_group=True)
 
-    def scope(self, spans: Sequence[Span]) -> Selection | None:
-        """Returns the members of the area or device that the spans name, or None if they name none."""
+    def scope(self, spans: Sequence[Span], *, may_be_device: bool) -> Selection | None:
+        """Returns the members of the area, or if allowed the device, that the spans name, or None
+        if they name none.
+        """
         members: dict[str, None] = {}
         all_owners: list[str] = []
         for span in spans:
             owners: Selection | None
             if span.names:
                 owners = Selection(span.text, tuple(map(self.named, span.names)), is_group=True)
-            elif not (owners := self.search.find_area(span.text) or self.search.find(span.text)):
+            elif not (
+                owners := self.search.find_area(span.text)
+                or (self.search.find(span.text) if may_be_device else None)
+            ):
+                return None
+            if (
+                owners.is_ambiguous
+                and self.search.find_area(span.text) is None
+                and not self.has_noun(span.text)
+            ):
                 return None
             if owners.is_area:
                 members |= dict.fromkeys(owners.aliases)
@@ -74,10 +85,9 @@ class SubjectFinder:
             words, tuple(members), is_group=True, is_area=True, owners=tuple(all_owners)
         )
 
-    def described_area(self, words: str) -> Selection:
-        """Takes a thing that is no unit, such as "the tank", for the devices whose descriptions
-        mention it.
-        """
+    def described_area(self, spans: Sequence[Span]) -> Selection:
+        """Takes a thing that is no unit, such as "the tank", for the devices that mention it."""
+        words = " ".join(each.text for each in spans)
         if not (aliases := self.search.mentioning(words)):
             raise self.search.not_found(words)
         return Selection(words, tuple(aliases), is_group=True, is_area=True)
@@ -130,53 +140,57 @@ class SubjectFinder:
         noun = self.search.bare_noun(description)
         if noun and (is_group or not found or len(found.aliases) > 1 or found.is_group):
             aliases = found.aliases if found else ()
-            return Selection(description, aliases, is_group=True, noun=noun, is_bare_noun=True)
+            return Selection(
+                description, aliases, is_group=True, is_plural=True, noun=noun, is_bare_noun=True
+            )
         if found:
             return self._nearest(found)
         everywhere = self.search.find(description, is_group=is_group) if within else None
         if everywhere and everywhere.is_group:
-            return replace(
-                everywhere, aliases=()
-            )  # The plant has such devices, and this area has none.
+            # The plant has such devices, and this area has none.
+            return replace(everywhere, aliases=())
         raise self.search.not_found(f"{description}, {within.words}" if within else description)
 
     def changed(self, earlier: Selection, words: str) -> Selection | None:
-        """Applies a fragment to the last subject: after "the north fan", "and the south?" is a fan too."""
+        """Applies a fragment to another subject: after "the north fan", "and the south?" is a fan too."""
         if found := self.renumbered(earlier, words):
             return found
-        if self.has_noun(words) or len(earlier.aliases) != 1:
+        device = (
+            self.search.index.snapshot.devices.get(earlier.aliases[0])
+            if len(earlier.aliases) == 1
+            else None
+        )
+        if device is None:
             return None
-        device = self.search.index.snapshot.devices.get(earlier.aliases[0])
-        terms = self.search.phrase(device.description).by_precedence if device else ()
-        # The fragment adds to the description, or takes the place of one of its words, or of all
-        # but the noun.
+        terms = self.search.phrase(device.description).by_precedence
+        noun = self.search.phrase(words).head(NOUN_ROLES)
+        if noun and Role.QUANTITY in noun.roles:
+            # "And the pressure?" keeps the place, and asks for another quantity there.
+            terms = (noun, *(each for each in terms if Role.QUANTITY not in each.roles))
+        elif noun and not self.has_quantity(device.description):
+            return None
+        # The fragment adds to the description, or takes the place of one word, or of all but the noun.
         keepings = [
             terms,
             *((*terms[:n], *terms[n + 1 :]) for n in range(1, len(terms))),
             terms[:1],
         ]
         for kept in filter(None, keepings):
-            found = self.search.find(" of ".join([*(term.text for term in kept), words]))
-            if found and len(self._nearest(found).aliases) == 1:
-                return replace(self._nearest(found), words=words)
+            found = self.search.find(" / ".join([*(term.text for term in kept), words]))
+            nearest = self._nearest(found) if found else None
+            if nearest and len(nearest.aliases) == 1 and nearest.aliases != earlier.aliases:
+                return replace(nearest, words=words)
         return None
 
     def renumbered(self, earlier: Selection, words: str) -> Selection | None:
-        """Reads a bare number as the last name with that number. A description is changed by `changed`."""
-        number = re.fullmatch(r"\D{0,20}?(\d+)\W*", words)
-        name = renumbered(number[1], earlier.aliases[0]) if number and earlier.aliases else None
-        if (
-            name
-            and number
-            and len(number[1]) > 1
-            and (self._names.fitting(name) or not earlier.is_described)
-        ):
-            return Selection.named(self.named(name))
-        return (
-            Selection.named(self.named(name))
-            if name and self._names.fitting(name) and not earlier.is_described
-            else None
+        """Reads a bare number of several digits as the last name with that number."""
+        number = re.fullmatch(
+            r"(?i)(?:(?:and|et|what|about|same|for|pour|now|the|l[ae]|number) )*(\d{2,})\W*", words
         )
+        name = renumbered(number[1], earlier.aliases[0]) if number and earlier.aliases else None
+        if name and (self._names.fitting(name) or not earlier.is_described):
+            return Selection.named(self.named(name))
+        return None
 
     def valves(self, within: Selection | None) -> Selection | None:
         """Returns what "anything" means in "is anything open"."""
@@ -185,14 +199,14 @@ class SubjectFinder:
             for each in _THINGS_THAT_OPEN
         )
         aliases = tuple(dict.fromkeys(alias for each in found if each for alias in each.aliases))
-        return Selection(msg("valves and the like"), aliases, is_group=True) if aliases else None
+        return (
+            Selection(msg("valves and the like"), aliases, is_group=True, is_plural=True)
+            if aliases
+            else None
+        )
 
     def has_noun(self, words: str) -> bool:
         return self._vocabulary.phrase(words).head(NOUN_ROLES) is not None
-
-    def noun_of(self, words: str) -> str:
-        head = self._vocabulary.phrase(words).head(NOUN_ROLES)
-        return head.text if head else ""
 
     def implied_quantity(self, words: str) -> str:
         return self._vocabulary.implied_quantity(words)
@@ -206,7 +220,7 @@ class SubjectFinder:
         named = Selection(", ".join(aliases), aliases, is_group=len(aliases) > 1)
         head = self._vocabulary.phrase(description).head(NOUN_ROLES)
         asks_for_others = head and (head.is_plural or is_group or Role.QUANTITY in head.roles)
-        if not (head and self._names.aliases):
+        if not head:
             return named
         noun = self.search.bare_noun(description)
         if not (asks_for_others or noun or self._are_areas(aliases)):

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
+from functools import cached_property
 
+from unicos_assistant.assistant.understanding.spelling import plant_spelling, stem
 from unicos_assistant.domain.glossary import Glossary
 from unicos_assistant.engines.search.words import folded
 
@@ -20,7 +21,6 @@ _FRENCH_LINKS = frozenset("de du des d' d a au aux en sur dans pour vers avec et
 _LINKS = _ENGLISH_LINKS | _FRENCH_LINKS | {",", ";", ":", "(", "/", " - "}
 _POSITIONS = frozenset({"before", "after", "upstream", "downstream"})
 _MAX_WORDS_IN_TERM = 4
-_MIN_MENDED_LENGTH = 5
 
 
 class Role(Enum):
@@ -67,17 +67,6 @@ class Phrase:
         return next((term for term in self.by_precedence if not term.roles.isdisjoint(roles)), None)
 
 
-@cache
-def stem(word: str) -> str:
-    """Drops the endings of plurals and of French feminines, and nothing that changes the meaning."""
-    if word.isdigit():
-        return word.lstrip("0") or "0"
-    if len(word) > 3:
-        word = re.sub("ies$", "y", word)
-        word = re.sub("(?<!s)s$", "", word)
-    return word.rstrip("e") if len(word) > 4 else word
-
-
 class Vocabulary:
     """The built-in glossary and the site's, ready for look-up."""
 
@@ -94,11 +83,12 @@ class Vocabulary:
             self._add(glossary)
 
     def phrase(self, text: str, known: Collection[str] | None = None) -> Phrase:
-        """Reads a phrase. Given the stems that a plant knows, it also mends typing slips."""
+        """Reads a phrase. Given the stems that a plant knows, it also allows for other spellings."""
         words, first_link, french_links = _content_words(text)
-        stems = [stem(word) for word in words]
         if known is not None:
-            stems = [self._mended(each, known) for each in stems]
+            before = self._respelt(words[:first_link], known)
+            words, first_link = [*before, *self._respelt(words[first_link:], known)], len(before)
+        stems = [stem(word) for word in words]
         terms: list[Term] = []
         before_link, frenchness, place = 0, french_links, 0
         while place < len(words):
@@ -188,24 +178,21 @@ class Vocabulary:
             frozenset().union(*parts) if len(key) > 1 else frozenset(),
         )
 
-    def _mended(self, word: str, known: Collection[str]) -> str:
-        """Returns the one known word that is a single slip away from an unknown one."""
-        is_known = word in known or (word,) in self._meanings
-        if is_known or len(word) < _MIN_MENDED_LENGTH - 1 or not word.isalpha():
-            return word
-        from rapidfuzz.distance import OSA  # noqa: PLC0415 - most questions have no slip
+    def _respelt(self, words: Sequence[str], known: Collection[str]) -> list[str]:
+        """Returns the words as the plant writes them: joined, parted, spelt out or rid of a slip."""
+        respelt: list[str] = []
+        for word in words:
+            if respelt and stem(respelt[-1] + word) in known:
+                respelt[-1] += word
+            elif stem(word) in known or (stem(word),) in self._meanings or not word.isalpha():
+                respelt.append(word)
+            else:
+                respelt += plant_spelling(word, known, self._single_words, self._meanings)
+        return respelt
 
-        candidates = {*known, *(key[0] for key in self._meanings if len(key) == 1)}
-        near = {
-            each
-            for each in candidates
-            if each[0] == word[0]
-            and (max(len(each), len(word)) >= _MIN_MENDED_LENGTH or sorted(each) == sorted(word))
-            and OSA.distance(word, each, score_cutoff=1) <= 1
-        }
-        # Both spellings of one meaning may be near, as "pressure" and "pression" are to "pressur".
-        meanings = {frozenset(self._meanings.get((each,), {each})) for each in near}
-        return min(near) if len(meanings) == 1 else word
+    @cached_property
+    def _single_words(self) -> frozenset[str]:
+        return frozenset(key[0] for key in self._meanings if len(key) == 1)
 
 
 def _content_words(text: str) -> tuple[list[str], int, int]:

@@ -62,7 +62,7 @@ def _with_groups(query: Query) -> Query:
     if query.states == (StateTest(State.OK),):
         subjects = (
             replace(each, is_group=True)
-            if each.noun is Noun.MEASUREMENT and each.is_in_one_area
+            if each.noun in (Noun.MEASUREMENT, Noun.THING) and each.is_in_one_area
             else each
             for each in query.subjects
         )

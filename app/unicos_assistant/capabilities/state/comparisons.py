@@ -15,7 +15,7 @@ from unicos_assistant.capabilities.state.tally import Tally, is_unread, reading_
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.outcome import Result
-from unicos_assistant.domain.query import Noun, Quantity, Query, Rank, State
+from unicos_assistant.domain.query import Comparison, Noun, Operator, Quantity, Query, Rank, State
 from unicos_assistant.domain.query_wording import RANKS, quantity_words
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.units import converted
@@ -30,14 +30,13 @@ if TYPE_CHECKING:
 
 def compare(services: "Services", query: Query) -> Answer:
     """Gives the difference of two readings. Anything else is shown side by side."""
-    if query.comparison:  # "How much higher is A than B" names B as the other side of a comparison.
-        if not query.comparison.reference:
+    comparison = query.comparison
+    if comparison:  # "How much higher is A than B" names B as the other side of a comparison.
+        if not comparison.reference:
             raise UnclearQuestionError(
                 msg("I can give the difference between two devices, not from a number.")
             )
-        query = replace(
-            query, subjects=(*query.subjects, query.comparison.reference), comparison=None
-        )
+        query = replace(query, subjects=(*query.subjects, comparison.reference), comparison=None)
     if query.rank:
         return extreme(services, query)
     if len(query.subjects) == 1 and len(query.subjects[0].aliases) == 2:
@@ -57,6 +56,14 @@ def compare(services: "Services", query: Query) -> Answer:
         )
     if not all(reading_of(judge, each) for each in names):
         return present_state(services, query)
+    lead, result = _difference(judge, names, comparison)
+    return table_answer(services, judge, sentences(lead, states), tables, result)
+
+
+def _difference(
+    judge: Judge, names: Sequence[str], comparison: Comparison | None
+) -> tuple[str, Result]:
+    """Says how far two readings are apart, and whether the comparison that was asked holds."""
     values, unit = _in_one_unit(judge, names)
     higher, lower = sorted(names, key=values.__getitem__, reverse=True)
     difference = Quantity(float(f"{values[higher] - values[lower]:.6g}"), unit)
@@ -68,8 +75,11 @@ def compare(services: "Services", query: Query) -> Answer:
             difference=quantity_words(difference),
             lower=lower,
         )
-    result = Result(value=difference.value, unit=unit or None, devices=(higher, lower))
-    return table_answer(services, judge, sentences(lead, states), tables, result)
+    yes = None
+    if comparison and comparison.operator in (Operator.ABOVE, Operator.BELOW):
+        first = higher if comparison.operator is Operator.ABOVE else lower
+        yes = (bool(difference.value) and names[0] == first) != comparison.is_negated
+    return lead, Result(yes=yes, value=difference.value, unit=unit or None, devices=(higher,))
 
 
 def extreme(services: "Services", query: Query) -> Answer:

@@ -57,9 +57,10 @@ def describe(services: "Services", query: Query) -> Answer:
     return replace(
         report,
         conclusion=sentences(lead, report.conclusion),
-        outcome=Outcome.ANSWERED,
-        could_not_look=False,
-        result=Result(devices=(name,), unit=device.unit or None if device else None),
+        # "What is the tank level" asks for the value, which is then not known.
+        outcome=report.outcome if query.subjects[0].is_described else Outcome.ANSWERED,
+        could_not_look=report.could_not_look and query.subjects[0].is_described,
+        result=replace(report.result, devices=(name,)),
         blocks=(*report.blocks, BulletList(msg("Links"), links)) if links else report.blocks,
     )
 
