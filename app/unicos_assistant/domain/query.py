@@ -173,11 +173,12 @@ class Selection:
 
 @dataclass(frozen=True)
 class Comparison:
-    """A test of a reading against one or two quantities, or against another device's reading."""
+    """A test of a reading against one or two quantities, another reading, or its own set point."""
 
     operator: Operator
     quantities: tuple[Quantity, ...] = ()
     reference: Selection | None = None
+    is_with_set_point: bool = False
     is_negated: bool = False
 
 

@@ -146,6 +146,8 @@ def _comparison_words(comparison: Comparison) -> Message:
     values: list[str] = list(map(quantity_words, comparison.quantities))
     if comparison.reference:
         values = [selection_words(comparison.reference)]
+    elif comparison.is_with_set_point:
+        values = [msg("the set point")]
     value = values[0] if values else "…"
     match comparison.operator:
         case Operator.ABOVE:

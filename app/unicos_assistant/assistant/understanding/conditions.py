@@ -28,6 +28,7 @@ from unicos_assistant.engines.times.calendar import Calendar
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 _TESTS = tags.STATE_TAGS | tags.OPERATOR_TAGS
+_SET_POINT = re.compile(r"set[ -]?points?|sp|targets?|consignes?")
 _TRAILING_NEGATIONS = frozenset({"pas", "plus"})
 
 
@@ -111,6 +112,9 @@ class ConditionReader:
         ]
         if not (operators or typed):
             return None
+        is_negated = any(self._spans[place].tag in tags.OPERATOR_TAGS for place in self._negated)
+        if operators in ([Operator.ABOVE], [Operator.BELOW]) and _name_the_set_point(typed):
+            return Comparison(operators[0], is_with_set_point=True, is_negated=is_negated)
         if len(operators) > 1 and Operator.EQUAL in operators:
             # In "at over 3 bar" the first word compares nothing.
             operators.remove(Operator.EQUAL)
@@ -125,7 +129,6 @@ class ConditionReader:
             return None
         # In "between 2 and 4 bar" both are in bar.
         quantities = [each._replace(unit=each.unit or quantities[-1].unit) for each in quantities]
-        is_negated = any(self._spans[place].tag in tags.OPERATOR_TAGS for place in self._negated)
         return Comparison(operator, tuple(quantities), is_negated=is_negated)
 
     def _period(self) -> Period | None:
@@ -135,3 +138,7 @@ class ConditionReader:
             return self._calendar().period_named(words)
         self._leftover.append(words)
         return None
+
+
+def _name_the_set_point(spans: Sequence[Span]) -> bool:
+    return bool(_SET_POINT.fullmatch(" ".join(folded(each.text) for each in spans)))

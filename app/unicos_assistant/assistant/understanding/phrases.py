@@ -56,7 +56,7 @@ class PhraseReader:
     def filled(self, query: Query) -> Query:
         subjects, scope = self._subjects_and_scope(query)
         comparison = query.comparison
-        if comparison and not comparison.quantities and subjects:
+        if comparison and not (comparison.quantities or comparison.is_with_set_point) and subjects:
             comparison = replace(comparison, reference=subjects.pop())
         excluded = self._selections(self._phrases(tags.EXCEPT), None, query, is_group=True)
         causes = self._selections(self._phrases(tags.CAUSE), None, query, is_group=False)

@@ -11,7 +11,8 @@ from unicos_assistant.capabilities.state.tables import (
     states_in_words,
     table_answer,
 )
-from unicos_assistant.capabilities.state.tally import Tally, is_unread, reading_of, tally
+from unicos_assistant.capabilities.state.tally import Tally, tally
+from unicos_assistant.capabilities.state.values import is_unread, reading_of
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.outcome import Result

@@ -12,7 +12,7 @@ from unicos_assistant.capabilities.state.tables import (
     states_in_words,
     table_answer,
 )
-from unicos_assistant.capabilities.state.tally import is_unread
+from unicos_assistant.capabilities.state.values import is_unread
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.blocks import BulletList
 from unicos_assistant.domain.outcome import Outcome, Result
@@ -58,6 +58,8 @@ def present_state(services: "Services", query: Query) -> Answer:
         and is_unread(judge, names[0])
     ):
         return replace(report, outcome=Outcome.UNKNOWN)
+    if query.intent == "value" and report.result.value is None and not report.could_not_look:
+        return _not_given(report, msg("{name} gives no reading.", name=names[0]))
     if (
         query.intent == "mode"
         and passes(judge, names[0], StateTest(State.AUTO)) is Truth.NOT_REPORTED

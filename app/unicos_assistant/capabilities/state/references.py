@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unicos_assistant.capabilities.state.tally import reading_of
+from unicos_assistant.capabilities.state.values import reading_of
 from unicos_assistant.domain.plant import Family
 from unicos_assistant.domain.query import Quantity
 from unicos_assistant.domain.query_wording import quantity_words

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from unicos_assistant.capabilities.state.references import set_point_of
+from unicos_assistant.capabilities.state.values import is_unread, reading_of
 from unicos_assistant.domain.caveats import Caveats
 from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.plant import RUNNING_FAMILIES, Family
@@ -13,7 +15,6 @@ from unicos_assistant.domain.query import (
     Comparison,
     Noun,
     Operator,
-    Quantity,
     Query,
     State,
     StateTest,
@@ -74,6 +75,9 @@ def tally(services: "Services", query: Query) -> Tally:
     reference = query.comparison and query.comparison.reference
     is_about_all = named is None or any(each.is_bare_noun for each in query.subjects)
     wanted = [*(named or ()), *(reference.checked() if reference else ())]
+    if query.comparison and query.comparison.is_with_set_point:
+        readers = services.inventory.devices().readers
+        wanted += [controller for each in wanted for controller in readers.get(each, ())]
     judge = services.inventory.judge(None if is_about_all else wanted)
     snapshot, excluded = judge.inquiry.snapshot, set(query.excluded)
     candidates = [each for each in _candidates(judge, query) if each not in excluded]
@@ -100,21 +104,6 @@ def tally(services: "Services", query: Query) -> Tally:
         found[Truth.NOT_REPORTED],
         unread,
     )
-
-
-def reading_of(judge: Judge, alias: str) -> Quantity | None:
-    """Returns a device's analog value, if it has one that can be trusted."""
-    device = judge.inquiry.snapshot.devices.get(alias)
-    if device is None or passes(judge, alias, StateTest(State.FRESH)) is not Truth.YES:
-        return None
-    value = judge.health(alias).value
-    return None if value is None or isinstance(value, bool) else Quantity(value, device.unit)
-
-
-def is_unread(judge: Judge, alias: str) -> bool:
-    """Whether a device's value is missing or untrustworthy, as opposed to its having none."""
-    is_fresh = passes(judge, alias, StateTest(State.FRESH)) is Truth.YES
-    return not is_fresh or judge.health(alias).doubtful_value is not None
 
 
 def _with_implied_state(query: Query) -> Query:
@@ -208,7 +197,7 @@ def _truth(judge: Judge, name: str, query: Query, comparison: Comparison | None)
 def _with_reference_read(judge: Judge, comparison: Comparison) -> Comparison:
     """Replaces the other device of a comparison by its reading, or by nothing if that is not known."""
     if comparison.reference is None:
-        if not comparison.quantities:
+        if not (comparison.quantities or comparison.is_with_set_point):
             raise UnclearQuestionError(msg("I do not see what it is to be compared with."))
         return comparison
     if len(comparison.reference.aliases) != 1:
@@ -248,6 +237,12 @@ def _comparable(
 
 
 def _compared(judge: Judge, alias: str, comparison: Comparison) -> Truth:
+    if comparison.is_with_set_point and not is_unread(judge, alias):
+        # A control valve has its controller's set point, but its opening is not what is regulated.
+        found = set_point_of(judge, alias)
+        if not found or _family(judge, alias) is Family.ACTUATOR:
+            return Truth.NOT_REPORTED
+        comparison = replace(comparison, quantities=(found[1],))
     if not comparison.quantities or is_unread(judge, alias):
         return Truth.UNKNOWN
     if comparison.reference and alias in comparison.reference.aliases:
