@@ -18,7 +18,7 @@ from unicos_assistant.services.assembly import demo_services
 from unicos_assistant.simulator.demo import demo_plant
 from unicos_assistant.simulator.faults import Fault
 from unicos_assistant.simulator.server import PlantServer
-from unicos_assistant.views.text import as_text
+from unicos_assistant.views.as_text import as_text
 
 LINES = (ROOT / "tests/cases/operator-questions.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = sorted(map(json.loads, LINES), key=lambda case: case["state"])

@@ -13,7 +13,8 @@ from unicos_assistant.capabilities import dispatch
 from unicos_assistant.capabilities.examples import filled, sample_devices
 from unicos_assistant.capabilities.registry import CAPABILITIES, INTENTS, MODEL_TOOLS
 from unicos_assistant.domain.query import Query, Selection
-from unicos_assistant.domain.text import Message, in_language
+from unicos_assistant.domain.text import Message
+from unicos_assistant.views.language import in_language
 
 
 def test_every_folder_is_registered_once():

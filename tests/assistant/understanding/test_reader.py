@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from training.understanding.templates import FOLDER
 
 from tests.support.assistants import on_demo
 from tests.support.outside import shared_data
+from training.understanding.templates import FOLDER
 from unicos_assistant import api
 from unicos_assistant.assistant.understanding.reader import QuestionReader
 from unicos_assistant.domain.query import Operator, Quantity, State, StateTest
@@ -27,7 +27,7 @@ def reader(assistant):
 
 def query_of(reader, text):
     (found,) = reader.read(text, api.Conversation())
-    assert not (found.problem or found.alternatives or found.query.leftover)
+    assert (found.problem, found.alternatives, found.query.leftover) == (None, (), ())
     return found.query
 
 
@@ -119,7 +119,10 @@ def test_a_state_keeps_its_negation(reader, text, state):
 
 def test_a_quantity_keeps_its_unit(reader):
     comparison = query_of(reader, "is PT_101 under 3500 mbar").comparison
-    assert (comparison.operator, comparison.quantities) == (Operator.BELOW, (Quantity(3500, "mbar"),))
+    assert (comparison.operator, comparison.quantities) == (
+        Operator.BELOW,
+        (Quantity(3500, "mbar"),),
+    )
 
 
 def test_a_sentence_may_hold_several_questions(reader):
@@ -133,8 +136,16 @@ def test_a_sentence_may_hold_several_questions(reader):
 @pytest.mark.parametrize(
     ("before", "text", "route"),
     [
-        ("draft a procedure: start P_102, wait 3 s, stop P_101", "change the wait to 5 seconds", "procedure"),
-        ("draft a procedure: start P_102, then stop P_101", "bypass the interlock instead", "escalation"),
+        (
+            "draft a procedure: start P_102, wait 3 s, stop P_101",
+            "change the wait to 5 seconds",
+            "procedure",
+        ),
+        (
+            "draft a procedure: start P_102, then stop P_101",
+            "bypass the interlock instead",
+            "escalation",
+        ),
         ("stop P_101", "do the same on P_102", "escalation"),
         ("is P_101 running", "and P_102?", "status"),
         ("is P_201 running", "why not?", "root_cause"),
