@@ -1,5 +1,6 @@
 """Reads one question into a query, filling in from the conversation what it leaves unsaid."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -39,6 +40,9 @@ _MIN_TEXT_CERTAINTY = 0.35
 """A search or a draft shows its own input and evidence, so a doubtful one does less harm."""
 _MAX_ELLIPTICAL_WORDS = 4
 _PLANT_WIDE_STATES = frozenset({State.OK, State.FAULTY})
+_TOPIC_OF_A_CALL = re.compile(
+    r"(?i).*\b(?:for|about|regarding|pour|concernant|au sujet d[eu]s?) +([^?.!,;]+)"
+)
 
 
 class Clause(NamedTuple):
@@ -103,6 +107,8 @@ class ClauseReader:
             with suppress(AssistantError):
                 changed = self._finder.renumbered(Selection.named(focus[0]), clause.text)
                 names = list(changed.aliases) if changed else []
+        if not names and query.intent == "call" and (described := self._topic_of_call(clause.text)):
+            return replace(query, subjects=(described,))
         if not names and (earlier or points_back):
             names = list(focus)
         return replace(
@@ -111,6 +117,14 @@ class ClauseReader:
             earlier_text=earlier.earlier_text or earlier.text if earlier else "",
             points_back=points_back,
         )
+
+    def _topic_of_call(self, text: str) -> Selection | None:
+        """Finds the devices in "who do I call for the pump". Other words may name a subsystem."""
+        topic = _TOPIC_OF_A_CALL.match(text)
+        if topic and not refers_back(topic[1]) and self._services.diagnoser.has_plant:
+            with suppress(AssistantError):
+                return self._finder.search.find(topic[1].strip())
+        return None
 
     def _with_parts(
         self, clause: Clause, found: Interpretation, earlier: Query | None
