@@ -171,14 +171,21 @@ class Selection:
         return self.aliases
 
 
+class OwnLevel(StrEnum):
+    """What a reading can be compared with though the question gives no number."""
+
+    SET_POINT = "set_point"
+    LIMITS = "limits"
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """A test of a reading against one or two quantities, another reading, or its own set point."""
+    """A test of a reading against one or two quantities, another reading, or a level of its own."""
 
     operator: Operator
     quantities: tuple[Quantity, ...] = ()
     reference: Selection | None = None
-    is_with_set_point: bool = False
+    own_level: OwnLevel | None = None
     is_negated: bool = False
 
 

@@ -7,6 +7,7 @@ from unicos_assistant.domain.query import (
     Comparison,
     Link,
     Operator,
+    OwnLevel,
     Part,
     Quantity,
     Query,
@@ -143,12 +144,10 @@ def quantity_words(quantity: Quantity) -> str:
 
 
 def _comparison_words(comparison: Comparison) -> Message:
-    values: list[str] = list(map(quantity_words, comparison.quantities))
-    if comparison.reference:
-        values = [selection_words(comparison.reference)]
-    elif comparison.is_with_set_point:
-        values = [msg("the set point")]
-    value = values[0] if values else "…"
+    if comparison.own_level and comparison.operator is Operator.BETWEEN:
+        return msg("within the limits")
+    values = _compared_with(comparison)
+    value = values[0]
     match comparison.operator:
         case Operator.ABOVE:
             return msg("above {value}", value=value)
@@ -162,6 +161,16 @@ def _comparison_words(comparison: Comparison) -> Message:
             return msg("equal to {value}", value=value)
         case Operator.BETWEEN:
             return msg("between {low} and {high}", low=value, high=values[-1])
+
+
+def _compared_with(comparison: Comparison) -> list[str]:
+    if comparison.reference:
+        return [selection_words(comparison.reference)]
+    if comparison.own_level is OwnLevel.SET_POINT:
+        return [msg("the set point")]
+    if comparison.own_level is OwnLevel.LIMITS:
+        return [msg("the limit")]
+    return list(map(quantity_words, comparison.quantities)) or ["…"]
 
 
 def _negated(words: Message, *, is_negated: bool) -> Message:

@@ -11,6 +11,7 @@ from unicos_assistant.assistant.safety.confidence import confidence_in
 from unicos_assistant.assistant.safety.faithfulness import Evidence
 from unicos_assistant.assistant.understanding.interpretation import Interpretation
 from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.blocks import Choices
 from unicos_assistant.domain.dialogue import Confidence, Flag, Focus, Reply, Route, Step, Withheld
 from unicos_assistant.domain.knowledge import Retrieval
 from unicos_assistant.domain.messages import Proposed
@@ -119,7 +120,15 @@ def evidence_of(answer: Answer) -> str:
 
 
 def _facts(answer: Answer) -> str:
-    """A search repeats its query and a draft its request, which would make any words evidence."""
+    """A search repeats its query and a draft its request, which would make any words evidence.
+
+    So would a refusal that quotes the question, and the questions that an answer offers.
+    """
+    is_declined = answer.outcome in (Outcome.UNCLEAR, Outcome.UNSUPPORTED)
+    if is_declined and not isinstance(answer, Proposed):
+        return ""
+    blocks = tuple(each for each in answer.blocks if not isinstance(each, Choices))
+    answer = replace(answer, blocks=blocks)
     if isinstance(answer, Retrieval):
         answer = replace(answer, conclusion="" if answer.hits else "Nothing was found.", advice="")
     if isinstance(answer, Proposed):
@@ -136,14 +145,7 @@ def with_sentence(reply: Reply, sentence: str) -> Reply:
         " ".join(words(sentence)) in " ".join(words(each)) for each in said
     ):
         return reply
-    evidence = Evidence(map(evidence_of, (*reply.parts, *reply.looked_up)))
-    reason = (
-        guardrails.objection(sentence)
-        or "it is unfinished" * (sentence[-1] not in '.!"”»)')
-        or "it is in the wrong language"
-        * (language_of(sentence, reply.focus.language) != reply.focus.language)
-        or evidence.objection(sentence)
-    )
+    reason = _objection(reply, sentence)
     steps = (*reply.steps, Step("gate", sentence, f"withheld: {reason}" if reason else "supported"))
     if not reason:
         return replace(
@@ -156,3 +158,14 @@ def with_sentence(reply: Reply, sentence: str) -> Reply:
     return replace(
         reply, steps=steps, flags=flags, commentary=replace(commentary, withheld=withheld)
     )
+
+
+def _objection(reply: Reply, sentence: str) -> str:
+    """Returns the reason to withhold a sentence of the model's, or nothing."""
+    if forbidden := guardrails.objection(sentence):
+        return forbidden
+    if sentence[-1] not in '.!"”»)':
+        return msg("it is unfinished")
+    if language_of(sentence, reply.focus.language) != reply.focus.language:
+        return msg("it is in the wrong language")
+    return Evidence(map(evidence_of, (*reply.parts, *reply.looked_up))).objection(sentence)

@@ -16,6 +16,7 @@ from unicos_assistant.domain.query import (
     Comparison,
     Link,
     Operator,
+    OwnLevel,
     Query,
     Rank,
     State,
@@ -28,7 +29,11 @@ from unicos_assistant.engines.times.calendar import Calendar
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 _TESTS = tags.STATE_TAGS | tags.OPERATOR_TAGS
-_SET_POINT = re.compile(r"set[ -]?points?|sp|targets?|consignes?")
+_OWN_LEVELS = {
+    OwnLevel.SET_POINT: re.compile(r"set[ -]?points?|sp|targets?|consignes?"),
+    OwnLevel.LIMITS: re.compile(r"limite?s?|range|plage"),
+}
+_OUTSIDE = re.compile(r"out|beyond|hors")
 _TRAILING_NEGATIONS = frozenset({"pas", "plus"})
 
 
@@ -113,8 +118,8 @@ class ConditionReader:
         if not (operators or typed):
             return None
         is_negated = any(self._spans[place].tag in tags.OPERATOR_TAGS for place in self._negated)
-        if operators in ([Operator.ABOVE], [Operator.BELOW]) and _name_the_set_point(typed):
-            return Comparison(operators[0], is_with_set_point=True, is_negated=is_negated)
+        if own := _with_own_level(operators, typed):
+            return replace(own, is_negated=is_negated != self._says_outside())
         if len(operators) > 1 and Operator.EQUAL in operators:
             # In "at over 3 bar" the first word compares nothing.
             operators.remove(Operator.EQUAL)
@@ -129,7 +134,13 @@ class ConditionReader:
             return None
         # In "between 2 and 4 bar" both are in bar.
         quantities = [each._replace(unit=each.unit or quantities[-1].unit) for each in quantities]
-        return Comparison(operator, tuple(quantities), is_negated=is_negated)
+        return Comparison(
+            operator, tuple(quantities), is_negated=is_negated != self._says_outside()
+        )
+
+    def _says_outside(self) -> bool:
+        """Whether the word that is tagged `between` is its opposite, as in "out of range"."""
+        return any(_OUTSIDE.search(folded(each.text)) for each in self._tagged(Operator.BETWEEN))
 
     def _period(self) -> Period | None:
         if not (words := " ".join(span.text for span in self._tagged(tags.TIME))):
@@ -140,5 +151,12 @@ class ConditionReader:
         return None
 
 
-def _name_the_set_point(spans: Sequence[Span]) -> bool:
-    return bool(_SET_POINT.fullmatch(" ".join(folded(each.text) for each in spans)))
+def _with_own_level(operators: Sequence[Operator], typed: Sequence[Span]) -> Comparison | None:
+    """Reads "above its set point" and "within its limits"."""
+    words = " ".join(folded(each.text) for each in typed)
+    level = next((each for each, named in _OWN_LEVELS.items() if named.fullmatch(words)), None)
+    if level and list(operators) in ([Operator.ABOVE], [Operator.BELOW]):
+        return Comparison(operators[0], own_level=level)
+    if level is OwnLevel.LIMITS and list(operators) == [Operator.BETWEEN]:
+        return Comparison(Operator.BETWEEN, own_level=level)
+    return None

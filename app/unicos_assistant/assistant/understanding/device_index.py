@@ -56,7 +56,7 @@ class DeviceIndex:
         vocabulary: Vocabulary,
     ) -> None:
         self.snapshot, self.vocabulary, self._family_of = snapshot, vocabulary, family_of
-        self._phrase = cache(vocabulary.phrase)
+        self._phrase = cache(vocabulary.description)
         self._ancestors: dict[str, frozenset[str]] = {}
         shared: dict[tuple[object, ...], Nature] = {}
         self.natures: dict[str, Nature] = {}
@@ -70,6 +70,12 @@ class DeviceIndex:
         """The meanings of every word in the plant's descriptions, subsystems and front-ends."""
         front_ends = map(self.name_words, self.snapshot.front_ends)
         return self._described.union(*(area.meanings for area in self.areas), *front_ends)
+
+    @cached_property
+    def numbered_words(self) -> frozenset[str]:
+        """The words of the descriptions that are written like names, such as "AHU1" and "PM10"."""
+        descriptions = {each.description.casefold() for each in self.snapshot.devices.values()}
+        return frozenset(re.findall(r"\b[^\W\d_]+\d[^\W_]*", " ".join(descriptions)))
 
     @cached_property
     def areas(self) -> list[Area]:
@@ -192,10 +198,12 @@ class DeviceIndex:
             names.append("interlock")
         if family is Family.PROGRAM and meaning_of("set point") in description.meanings:
             names.append("set point")
+        # An analog valve is a control valve, whether or not its description says so.
+        regulates = family is Family.ACTUATOR and "Analog" in device.type
         return Nature(
             family,
             description,
-            description.meanings,
+            description.meanings.union([meaning_of("control")] if regulates else []),
             frozenset(kinds.union(map(meaning_of, names))),
             frozenset({meaning_of(by_unit)} if by_unit else ()),
         )

@@ -37,7 +37,11 @@ class DeviceSearch:
             widened = self._vocabulary.widened(terms[0]) if len(terms) == 1 else None
             return widened is not None and bool(widened.meanings & known or widened.roles & nouns)
 
-        flags = [word.isalpha() and len(word) > 1 and is_known(word) for word in words]
+        flags = [
+            word.casefold() in self.index.numbered_words
+            or (word.isalpha() and len(word) > 1 and is_known(word))
+            for word in words
+        ]
         for length in (2, 3):  # Fixed expressions, such as "perte de charge".
             for start in range(len(words) - length + 1):
                 run = words[start : start + length]
@@ -192,8 +196,10 @@ class DeviceSearch:
             if not rest or self._explains(alias, rest):
                 indirect[alias] = rest
         fewest = min(map(len, indirect.values()), default=0)
-        if is_group and self._areas(terms, is_exact=True):
-            return list(indirect)  # "The boiler valves" are all those of the boiler.
+        if is_group and (areas := self._areas(terms, is_exact=True)):
+            # "The boiler valves" are all those of the boiler.
+            members = {alias for area in areas for alias in index.members(area.name)}
+            return [alias for alias, rest in indirect.items() if alias in members or not rest]
         best = [alias for alias, rest in indirect.items() if len(rest) == fewest]
         if is_group or not terms:
             return best
@@ -300,7 +306,14 @@ def _possible_heads(phrase: Phrase) -> Iterator[Term]:
 
 
 def _is_in(term: Term, meanings: frozenset[str]) -> bool:
-    return not term.meanings.isdisjoint(meanings)
+    """A noun such as "heat pump" must be there whole, but "chilled water" may be there word by word."""
+    if not term.meanings.isdisjoint(meanings):
+        return True
+    return (
+        bool(term.words)
+        and term.roles == {Role.WORD}
+        and all(each & meanings for each in term.words)
+    )
 
 
 def _all_in(terms: Iterable[Term], meanings: frozenset[str]) -> bool:

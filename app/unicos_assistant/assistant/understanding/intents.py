@@ -5,12 +5,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from unicos_assistant.capabilities.registry import INTENTS
-from unicos_assistant.engines.language.orders import defeats_a_protection, drafting_intent, is_order
+from unicos_assistant.engines.language.orders import (
+    defeats_a_protection,
+    drafting_intent,
+    is_dictation,
+    is_order,
+)
 
 FOLLOW_UP = "follow_up"
 """The parser's label for a fragment that goes on with the last question. No capability has it."""
 
 _SURELY = 0.9
+_LIKELY = 0.5
 _POSSIBLY = 0.02
 _CAPTURE_WEIGHT = 4
 
@@ -25,6 +31,8 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
     if probabilities["off_topic"] < _SURELY:
         if defeats_a_protection(text) and probabilities["log_entry"] < _SURELY:
             return Choice("defeat", 1)
+        if is_dictation(text) and probabilities["log_entry"] + probabilities["logbook"] > _LIKELY:
+            return Choice("log_entry", 1)
         if drafting := drafting_intent(text):
             return Choice(drafting, 1)
         if is_order(text) and probabilities["order"] + probabilities["defeat"] > _POSSIBLY:

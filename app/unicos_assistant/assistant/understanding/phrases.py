@@ -20,6 +20,7 @@ _CONJUNCTION = re.compile(
 )
 _WEAK_CONJUNCTION = re.compile(r"[,/]|\b(?:from|to|a)\b")
 """These part two subjects only if the first is complete, and may else be inside one."""
+_STATES_OF_EQUIPMENT = frozenset({State.ON, State.OFF})
 _LIST_SEPARATOR = re.compile(r"[,&+]|and|or|vs|versus|et|ou")
 
 
@@ -56,7 +57,7 @@ class PhraseReader:
     def filled(self, query: Query) -> Query:
         subjects, scope = self._subjects_and_scope(query)
         comparison = query.comparison
-        if comparison and not (comparison.quantities or comparison.is_with_set_point) and subjects:
+        if comparison and not (comparison.quantities or comparison.own_level) and subjects:
             comparison = replace(comparison, reference=subjects.pop())
         excluded = self._selections(self._phrases(tags.EXCEPT), None, query, is_group=True)
         causes = self._selections(self._phrases(tags.CAUSE), None, query, is_group=False)
@@ -263,6 +264,10 @@ class PhraseReader:
             )
         if asks_for_reading and not (has_names or finder.has_noun(words)):
             yield "reading"
+        elif not (has_names or finder.has_noun(words)) and any(
+            each.state in _STATES_OF_EQUIPMENT for each in query.states
+        ):
+            yield "actuator"  # In "is high lift B running", it is no sensor of that name.
 
     def _stated_quantity(self) -> str:
         """Returns what a comparison speaks of if its words tell, as "hotter than" and "the fullest" do."""

@@ -22,11 +22,14 @@ _QUANTITY = re.compile(
     r" ?(?P<unit>.*)",
     re.IGNORECASE,
 )
+_HALF = re.compile(r"half(?: ?way)?(?:[ -](?:full|open))?|(?:la )?moitie")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def read_quantity(words: str, *, is_french: bool) -> Quantity | None:
     """Returns None if the words do not begin with a number. In English, 1,500 is fifteen hundred."""
+    if _HALF.fullmatch(folded(words).strip()):
+        return Quantity(50, "%")
     match = _QUANTITY.fullmatch(words.strip())
     if not match:
         return None

@@ -73,9 +73,7 @@ class QuestionReader:
 
         def is_ordinary_word(word: str) -> bool:
             """A word such as "PM10" is written like a name, and may be in the plant's descriptions."""
-            return (
-                search is not None and word.isalnum() and word.lower() in search.index.known_words
-            )
+            return search is not None and word.casefold() in search.index.numbered_words
 
         tokens = tuple(tokenize(text, find_mentions(text, names, is_ordinary_word)))
         words = ["" if token.mask else token.text for token in tokens]

@@ -27,6 +27,7 @@ _INTERCHANGEABLE = (
 _LINKING_WORDS = re.compile(
     r"the|an?|of|in|on|at|to|for|is|are|than|it|s|be|l[ae']?s?|d[eu']?s?|une?|en|a|aux?|que?'?|est|sur|dans|mode|cote|its|s[ae]s?|son"
 )
+_PREPOSITIONS = re.compile(r"in|on|at|of|for|to|from|dans|sur|d[eu']s?|aux?|vers|c[oô]t[eé]")
 _NEGATIONS = frozenset({"without", "never", "sans", "jamais", "except", "sauf"})
 
 
@@ -94,9 +95,10 @@ def tag_certainty(words: Sequence[Word], *, do_states_matter: bool) -> float:
 def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]:
     """Corrects the parser where it has passed over a word that may matter.
 
-    A name always counts as a subject. So does a word of the plant's descriptions that stands beside a
-    subject. A number, a negation or another word of the plant that has no tag is tagged `extra`, so
-    that the question is declined and not answered without it.
+    A name always counts as a subject. So does a word beside a subject that is the plant's or is
+    unfamiliar, as in "brewhouse pumps". An unfamiliar word after a state ("running noisily") is tagged
+    `extra`, and so is a number, a negation or another word of the plant that has no tag. The question
+    is then declined, and not answered without it.
     """
     words = [
         _retagged(word, SUBJECT) if word.token.mask and word.tag not in NOUN_TAGS else word
@@ -107,18 +109,20 @@ def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]
         word = words[place]
         before, after = words[max(place - 1, 0)].tag, words[min(place + 1, places[-1])].tag
         noun_tag = next((tag for tag in (after, before) if tag in NOUN_TAGS), None)
+        is_new = word.tag == NO_TAG and _is_unknown(word, fillers)
         is_loose = word.tag == EXTRA or (word.tag == NO_TAG and _form(word) not in fillers)
         is_enclosed = before == after and word.tag in STATE_TAGS
         is_label = word.tag == NO_TAG and before in NOUN_TAGS and _form(word)[0].isdigit()
-        if noun_tag and ((word.is_plant_word and (is_loose or is_enclosed)) or is_label):
+        if noun_tag and ((word.is_plant_word and (is_loose or is_enclosed)) or is_label or is_new):
             words[place] = _retagged(word, noun_tag)
+        elif is_new and before in STATE_TAGS:
+            words[place] = _retagged(word, EXTRA)
     parts = (list(group) for _, group in groupby(words, key=lambda word: word.token.text in ",.;"))
     checked = [word for part in parts for word in _with_overlooked(part, fillers)]
-    return [
-        word
-        for _, group in groupby(checked, key=lambda word: word.tag)
-        for word in _explained(list(group))
-    ]
+    explained: list[Word] = []
+    for _, group in groupby(checked, key=lambda word: word.tag):
+        explained += _explained(list(group), explained[-2:])
+    return explained
 
 
 def _with_overlooked(words: Sequence[Word], fillers: Collection[str]) -> Iterator[Word]:
@@ -134,10 +138,15 @@ def _with_overlooked(words: Sequence[Word], fillers: Collection[str]) -> Iterato
         )
 
 
-def _explained(words: list[Word]) -> list[Word]:
-    """Takes `extra` words that are all the plant's own for a place, and mere links for nothing."""
+def _explained(words: list[Word], before: Sequence[Word]) -> list[Word]:
+    """Takes `extra` words for a place if they are the plant's own and follow a preposition.
+
+    Mere links are taken for nothing.
+    """
     telling = [word for word in words if not (word.token.is_punctuation or _is_linking(word))]
     if words[0].tag != EXTRA or not all(word.is_plant_word for word in telling):
+        return words
+    if telling and not any(_PREPOSITIONS.fullmatch(_form(each)) for each in (*before, words[0])):
         return words
     return [_retagged(word, SCOPE if telling else NO_TAG) for word in words]
 
@@ -148,21 +157,16 @@ def _is_linking(word: Word) -> bool:
 
 def unknown_words(words: Sequence[Word], fillers: Collection[str]) -> list[str]:
     """Returns the untagged words that no training example had, even allowing for a typing slip."""
-    unknown = [
-        word
-        for word in words
-        if word.tag == NO_TAG and word.token.text.isalpha() and _form(word) not in fillers
-    ]
-    if not unknown:
-        return []
+    return [word.token.text for word in words if word.tag == NO_TAG and _is_unknown(word, fillers)]
+
+
+def _is_unknown(word: Word, fillers: Collection[str]) -> bool:
+    if not word.token.text.isalpha() or _form(word) in fillers:
+        return False
     from rapidfuzz import process  # noqa: PLC0415 - most questions have no such word
     from rapidfuzz.distance import OSA  # noqa: PLC0415
 
-    return [
-        word.token.text
-        for word in unknown
-        if not process.extractOne(_form(word), fillers, scorer=OSA.distance, score_cutoff=1)
-    ]
+    return not process.extractOne(_form(word), fillers, scorer=OSA.distance, score_cutoff=1)
 
 
 def _form(word: Word) -> str:

@@ -82,5 +82,18 @@ def plant_spelling(
     return [word]
 
 
+def full_forms(word: str, glossary: Collection[str], *, has_full_stop: bool) -> list[str]:
+    """Returns the glossary's words that a description's word may be short for.
+
+    It is cut short with a full stop, as "Col." is, or it has lost its vowels, as "CMPR" has.
+    """
+    if has_full_stop:
+        return [each for each in glossary if each.startswith(word) and len(each) > len(word) + 1]
+    if len(word) < _MIN_PART or re.search("[aeiou]", word[1:]):
+        return []
+    pattern = re.compile("[aeiouy]*".join(word))
+    return [each for each in glossary if pattern.match(each)]
+
+
 def _without_french_ending(word: str) -> str:
     return re.sub("eur$", "or", re.sub("iqu$", "ic", word))

@@ -42,6 +42,8 @@ class SubjectFinder:
 
     def named(self, name: str) -> str:
         """Returns the plant's spelling of a name, which may end in one of the device's elements."""
+        if not self._names.fitting(name) and (whole := self._ending_in(name)):
+            return whole
         device = name.partition(".")[0]
         is_element = not self._names.fitting(name) and self._names.fitting(device)
         return self._terms.resolve(device if is_element else name, self._names)
@@ -213,6 +215,12 @@ class SubjectFinder:
 
     def has_quantity(self, words: str) -> bool:
         return self._vocabulary.phrase(words).head({Role.QUANTITY}) is not None
+
+    def _ending_in(self, name: str) -> str | None:
+        """Returns the only name that is this one with a prefix, as UAV1_TT002 is for TT002."""
+        endings = tuple(separator + name.casefold() for separator in "_-")
+        fitting = [each for each in self._names.aliases if each.casefold().endswith(endings)]
+        return fitting[0] if len(fitting) == 1 and name[0].isalpha() else None
 
     def _of_named(self, description: str, aliases: tuple[str, ...], *, is_group: bool) -> Selection:
         """Reads "pump P1" and "the pressure PT1" as the device, and "the speed of P1" as its sensor."""

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from unicos_assistant.assistant.understanding.spelling import plant_spelling, stem
+from unicos_assistant.assistant.understanding.spelling import full_forms, plant_spelling, stem
 from unicos_assistant.domain.glossary import Glossary
 from unicos_assistant.engines.search.words import folded
 
@@ -20,6 +20,8 @@ _ENGLISH_LINKS = frozenset("of for on in at to from across into inside with and"
 _FRENCH_LINKS = frozenset("de du des d' d a au aux en sur dans pour vers avec et".split())  # noqa: SIM905
 _LINKS = _ENGLISH_LINKS | _FRENCH_LINKS | {",", ";", ":", "(", "/", " - "}
 _POSITIONS = frozenset({"before", "after", "upstream", "downstream"})
+_NUMBERED = re.compile(r"\b([^\W\d_]{2,})(\d+)\b")
+_CUT_SHORT = re.compile(r"([^\W\d_]{3,})\.")
 _MAX_WORDS_IN_TERM = 4
 
 
@@ -45,8 +47,12 @@ class Term:
     """Its own stem, and the first spelling of each glossary row that has it."""
     roles: frozenset[Role] = frozenset()
     is_plural: bool = False
-    parts: frozenset[str] = frozenset()
-    """The meanings of the single words of an expression."""
+    words: tuple[frozenset[str], ...] = ()
+    """The meanings of each single word of an expression."""
+
+    @property
+    def parts(self) -> frozenset[str]:
+        return frozenset().union(*self.words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,13 +84,14 @@ class Vocabulary:
         self._singulars: set[str] = set()
         self._similar: dict[str, set[str]] = defaultdict(set)
         self._implied: dict[str, str] = {}
+        self._full_forms: dict[tuple[str, bool], list[str]] = {}
         self.nicknames: dict[tuple[str, ...], tuple[str, ...]] = {}
         for glossary in glossaries:
             self._add(glossary)
 
     def phrase(self, text: str, known: Collection[str] | None = None) -> Phrase:
         """Reads a phrase. Given the stems that a plant knows, it also allows for other spellings."""
-        words, first_link, french_links = _content_words(text)
+        words, first_link, french_links = _content_words(_NUMBERED.sub(self._parted, text))
         if known is not None:
             before = self._respelt(words[:first_link], known)
             words, first_link = [*before, *self._respelt(words[first_link:], known)], len(before)
@@ -105,12 +112,20 @@ class Vocabulary:
             tuple(terms), (*reversed(terms[:before_link]), *reversed(terms[before_link:]))
         )
 
+    def description(self, text: str) -> Phrase:
+        """Reads a device's description, in which an abbreviation has every meaning that it may stand for."""
+        phrase = self.phrase(text)
+        cut_short = set(_CUT_SHORT.findall(folded(text)))
+        terms = {term: self._spelt_out(term, term.text in cut_short) for term in phrase.terms}
+        return Phrase(
+            tuple(terms[each] for each in phrase.terms),
+            tuple(terms[each] for each in phrase.by_precedence),
+        )
+
     def widened(self, term: Term) -> Term:
         """Returns the term with the meanings that may stand in for its own."""
         similar = (self._similar.get(meaning, ()) for meaning in term.meanings)
-        return Term(
-            term.text, term.meanings.union(*similar), term.roles, term.is_plural, term.parts
-        )
+        return replace(term, meanings=term.meanings.union(*similar))
 
     def implied_quantity(self, text: str) -> str:
         """Returns the quantity that an adjective such as "hottest" speaks of, or nothing."""
@@ -156,6 +171,21 @@ class Vocabulary:
                 self._singulars.update(_content_words(spelling)[0])
                 language.add(key)
 
+    def _parted(self, word: re.Match[str]) -> str:
+        """Parts "AHU1" into a word and its number, but not "CO2"."""
+        return word[0] if (stem(folded(word[0])),) in self._meanings else f"{word[1]} {word[2]}"
+
+    def _spelt_out(self, term: Term, has_full_stop: bool) -> Term:
+        if term.roles or not term.text.isalpha():
+            return term
+        key = (term.text, has_full_stop)
+        if key not in self._full_forms:
+            self._full_forms[key] = full_forms(
+                term.text, self._single_words, has_full_stop=has_full_stop
+            )
+        meanings = (self._meanings[each,] for each in self._full_forms[key])
+        return replace(term, meanings=term.meanings.union(*meanings))
+
     def _frenchness(self, key: tuple[str, ...]) -> int:
         return int(key in self._french) - int(key in self._english)
 
@@ -169,13 +199,13 @@ class Vocabulary:
             or word.endswith(("aux", "eux"))
             for word in words
         )
-        parts: Iterable[set[str]] = ({each, *self._meanings.get((each,), ())} for each in key)
+        parts = tuple(frozenset({each, *self._meanings.get((each,), ())}) for each in key)
         return Term(
             " ".join(words),
             frozenset({" ".join(key), *self._meanings.get(key, ())}),
             frozenset(self._roles.get(key, ())),
             is_plural,
-            frozenset().union(*parts) if len(key) > 1 else frozenset(),
+            parts if len(key) > 1 else (),
         )
 
     def _respelt(self, words: Sequence[str], known: Collection[str]) -> list[str]:

@@ -1,28 +1,22 @@
 """Sorts the devices that a query is about into those that meet its conditions and those that do not."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from unicos_assistant.capabilities.state.references import set_point_of
-from unicos_assistant.capabilities.state.values import is_unread, reading_of
+from unicos_assistant.capabilities.state.thresholds import comparable, compared, with_reference_read
+from unicos_assistant.capabilities.state.values import family_of, is_unread
 from unicos_assistant.domain.caveats import Caveats
-from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.plant import RUNNING_FAMILIES, Family
 from unicos_assistant.domain.query import (
     Comparison,
     Noun,
-    Operator,
+    OwnLevel,
     Query,
     State,
     StateTest,
 )
-from unicos_assistant.domain.query_wording import quantity_words
-from unicos_assistant.domain.text import msg
-from unicos_assistant.domain.units import converted
-from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.diagnosis import caveats
 from unicos_assistant.engines.diagnosis.health import Judge
 from unicos_assistant.engines.diagnosis.state_tests import (
@@ -37,7 +31,6 @@ from unicos_assistant.engines.diagnosis.state_tests import (
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
 
-_EQUAL_WITHIN = 0.01
 _FAMILIES_OF_STATE = {
     **dict.fromkeys((State.ON, State.OFF, State.OPEN, State.CLOSED), frozenset({Family.ACTUATOR})),
     **dict.fromkeys((State.ACTIVE, State.INACTIVE), frozenset({Family.ALARM})),
@@ -75,15 +68,15 @@ def tally(services: "Services", query: Query) -> Tally:
     reference = query.comparison and query.comparison.reference
     is_about_all = named is None or any(each.is_bare_noun for each in query.subjects)
     wanted = [*(named or ()), *(reference.checked() if reference else ())]
-    if query.comparison and query.comparison.is_with_set_point:
+    if query.comparison and query.comparison.own_level is OwnLevel.SET_POINT:
         readers = services.inventory.devices().readers
         wanted += [controller for each in wanted for controller in readers.get(each, ())]
     judge = services.inventory.judge(None if is_about_all else wanted)
     snapshot, excluded = judge.inquiry.snapshot, set(query.excluded)
     candidates = [each for each in _candidates(judge, query) if each not in excluded]
-    comparison = query.comparison and _with_reference_read(judge, query.comparison)
+    comparison = query.comparison and with_reference_read(judge, query.comparison)
     if comparison:
-        candidates = _comparable(judge, candidates, comparison, is_named=bool(query.subjects))
+        candidates = comparable(judge, candidates, comparison, is_named=bool(query.subjects))
 
     found: dict[Truth, list[str]] = defaultdict(list)
     for name in candidates:
@@ -129,7 +122,7 @@ def _candidates(judge: Judge, query: Query) -> list[str]:
     families = [_FAMILIES_OF_STATE.get(each.state) for each in query.states]
     if families and all(families) if query.any_state else any(families):
         allowed = frozenset().union(*filter(None, families))
-        return [alias for alias in in_scope if _family(judge, alias) in allowed]
+        return [alias for alias in in_scope if family_of(judge, alias) in allowed]
     if not query.scope and any(each.state is State.FAULTY for each in query.states):
         return [*snapshot.front_ends, *in_scope]
     return in_scope
@@ -157,11 +150,11 @@ def _without_alarm_object(
             each for held in judge.health(alias).holds_above for each in judge.alarms_of(held.alias)
         )
         return any(
-            _family(judge, each) is Family.ALARM and passes(judge, each, test) is Truth.YES
+            family_of(judge, each) is Family.ALARM and passes(judge, each, test) is Truth.YES
             for each in related
         )
 
-    others = [each for each in showing if _family(judge, each) is not Family.ALARM]
+    others = [each for each in showing if family_of(judge, each) is not Family.ALARM]
     return [each for each in others if not has_alarm_object(each)]
 
 
@@ -174,13 +167,13 @@ def _truth(judge: Judge, name: str, query: Query, comparison: Comparison | None)
         is_trouble = all(each.state in TROUBLE_STATES and not each.is_negated for each in tests)
         return Truth.NO if is_quiet and is_trouble and tests else Truth.UNKNOWN
     noun = next((each.noun for each in query.subjects if each.noun in _STATE_OF_NOUN), None)
-    if noun and _family(judge, name) is not Family.ALARM:
+    if noun and family_of(judge, name) is not Family.ALARM:
         # A device that stands for its own alarm bit is "active" when that bit is set.
         tests = tuple(
             each._replace(state=_STATE_OF_NOUN[noun]) if each.state is State.ACTIVE else each
             for each in tests
         )
-    elif query.subjects and _family(judge, name) not in (None, *RUNNING_FAMILIES):
+    elif query.subjects and family_of(judge, name) not in (None, *RUNNING_FAMILIES):
         # A sensor or an alarm has "tripped" when it is in alarm.
         tests = tuple(
             each._replace(state=State.ALARM) if each.state is State.TRIPPED else each
@@ -188,81 +181,10 @@ def _truth(judge: Judge, name: str, query: Query, comparison: Comparison | None)
         )
     truths = [passes(judge, name, each) for each in tests]
     if comparison:
-        truths.append(_compared(judge, name, comparison))
+        truths.append(compared(judge, name, comparison))
     if not truths and any(each.noun is Noun.MEASUREMENT for each in query.subjects):
         return Truth.UNKNOWN if is_unread(judge, name) else Truth.YES
     return some(truths) if query.any_state else every(truths)
-
-
-def _with_reference_read(judge: Judge, comparison: Comparison) -> Comparison:
-    """Replaces the other device of a comparison by its reading, or by nothing if that is not known."""
-    if comparison.reference is None:
-        if not (comparison.quantities or comparison.is_with_set_point):
-            raise UnclearQuestionError(msg("I do not see what it is to be compared with."))
-        return comparison
-    if len(comparison.reference.aliases) != 1:
-        raise UnclearQuestionError(msg("I can compare with only one device at a time."))
-    reading = reading_of(judge, comparison.reference.aliases[0])
-    return replace(comparison, quantities=(reading,) if reading else ())
-
-
-def _comparable(
-    judge: Judge, aliases: Sequence[str], comparison: Comparison, *, is_named: bool
-) -> list[str]:
-    """Keeps the devices whose unit the quantity can be converted to."""
-    if not comparison.quantities:
-        return list(aliases)
-    quantity, devices = comparison.quantities[0], judge.inquiry.snapshot.devices
-    units = {alias: devices[alias].unit for alias in aliases if alias in devices}
-    if not quantity.unit and (not is_named or len(set(units.values()) - {""}) > 1):
-        raise UnclearQuestionError(
-            msg(
-                "These readings have different units: give one after {value}.",
-                value=quantity_words(quantity),
-            )
-        )
-    fitting = {unit for unit in set(units.values()) if converted(*quantity, unit) is not None}
-    if units and not fitting:
-        raise UnclearQuestionError(
-            msg(
-                "{value} cannot be compared with {names}, whose unit is {units}.",
-                value=quantity_words(quantity),
-                names=listed(list(units), 3),
-                units=listed(
-                    [unit or msg("not given") for unit in dict.fromkeys(units.values())], 3
-                ),
-            )
-        )
-    return [alias for alias in aliases if alias not in units or units[alias] in fitting]
-
-
-def _compared(judge: Judge, alias: str, comparison: Comparison) -> Truth:
-    if comparison.is_with_set_point and not is_unread(judge, alias):
-        # A control valve has its controller's set point, but its opening is not what is regulated.
-        found = set_point_of(judge, alias)
-        if not found or _family(judge, alias) is Family.ACTUATOR:
-            return Truth.NOT_REPORTED
-        comparison = replace(comparison, quantities=(found[1],))
-    if not comparison.quantities or is_unread(judge, alias):
-        return Truth.UNKNOWN
-    if comparison.reference and alias in comparison.reference.aliases:
-        return Truth.NOT_REPORTED
-    if (reading := reading_of(judge, alias)) is None:
-        return Truth.NOT_REPORTED
-    limits = [converted(*each, reading.unit) for each in comparison.quantities]
-    known = sorted(each for each in limits if each is not None)
-    if len(known) < len(limits):
-        return Truth.NOT_REPORTED
-    value, low, high = reading.value, known[0], known[-1]
-    outcomes = {
-        Operator.ABOVE: value > low,
-        Operator.BELOW: value < low,
-        Operator.AT_LEAST: value >= low,
-        Operator.AT_MOST: value <= low,
-        Operator.EQUAL: math.isclose(value, low, rel_tol=_EQUAL_WITHIN, abs_tol=1e-12),
-        Operator.BETWEEN: low <= value <= high,
-    }
-    return Truth.of(outcomes[comparison.operator] != comparison.is_negated)
 
 
 def _only_members_fault(judge: Judge, name: str) -> bool:
@@ -271,8 +193,3 @@ def _only_members_fault(judge: Judge, name: str) -> bool:
         return False
     health = judge.health(name)
     return not (health.alarms or health.holds or health.warnings)
-
-
-def _family(judge: Judge, alias: str) -> Family | None:
-    device = judge.inquiry.snapshot.devices.get(alias)
-    return judge.inquiry.decoder.family_of(device) if device else None
