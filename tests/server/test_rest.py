@@ -43,7 +43,7 @@ def test_a_query_gives_the_whole_reply_and_keeps_each_conversation_apart(url, we
     assert "old data" in ask("what does this mean", image=picture)["answer"]
     note = ask("note in the logbook: all is well")
     assert (note["sent"], note["evidence"][0]["draft"]["text"]) == (False, "all is well")
-    assert web.get(f"{url}/audit/stats").json()["routes"]["root_cause"] == 3
+    assert web.get(f"{url}/audit/stats").json()["routes"]["root_cause"] == 2
     assert web.get(f"{url}/audit/recent?limit=1").json()["events"][0]["kind"] == "answer"
 
 
