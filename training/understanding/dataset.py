@@ -4,6 +4,7 @@ import csv
 import random
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,7 @@ from unicos_assistant.domain.names import Names
 
 TEXT_INTENTS = frozenset(
     """decode trace callers callees source code_search dpe_uses manual about_assistant logbook meeting
-    log_entry handover procedure dry_run call order defeat danger help thanks off_topic watch
+    log_entry procedure dry_run call order defeat danger help thanks off_topic watch
     forecast""".split()  # noqa: SIM905
 )
 """Their questions are passed on as text, so their templates have no tags but `earlier`."""
@@ -30,13 +31,14 @@ _INTENTS_OF_ROUTE = {
     "readiness duration event_time",
     "diagnostics": f"anomalies trend frequent_alarms past_state statistics forecast {_HISTORY}",
     "logbook": f"logbook meeting log_entry handover similar_incident {_HISTORY}",
-    "procedure": "procedure dry_run manual",
-    "escalation": "call order defeat danger watch readiness",
+    "procedure": "procedure dry_run",
+    "escalation": "call order defeat danger readiness",
     "off_topic": "off_topic thanks help other_fact",
     "follow_up": "follow_up",
 }
 """The questions in routes.tsv are labelled only with a route, which leaves these intents open."""
 
+_FULL_SECTION, _MAX_SHARE = 80, 3
 _NEVER_JOINED = frozenset({"log_entry", "procedure", "dry_run", "follow_up", "thanks", "danger"})
 _ARTICLES = frozenset({"the", "a", "an", "le", "la", "les", "l'", "un", "une"})
 _LINKING_WORDS = _ARTICLES | {"of", "de", "du", "des", "d'"}
@@ -77,8 +79,11 @@ class ExampleMaker:
 
     def examples(self, draws: int) -> Iterator[Example]:
         """Draws each template some times, and a ninth as many sentences of several questions."""
+        sizes = Counter(template.section for template in self._templates)
         for template in self._templates:
-            for _ in range(round(draws * template.weight)):
+            # An intent with few templates would otherwise be drowned by those with hundreds.
+            share = min(max(_FULL_SECTION / sizes[template.section], 1), _MAX_SHARE)
+            for _ in range(round(draws * template.weight * share)):
                 yield self._single(template, is_alone=True)
         joinable = {
             language: [
