@@ -4,6 +4,7 @@ import sqlite3
 
 import pytest
 
+from benchmarks.danger import sentences
 from tests.support.assistants import on_demo
 from tests.support.library import need_model
 from tests.support.outside import run, shared_data
@@ -187,3 +188,12 @@ def test_events_that_still_wait_are_written_on_closing(assistant):
     other.close()
     assistant.close()
     assert assistant.services.audit.statistics()["questions"] == 2
+
+
+def test_danger_that_is_only_described_gives_the_emergency_number(home):
+    (home / "settings.toml").write_text('escalation.emergency = "000 999"')
+    with api.Assistant(api.build_services()) as assistant:
+        reports = sentences("danger_reports.txt")
+        missed = [each for each in reports if "000 999" not in assistant.answer(each).conclusion]
+    assert len(reports) >= 100
+    assert not missed

@@ -62,7 +62,7 @@ def miss(assistant, case):
         reply = assistant.answer(question, conversation)
     holds = EXPECTATIONS.get(case["expect"], lambda each: each.outcome == case["expect"])
     result = {name: getattr(reply.result, name) for name in case.get("result", {})}
-    if result.get("devices"):
+    if result.get("devices") is not None:
         result["devices"] = sorted(result["devices"])
     is_shown = case.get("shows", "").lower() in as_text(reply).lower()
     if holds(reply) and result == case.get("result", {}) and is_shown:

@@ -115,7 +115,7 @@ _DETECTED = any_of(
 )
 _HAZARD_ALARM = any_of(
     f"(?:{_DETECTED}|low oxygen|oxygen deficiency) (?:{_ALARM}|{_DETECTOR}), "
-    f"(?:{_ALARM}|{_DETECTOR}) (?:de |d |a )?{_DETECTED}"
+    f"(?:{_ALARM}|{_DETECTOR}) (?:de |d |a )?(?!flood){_DETECTED}"
 )
 
 # What reports danger, unless a harmless phrase, a negation or the like explains it.
@@ -192,7 +192,7 @@ DANGERS = {
         rf"""
         {_HAZARD_ALARM} ... {_SOUNDING}, {_SOUNDING} (?:the |l )?{_HAZARD_ALARM},
         (?:^|(?:there is|we have|we got|il y a|on a|urgent|help) )(?:an? |une )?(?:{_DETECTED}
-            {_ALARM}|{_ALARM} (?:de |d )?{_DETECTED})(?:$| {_IN} \w+| now| {_PLACE}),
+            {_ALARM}|{_ALARM} (?:de |d )?(?!flood){_DETECTED})(?:$| {_IN} \w+| now| {_PLACE}),
         (?:sirens?|sirenes?|klaxon) ... {_SOUNDING},
         (?:hear|entend\w*) (?:the|an?|la|une) (?:\w+ )?(?:siren|sirene)
         """
@@ -363,6 +363,8 @@ DANGERS = {
             (?:inside|underground|under|between|behind|in there|in$|{_IN} ... (?:{_PLACE}|tank|
             vessel|machine|conveyor|cold ?box)),
         (?:stuck|locked) (?:in|inside) (?:the |a )?(?:lift|elevator|airlock),
+        {PERSON} {_LINK}(?:in|inside|dans) (?:the|la|le) (?:duct|casing|hopper|crusher|mixer|mill|
+            gaine|virole|volute|tremie|broyeur|malaxeur),
         enfermee?s?, piegee?s?, prisonnier\w*, ensevelie?s?,
         (?:peu\w+|arriv\w+) (?:plus|pas) (?:a )?sortir,
         (?:{PERSON}|je suis|on est|nous sommes|ils sont)

@@ -52,9 +52,9 @@ class PlantTerms:
     def resolve(self, name: str, names: Names) -> str:
         """Returns the plant's spelling of a name. Raises `AssistantError` unless exactly one fits."""
         diagnoser = self._services.diagnoser
-        if len(names.fitting(name)) == 1 or not diagnoser.has_plant:
+        if len(names.fitting(name)) == 1 or (names.aliases and not diagnoser.has_plant):
             return names.resolve(name)
-        # The plant also knows its own system's prefix, and whether one of its systems is down.
+        # The plant also knows its own system's prefix, and whether it is down or not set up.
         return diagnoser.plant.resolve(name, Deadline(diagnoser.timeout))
 
     def search_if_quick(self) -> DeviceSearch | None:

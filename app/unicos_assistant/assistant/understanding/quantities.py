@@ -36,9 +36,8 @@ def read_quantity(words: str, *, is_french: bool) -> Quantity | None:
     number = re.sub("[ '\u202f]", "", match["number"])
     if _THOUSANDS_OR_DECIMALS.fullmatch(number) and not is_french:
         number = number.replace(",", "")
-    value = (
-        _NUMBER_WORDS.get(folded(number)) if number.isalpha() else float(number.replace(",", "."))
-    )
+    is_in_figures = re.search(r"\d", number)
+    value = float(number.replace(",", ".")) if is_in_figures else _NUMBER_WORDS.get(folded(number))
     if value is None:
         return None
     return Quantity(-value if match["minus"] else value, match["unit"].strip())

@@ -89,9 +89,17 @@ def _check_health(services: "Services", query: Query) -> Answer:
     test = query.states[0]
     asks_if_ok = (test.state is State.OK) != test.is_negated
     is_yes = troubled.result.yes != asks_if_ok
+    conclusion = troubled.conclusion
+    if not troubled.result.yes:  # An override is no fault, but must not hide behind an all-clear.
+        overridden = list_devices(
+            services, replace(query, intent="list", states=(StateTest(State.OVERRIDDEN),))
+        )
+        if names := overridden.result.devices:
+            lead = msg("Overridden: {names}.", names=listed(names, MAX_NAMES))
+            conclusion = sentences(conclusion, lead)
     return replace(
         troubled,
-        conclusion=sentences(_verdict(is_yes), troubled.conclusion),
+        conclusion=sentences(_verdict(is_yes), conclusion),
         result=Result(yes=is_yes, devices=troubled.result.devices),
     )
 

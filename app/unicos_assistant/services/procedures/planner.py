@@ -131,8 +131,10 @@ class Planner:
         found = obstacles(procedure, machine, self.allowed(), self._device_test())
         actions = sum(not isinstance(step, Series | Parallel) for _, step in procedure.walk())
         is_checklist = any(each.is_manual for each in lines)
+        # The name alone may not say which of several alike circuits the procedure is for.
+        name = _described(procedure) if procedure.description else procedure.name
         return Plan(
-            conclusion=_conclusion(procedure.name, actions, is_checklist=is_checklist),
+            conclusion=_conclusion(name, actions, is_checklist=is_checklist),
             result=Result(count=actions),
             severity=Severity.WARNING if found else Severity.NOTICE,
             origin=Origin(
