@@ -58,10 +58,10 @@ def _measure(title: str, services: Services) -> None:
             times.append((time.perf_counter() - start, question))
         panel.conversation.clear()
     median, high = np.percentile([seconds for seconds, _ in times], [50, 95])
-    slowest, question = max(times)
+    slowest, slowest_question = max(times)
     print(
         f"{title}, {len(times)} questions: median {median:.2f} s, 95% under {high:.2f} s, "
-        f"slowest {slowest:.2f} s ({question})",
+        f"slowest {slowest:.2f} s ({slowest_question})",
         flush=True,
     )
 

@@ -127,3 +127,31 @@ def test_whatever_is_found_accounts_for_every_word(search):
             assert set(found.aliases) <= {alias for alias, *_ in DEVICES}
 
     check()
+
+
+ABBREVIATED = [
+    ("B1", "CPC_OnOff", "Col. A regen. heater", "", ""),
+    ("B2", "CPC_OnOff", "Col. B regen. heater", "", ""),
+    ("B3", "CPC_OnOff", "AHU1 supply fan", "", ""),
+    ("B4", "CPC_OnOff", "AHU2 supply fan", "", ""),
+    ("B5", "CPC_OnOff", "CHW circ. pump", "", ""),
+    ("B6", "CPC_OnOff", "Air CMPRSR", "", ""),
+    ("B7", "CPC_Analog", "Steam valve", "", "%"),
+    ("B8", "CPC_OnOff", "Drain valve", "", ""),
+]
+
+
+@pytest.mark.parametrize(
+    ("words", "alias"),
+    [
+        ("column B heater", "B2"),
+        ("réchauffeur de la colonne A", "B1"),
+        ("ventilateur de la CTA 2", "B4"),
+        ("AHU1 fan", "B3"),
+        ("chilled water pump", "B5"),
+        ("air compressor", "B6"),
+        ("control valve", "B7"),
+    ],
+)
+def test_a_description_may_be_abbreviated(profile, words, alias):
+    assert search_of(profile, ABBREVIATED).find(words).aliases == (alias,)

@@ -11,8 +11,9 @@ from unicos_assistant.assistant.understanding.clause import Clause, ClauseReader
 from unicos_assistant.assistant.understanding.intents import choose_intent
 from unicos_assistant.assistant.understanding.interpretation import Interpretation
 from unicos_assistant.assistant.understanding.mentions import find_mentions
-from unicos_assistant.assistant.understanding.parser import Parse, Parser
+from unicos_assistant.assistant.understanding.parser import NO_TAG, Parse, Parser
 from unicos_assistant.assistant.understanding.plant_terms import PlantTerms
+from unicos_assistant.assistant.understanding.spans import EARLIER
 from unicos_assistant.assistant.understanding.tokens import tokenize
 from unicos_assistant.capabilities.registry import INTENTS
 from unicos_assistant.domain.dialogue import Route
@@ -123,11 +124,19 @@ class QuestionReader:
 def _questions_among(clauses: Sequence[Clause], whole: Clause) -> list[Clause]:
     """Drops greetings. An order that only the whole text shows still comes first."""
     questions = [each for each in clauses if each.choice.name != "thanks"] or [whole]
+    if len(questions) == 2 and _asks_which(*questions):
+        return questions[:1]
     names = {each.choice.name for each in questions}
     is_by_rule = whole.choice.name in ("order", "defeat") and whole.choice.certainty == 1
     if is_by_rule and whole.choice.name not in names:
         return [whole]
     return questions
+
+
+def _asks_which(first: Clause, second: Clause) -> bool:
+    """In "anything forced? which?", the first answer already names the devices."""
+    adds_nothing = all(word.tag in (NO_TAG, EARLIER) for word in second.parse.words)
+    return first.choice.name in ("any", "count") and second.choice.name == "list" and adds_nothing
 
 
 def _language(parse: Parse, usual: Language) -> Language:

@@ -28,6 +28,7 @@ _LINKING_WORDS = re.compile(
     r"the|an?|of|in|on|at|to|for|is|are|than|it|s|be|l[ae']?s?|d[eu']?s?|une?|en|a|aux?|que?'?|est|sur|dans|mode|cote|its|s[ae]s?|son"
 )
 _PREPOSITIONS = re.compile(r"in|on|at|of|for|to|from|dans|sur|d[eu']s?|aux?|vers|c[oô]t[eé]")
+_LABEL = re.compile(r"\d.*|[A-H]")
 _NEGATIONS = frozenset({"without", "never", "sans", "jamais", "except", "sauf"})
 
 
@@ -112,7 +113,7 @@ def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]
         is_new = word.tag == NO_TAG and _is_unknown(word, fillers)
         is_loose = word.tag == EXTRA or (word.tag == NO_TAG and _form(word) not in fillers)
         is_enclosed = before == after and word.tag in STATE_TAGS
-        is_label = word.tag == NO_TAG and before in NOUN_TAGS and _form(word)[0].isdigit()
+        is_label = word.tag == NO_TAG and before in NOUN_TAGS and _LABEL.fullmatch(word.token.text)
         if noun_tag and ((word.is_plant_word and (is_loose or is_enclosed)) or is_label or is_new):
             words[place] = _retagged(word, noun_tag)
         elif is_new and before in STATE_TAGS:

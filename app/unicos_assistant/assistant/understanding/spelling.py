@@ -91,7 +91,7 @@ def full_forms(word: str, glossary: Collection[str], *, has_full_stop: bool) -> 
         return [each for each in glossary if each.startswith(word) and len(each) > len(word) + 1]
     if len(word) < _MIN_PART or re.search("[aeiou]", word[1:]):
         return []
-    pattern = re.compile("[aeiouy]*".join(word))
+    pattern = re.compile("+[aeiouy]*".join(word))
     return [each for each in glossary if pattern.match(each)]
 
 
