@@ -1,4 +1,4 @@
-"""Builds the reply to a question that reports danger, without the router, a worker or a model."""
+"""Builds the reply to a question that reports danger, without the plant, a capability or a language model."""
 
 import secrets
 from contextlib import suppress

@@ -25,7 +25,7 @@ from unicos_assistant.views.as_text import as_text
 
 _Answer = TypeVar("_Answer", bound=Answer)
 
-_MOST_CHARACTERS = 6_000
+_MAX_CHARACTERS = 6_000
 _LIST_MARK = re.compile(r"^(?:\d{1,2}[.)]|[-*]) +")
 
 
@@ -133,7 +133,7 @@ def _facts(answer: Answer) -> str:
         answer = replace(answer, conclusion="" if answer.hits else "Nothing was found.", advice="")
     if isinstance(answer, Proposed):
         answer = replace(answer, draft=None)
-    return as_text(answer)[:_MOST_CHARACTERS]
+    return as_text(answer)[:_MAX_CHARACTERS]
 
 
 def with_sentence(reply: Reply, sentence: str) -> Reply:
