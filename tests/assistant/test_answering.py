@@ -69,12 +69,12 @@ def test_one_question_can_need_two_workers(assistant):
     ("question", "words"),
     [
         ("pourquoi la pompe P_201 s'est arrêtée", "La cause est TSH_201"),
-        ("quelle est la valeur de PT_101", "L'état de PT_101"),
-        ("est-ce que QT_101 dérive", "QT_101 (dérive)"),
-        ("quels DPE animent FSVE_014", "Les DPE qui animent"),
-        ("c'est quoi un PCO", "Voici ce que dit"),
+        ("quelle est la valeur de PT_101", "en auto"),
+        ("est-ce que QT_101 dérive", "Oui. QT_101 : dérive"),
+        ("quels DPE animent FSVE_014", "DPE pour"),
+        ("c'est quoi un PCO", "Voir "),
         ("ferme la vanne FSVE_001", "Je ne peux pas agir"),
-        ("pourquoi CV120 ne s'ouvre pas", "Je ne sais pas quel équipement"),
+        ("pourquoi CV120 ne s'ouvre pas", "Aucun équipement ne s'appelle CV120"),
         ("raconte une blague", "Désolé"),
     ],
 )
@@ -86,10 +86,12 @@ def test_a_name_is_never_guessed(assistant):
     reply = converse(assistant, "why is P_203 stopped")
     assert reply.conclusion.startswith("No device is called P_203")
     assert Flag.LOW_CONFIDENCE in reply.flags
-    assert "expert" in reply.advice
-    assert converse(assistant, "why did the heater stop").parts[0].candidates == (
-        "EH_101",
-        "EH_201",
+    assert (reply.outcome, reply.confidence) == ("unclear", "none")
+    heaters = converse(assistant, "is the heater in auto")
+    assert heaters.outcome == "unclear"
+    assert heaters.parts[0].blocks[0].questions == (
+        "is the EH_101 in auto",
+        "is the EH_201 in auto",
     )
 
 
@@ -111,7 +113,7 @@ def test_a_conversation_is_saved_and_can_be_cleared(assistant):
     assistant.ask("why did P_201 stop", api.Conversation("night"))
     conversation, turns = api.Assistant(assistant.services).resume("night")
     assert [each.question for each in turns] == ["why did P_201 stop"]
-    assert assistant.ask("and its master?", conversation).parts[0].subject == "SEC_PCO"
+    assert assistant.ask("and its master?", conversation).result.devices == ("SEC_PCO",)
     assistant.forget("night")
     assert assistant.resume("night")[1] == []
 
@@ -177,7 +179,7 @@ def test_a_broken_machine_file_does_not_hide_the_emergency_number(home):
     )
     assistant = api.Assistant(api.build_services())
     assert "call 000 999 now" in assistant.ask("a colleague is unconscious in the hall").conclusion
-    assert "aucune installation" in assistant.ask("pourquoi la pompe P02 est arrêtée").conclusion
+    assert "Aucune installation" in assistant.ask("pourquoi la pompe P02 est arrêtée").conclusion
 
 
 def test_events_that_still_wait_are_written_on_closing(assistant):

@@ -142,7 +142,8 @@ class ClauseReader:
             query = self._normalised(INTENTS[query.intent], query)
         except AssistantError as error:
             found = replace(found, problem=error)
-        if intent.accepts:
+        is_a_label = earlier is not None and phrases.fragment.isdigit()  # "And 201?"
+        if intent.accepts and not is_a_label:
             certainty = tag_certainty(words, do_states_matter=Part.COMPARISON in intent.accepts)
             found = replace(found, certainty=min(found.certainty, certainty))
         unknown = tuple(unknown_words(words, self._fillers))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from unicos_assistant.assistant.understanding.parser import NO_TAG, Word
 from unicos_assistant.assistant.understanding.tokens import Token
@@ -79,10 +79,12 @@ def span_over(tokens: Sequence[Token], tag: str, text: str) -> Span:
 def tag_certainty(words: Sequence[Word], *, do_states_matter: bool) -> float:
     """Returns the probability of the least certain tag, leaving out doubts that change nothing."""
     certainties = [1.0]
-    for word in words:
-        if word.token.is_punctuation or _is_linking(word):
+    for word, following in pairwise([*words, None]):
+        if word is None or word.token.is_punctuation or _is_linking(word):
             continue
         alike = set(next((each for each in _INTERCHANGEABLE if word.tag in each), {word.tag}))
+        if word.tag in (NO_TAG, TIME) and following and following.tag == TIME:
+            alike |= {NO_TAG, TIME}  # "Over the last hour" is the same period as "the last hour".
         if word.tag in NOUN_TAGS and word.is_plant_word:
             alike |= {NO_TAG, EXTRA}  # The phrase must still fit a device.
         if word.tag == NO_TAG and not word.is_plant_word:
