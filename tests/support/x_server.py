@@ -66,6 +66,7 @@ class Desktop(ExitStack):
             env=self.environment,
             capture_output=True,
             text=True,
+            errors="replace",  # While it starts, xclip may answer any request with its picture.
             check=False,
             timeout=20,
         )

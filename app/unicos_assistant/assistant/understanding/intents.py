@@ -1,5 +1,6 @@
 """Chooses a question's intent: the parser's choice, overruled by rules where safety is at stake."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -19,6 +20,9 @@ _SURELY = 0.9
 _LIKELY = 0.5
 _POSSIBLY = 0.02
 _CAPTURE_WEIGHT = 4
+_HOW_TO = re.compile(r"(?i)how (?:do (?:i|we|you)|to)\b|comment (?:on |je |faire |\w+er\b)")
+_HOW_TO_WEIGHT = 8
+"""In doubt, a question about how to do something goes to the manuals, and is taken for no order."""
 
 
 class Choice(NamedTuple):
@@ -38,6 +42,8 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
         if is_order(text) and probabilities["order"] + probabilities["defeat"] > _POSSIBLY:
             return Choice("order", 1)
     weights = dict(probabilities)
+    if _HOW_TO.match(text):
+        weights["manual"] *= _HOW_TO_WEIGHT
     if has_capture:
         weights["decode"] *= _CAPTURE_WEIGHT
     # Doubt between intents that are answered alike, such as "which" and "how many", is no doubt.
