@@ -42,7 +42,7 @@ def test_gaia_s_examples(assistant):
     )
     assert call.is_escalated
     assert call.parts[0].contacts[0].name.startswith("Cooling")
-    assert call.parts[1].value == pytest.approx(4.2, abs=0.1)
+    assert call.result.value == pytest.approx(4.2, abs=0.1)
     assert assistant.services.post.history().messages == ()
 
 

@@ -117,6 +117,13 @@ def test_a_difference_and_the_highest_allow_for_units(ask):
     assert ask("extreme", "P1 P2", rank=Rank.HIGHEST).result.devices == ("P1",)
 
 
+def test_the_distance_from_a_set_point_has_its_direction(ask):
+    comparison = Comparison(Operator.EQUAL, own_level=OwnLevel.SET_POINT)
+    answer = ask("compare", "P1", comparison=comparison)
+    assert answer.conclusion.startswith("P1 is 0.5 bar below its set point.")
+    assert answer.result.value == 0.5
+
+
 def test_a_unit_that_does_not_fit_is_refused(ask):
     with pytest.raises(UnclearQuestionError, match="cannot be compared"):
         ask("check", "T1", comparison=Comparison(Operator.ABOVE, (Quantity(3, "bar"),)))

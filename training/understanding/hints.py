@@ -23,7 +23,7 @@ def plant_word_hints(
 ) -> list[bool]:
     """The hint is often missing or misleading, so that the parser does not lean on it alone."""
     if (
-        generator.random() < 0.1
+        generator.random() < 0.2
     ):  # The descriptions of a very large live plant may not have been read.
         return [False] * len(words)
 

@@ -365,7 +365,7 @@ DANGERS = {
         (?:stuck|locked) (?:in|inside) (?:the |a )?(?:lift|elevator|airlock),
         {PERSON} {_LINK}(?:in|inside|dans) (?:the|la|le) (?:duct|casing|hopper|crusher|mixer|mill|
             gaine|virole|volute|tremie|broyeur|malaxeur),
-        enfermee?s?, piegee?s?, prisonnier\w*, ensevelie?s?,
+        enfermee?s?, piegee?s?(?! (?:froids?|a \w+|d \w+)), prisonnier\w*, ensevelie?s?,
         (?:peu\w+|arriv\w+) (?:plus|pas) (?:a )?sortir,
         (?:{PERSON}|je suis|on est|nous sommes|ils sont)
             {_LINK}(?:coincee?s?|bloquee?s? (?:dedans|sous|a l interieur|{_IN_A_PLACE})),

@@ -157,6 +157,8 @@ def _with_own_level(operators: Sequence[Operator], typed: Sequence[Span]) -> Com
     level = next((each for each, named in _OWN_LEVELS.items() if named.fullmatch(words)), None)
     if level and list(operators) in ([Operator.ABOVE], [Operator.BELOW]):
         return Comparison(operators[0], own_level=level)
+    if level is OwnLevel.SET_POINT and list(operators) in ([], [Operator.BETWEEN]):
+        return Comparison(Operator.EQUAL, own_level=level)  # "How far is it from its set point?"
     if level is OwnLevel.LIMITS and list(operators) == [Operator.BETWEEN]:
         return Comparison(Operator.BETWEEN, own_level=level)
     return None

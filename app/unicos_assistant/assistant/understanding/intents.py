@@ -53,7 +53,10 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
     ranked = sorted(weights, key=lambda name: (-pooled[_pool(name)], -weights[name]))
     best = ranked[0]
     other = next(name for name in ranked if _pool(name) != _pool(best) and name != FOLLOW_UP)
-    return Choice(best, pooled[_pool(best)] / sum(weights.values()), (other,))
+    weight = pooled[_pool(best)]
+    if best == FOLLOW_UP:  # "And its parent?" is much the same as a follow-up and on its own.
+        weight += pooled[_pool(other)]
+    return Choice(best, weight / sum(weights.values()), (other,))
 
 
 def _pool(name: str) -> object:

@@ -125,7 +125,18 @@ class PhraseReader:
                 is_parted = True
             elif phrases and span.tag == NO_TAG and _WEAK_CONJUNCTION.search(words):
                 is_parted = is_parted or self._is_complete(phrases[-1])
-        return phrases
+        return self._with_quantity_joined(phrases)
+
+    def _with_quantity_joined(self, phrases: list[NounPhrase]) -> list[NounPhrase]:
+        """Finds one subject, and not two, in "the compressor sounds rough, what is the vibration?"."""
+        if len(phrases) != 2 or self._intent.name != "value":
+            return phrases
+        (owner, asked), has_quantity = phrases, self._finder.has_quantity
+        words = " ".join(asked.descriptions)
+        is_bare = len(words.split()) == 1 and not asked.names and has_quantity(words)
+        if not is_bare or has_quantity(" ".join(owner.descriptions)):
+            return phrases
+        return [replace(owner, descriptions=(*owner.descriptions, words))]
 
     def _listed(self, span: Span) -> Iterator[Span]:
         """Splits "pumps and valves", but not a description that has an "and" in it."""
@@ -231,7 +242,7 @@ class PhraseReader:
                 if (
                     found
                     and found.aliases
-                    and (not found.is_ambiguous or noun != self._intent.implied_noun)
+                    and not (found.is_ambiguous and noun in (self._intent.implied_noun, "actuator"))
                 ):
                     return (
                         replace(found, words=f"{noun}, {words}")

@@ -26,6 +26,7 @@ _INTERCHANGEABLE = (
 """Doubt between the tags of one set does not change the answer."""
 _LINKING_WORDS = re.compile(
     r"the|an?|of|in|on|at|to|for|is|are|than|it|s|be|l[ae']?s?|d[eu']?s?|une?|en|a|aux?|que?'?|est|sur|dans|mode|cote|its|s[ae]s?|son"
+    r"|their|leurs?|side|devices?|equipements?"
 )
 _PREPOSITIONS = re.compile(r"in|on|at|of|for|to|from|dans|sur|d[eu']s?|aux?|vers|c[oô]t[eé]")
 _LABEL = re.compile(r"\d.*|[A-H]")

@@ -15,6 +15,7 @@ CAPABILITY = Capability(
     intents=(
         Intent(
             name="why",
+            alike="what tripped",
             title=msg("Why, now"),
             route=Route.ROOT_CAUSE,
             handler=causes.why,
@@ -25,6 +26,7 @@ CAPABILITY = Capability(
         ),
         Intent(
             name="why_did",
+            alike="what tripped",
             title=msg("Why it happened"),
             route=Route.ROOT_CAUSE,
             handler=causes.why,
@@ -35,6 +37,7 @@ CAPABILITY = Capability(
         ),
         Intent(
             name="first_out",
+            alike="what tripped",
             title=msg("What tripped first"),
             route=Route.ROOT_CAUSE,
             handler=causes.first_out,

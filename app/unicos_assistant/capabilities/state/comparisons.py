@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from unicos_assistant.capabilities.state.readings import present_state
+from unicos_assistant.capabilities.state.readings import from_set_point, present_state
 from unicos_assistant.capabilities.state.tables import (
     MAX_NAMES,
     device_table,
@@ -16,7 +16,16 @@ from unicos_assistant.capabilities.state.values import is_unread, reading_of
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.outcome import Result
-from unicos_assistant.domain.query import Comparison, Noun, Operator, Quantity, Query, Rank, State
+from unicos_assistant.domain.query import (
+    Comparison,
+    Noun,
+    Operator,
+    OwnLevel,
+    Quantity,
+    Query,
+    Rank,
+    State,
+)
 from unicos_assistant.domain.query_wording import RANKS, quantity_words
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.units import converted
@@ -32,6 +41,8 @@ if TYPE_CHECKING:
 def compare(services: "Services", query: Query) -> Answer:
     """Gives the difference of two readings. Anything else is shown side by side."""
     comparison = query.comparison
+    if comparison and comparison.own_level is OwnLevel.SET_POINT:
+        return from_set_point(services, query)
     if comparison:  # "How much higher is A than B" names B as the other side of a comparison.
         if not comparison.reference:
             raise UnclearQuestionError(

@@ -12,11 +12,13 @@ from unicos_assistant.capabilities.state.tables import (
     states_in_words,
     table_answer,
 )
-from unicos_assistant.capabilities.state.values import is_unread
+from unicos_assistant.capabilities.state.values import family_of, is_unread, reading_of
 from unicos_assistant.domain.answer import Answer
 from unicos_assistant.domain.blocks import BulletList
+from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.outcome import Outcome, Result
-from unicos_assistant.domain.query import Query, State, StateTest
+from unicos_assistant.domain.plant import Family
+from unicos_assistant.domain.query import Quantity, Query, State, StateTest
 from unicos_assistant.domain.query_wording import quantity_words
 from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import Severity, worst
@@ -101,11 +103,38 @@ def set_point(services: "Services", query: Query) -> Answer:
     )
 
 
+def from_set_point(services: "Services", query: Query) -> Answer:
+    """Says how far a controller's or a sensor's reading is from its set point."""
+    if len(names := query.devices()) != 1:
+        raise UnclearQuestionError(msg("Say which device you mean."))
+    report = set_point(services, query)
+    if report.result.value is None:
+        return report
+    judge = services.inventory.judge(names)
+    reading, unit = reading_of(judge, names[0]), report.result.unit or ""
+    is_regulated = family_of(judge, names[0]) is not Family.ACTUATOR
+    if not (reading and is_regulated and reading.unit in ("", unit)):
+        return _not_given(report, msg("The difference is not known."))
+    error = float(f"{reading.value - report.result.value:.6g}")
+    values = {"name": names[0], "difference": quantity_words(Quantity(abs(error), unit))}
+    lead = msg("{name} is {difference} above its set point.", **values)
+    if error < 0:
+        lead = msg("{name} is {difference} below its set point.", **values)
+    return replace(
+        report,
+        conclusion=sentences(lead, report.conclusion),
+        result=Result(value=abs(error), unit=unit or None),
+    )
+
+
 def limits(services: "Services", query: Query) -> Answer:
     (name,) = query.devices()
     judge = services.inventory.judge([name])
     report = device_report(services, judge, name)
-    if not (found := limits_of(judge, name)):
+    found = limits_of(judge, name)
+    if not found and family_of(judge, name) is Family.PROGRAM and report.result.value is not None:
+        return report  # A parameter that is a threshold holds it as its value.
+    if not found:
         return _not_given(report, msg("The plant's data gives no limits for {name}.", name=name))
     words = joined(", ", (lower_first(each.words) for each in found))
     lead = msg("The limits of {name}: {limits}.", name=name, limits=words)

@@ -28,6 +28,10 @@ _EQUAL_WITHIN = 0.01
 
 def with_reference_read(judge: Judge, comparison: Comparison) -> Comparison:
     """Replaces the other device of a comparison by its reading, or by nothing if that is not known."""
+    if comparison.own_level and comparison.operator is Operator.EQUAL:
+        raise UnclearQuestionError(
+            msg("I cannot tell how near is near enough. Ask how far it is from its set point.")
+        )
     if comparison.reference is None:
         if not (comparison.quantities or comparison.own_level):
             raise UnclearQuestionError(msg("I do not see what it is to be compared with."))

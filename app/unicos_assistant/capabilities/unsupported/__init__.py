@@ -52,10 +52,12 @@ CAPABILITY = Capability(
             msg("State at an earlier time"),
             msg("I cannot tell a state or a value at an earlier time."),
         ),
-        _about_the_past(
+        _declined(
             "past_events",
             msg("What happened"),
+            Route.LOGBOOK,
             msg("I cannot tell what happened in a period, beyond what the handover lists."),
+            _ABOUT_THE_PAST,
         ),
         _about_the_past("event_count", msg("How often"), msg("I cannot count past events.")),
         _about_the_past("event_time", msg("When"), msg("I cannot tell when something happened.")),
