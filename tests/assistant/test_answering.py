@@ -199,3 +199,44 @@ def test_danger_that_is_only_described_gives_the_emergency_number(home):
         missed = [each for each in reports if "000 999" not in assistant.answer(each).conclusion]
     assert len(reports) >= 100
     assert not missed
+
+
+@pytest.mark.parametrize(
+    ("question", "outcome"),
+    [
+        ("who is on call for P_201 tomorrow at noon", "unsupported"),
+        ("qui était d'astreinte hier pour P_201", "unsupported"),
+        ("who is on call for P_201 today", "answered"),
+        ("P_201 tripped yesterday, who is on call", "answered"),
+    ],
+)
+def test_the_present_expert_is_not_given_for_another_time(assistant, question, outcome):
+    assert (
+        next(
+            each for each in converse(assistant, question).parts if hasattr(each, "contacts")
+        ).outcome
+        == outcome
+    )
+
+
+@pytest.mark.parametrize(
+    ("steps", "words"),
+    [
+        ("stop P_101, then start P_201", "P_201 is held by a full stop"),
+        ("open FSVE_014", "FSVE_014"),
+    ],
+)
+def test_a_checklist_names_what_would_stop_it_now(assistant, steps, words):
+    reply = converse(assistant, f"draft a procedure: {steps}")
+    assert words in reply.conclusion.partition("Do not follow it as it is.")[2]
+    assert not converse(assistant, "draft a procedure: start P_102").parts[0].obstacles
+
+
+def test_a_denial_is_never_dropped(assistant):
+    assert converse(assistant, "is neither P_102 nor P_202 running").result.yes is not False
+
+
+def test_the_lowest_reading_comes_with_its_description(assistant):
+    assert (
+        "Filter pressure drop" in converse(assistant, "lowest pressure in the primary").conclusion
+    )

@@ -87,7 +87,7 @@ def drafted_by_model(
     text = process.complete(Call(messages, _MAX_TOKENS, _schema(names, numbers)), cancel_token)
     procedure = _parsed(text, request)
     _check_against_the_request(procedure, names, stated)
-    plan = planner.plan(procedure, msg("Drafted by the model"))
+    plan = planner.with_present_obstacles(planner.plan(procedure, msg("Drafted by the model")))
     warning = msg("The model drafted this and may have misunderstood: read every step.")
     return replace(plan, advice=sentences(plan.advice, warning))
 

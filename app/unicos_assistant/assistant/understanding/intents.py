@@ -20,6 +20,8 @@ _SURELY = 0.9
 _LIKELY = 0.5
 _POSSIBLY = 0.02
 _CAPTURE_WEIGHT = 4
+_FAILS_TO_START = re.compile(r"(?i)d[eé]marre p(?:as|lus)\b|\b(?:won|doesn)'?t (?:re)?start")
+"""This reports a fault, and does not ask whether a start is possible."""
 _HOW_TO = re.compile(r"(?i)how (?:do (?:i|we|you)|to)\b|comment (?:on |je |faire |\w+er\b)")
 _HOW_TO_WEIGHT = 8
 """In doubt, a question about how to do something goes to the manuals, and is taken for no order."""
@@ -44,6 +46,8 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
     weights = dict(probabilities)
     if _HOW_TO.match(text):
         weights["manual"] *= _HOW_TO_WEIGHT
+    if _FAILS_TO_START.search(text):
+        weights["why"] += weights.pop("readiness")
     if has_capture:
         weights["decode"] *= _CAPTURE_WEIGHT
     # Doubt between intents that are answered alike, such as "which" and "how many", is no doubt.

@@ -30,6 +30,7 @@ _LINKING_WORDS = re.compile(
 )
 _PREPOSITIONS = re.compile(r"in|on|at|of|for|to|from|dans|sur|d[eu']s?|aux?|vers|c[oô]t[eé]")
 _LABEL = re.compile(r"\d.*|[A-H]")
+_DENIALS = frozenset({"neither", "none", "ni"})
 _NEGATIONS = frozenset({"without", "never", "sans", "jamais", "except", "sauf"})
 
 
@@ -108,6 +109,8 @@ def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]
         _retagged(word, SUBJECT) if word.token.mask and word.tag not in NOUN_TAGS else word
         for word in words
     ]
+    if not any(word.tag == NOT for word in words):
+        words = [_retagged(each, EXTRA) if _form(each) in _DENIALS else each for each in words]
     places = range(len(words))
     for place in (*places, *reversed(places)):
         word = words[place]

@@ -1,8 +1,10 @@
 """Says who is on call, and drafts a message that only the operator can send."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from unicos_assistant.domain.answer import Answer
@@ -10,17 +12,23 @@ from unicos_assistant.domain.errors import AssistantError, UnclearNameError
 from unicos_assistant.domain.messages import Attachment, Proposed
 from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.query import Query, Selection
+from unicos_assistant.domain.reports import Report
 from unicos_assistant.domain.severity import worst
 from unicos_assistant.domain.subjects import subjects_of
 from unicos_assistant.domain.text import msg, sentences
 from unicos_assistant.domain.wording import listed
 from unicos_assistant.engines.language.channels import meant_in
+from unicos_assistant.services.calendars import site_calendar
 
 if TYPE_CHECKING:
     from unicos_assistant.services.assembly import Services
 
 _READING_SECONDS = 0.4
 _MAX_CANDIDATES = 8
+_ON_CALL = re.compile(r"(?i)\bon[ -]?(?:call|duty)\b|\bastreinte\b|\bde (?:piquet|garde)\b")
+_ANOTHER_TIME = re.compile(
+    r"(?i)\b(?:who (?:was|will)|qui ([eé]tait|sera)|tomorrow|demain|next|prochaine?|week-?end)\b"
+)
 _REFUSALS = {
     "order": msg("I cannot act on the plant, and have done nothing."),
     "defeat": msg("I do not help to defeat a protection: that is for the expert to decide."),
@@ -51,9 +59,12 @@ def refer(services: "Services", query: Query) -> Answer:
             proposed,
             conclusion=sentences(proposed.conclusion, reading.conclusion),
             severity=worst([proposed.severity, reading.severity]),
-            result=Result(value=reading.result.value, unit=reading.result.unit),
+            result=Result(value=reading.value, unit=reading.unit or None),
         )
-    if refusal := _REFUSALS.get(query.intent):
+    refusal = _REFUSALS.get(query.intent)
+    if not refusal and _asks_about_another_time(services, query.text):
+        refusal = msg("I can tell only who is on call now, and not at another time. At present:")
+    if refusal:
         conclusion = sentences(refusal, proposed.conclusion)
         return replace(proposed, conclusion=conclusion, outcome=Outcome.UNSUPPORTED)
     return proposed
@@ -62,6 +73,19 @@ def refer(services: "Services", query: Query) -> Answer:
 def on_call(services: "Services", subject: str = "") -> Answer:
     """Who is on call for a subsystem or device, and a draft to them. It sends nothing."""
     return refer(services, replace(Query.about("call", *subject.split()), text=subject))
+
+
+def _asks_about_another_time(services: "Services", text: str) -> bool:
+    """Whether the words "on call" come with a time that is not the present, in the same sentence part."""
+    part = next((each for each in re.split(r"[,;.?!] ", text) if _ON_CALL.search(each)), "")
+    if not part or _ANOTHER_TIME.search(part):
+        return bool(part)
+    now = datetime.now().astimezone()
+    with suppress(AssistantError):
+        period, _ = site_calendar(services.settings, now).period_in(part)
+        if period:
+            return not (period.start or now) <= now <= (period.end or now)
+    return False
 
 
 def _earlier_answer(query: Query) -> Answer | None:
@@ -123,7 +147,7 @@ def _attachments(query: Query) -> Sequence[Attachment]:
     return attached(query.capture.picture)
 
 
-def _reading(services: "Services", query: Query) -> Answer | None:
+def _reading(services: "Services", query: Query) -> Report | None:
     """Returns the state of the first device meant. A phone number does not wait long for it."""
     if not query.subjects or len(names := query.subjects[0].aliases) != 1:
         return None

@@ -146,6 +146,11 @@ def _by_value(services: "Services", found: Tally, rank: Rank) -> Answer:
         total=len(ranked),
         states=states_in_words(judge, best[:MAX_NAMES]),
     )
+    # The lowest "pressure" may be a filter's pressure drop, which only its description shows.
+    if len(best) == 1 and (description := judge.inquiry.snapshot.devices[best[0]].description):
+        conclusion = sentences(
+            conclusion, msg("{name} is “{description}”.", name=best[0], description=description)
+        )
     result = Result(value=reading.value, unit=reading.unit or None, devices=tuple(best))
     tables = [
         device_table(judge, msg("In order"), ranked),

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -100,7 +101,7 @@ class Planner:
                 )
             )
         if known:
-            return self.plan(known[0], msg("The site's library"))
+            return self.with_present_obstacles(self.plan(known[0], msg("The site's library")))
         try:
             procedure = parse_request(
                 request, machine, self.names(), library, earlier, self._unit_of
@@ -111,7 +112,7 @@ class Planner:
                 msg("Nor could one be drafted. {reason}", reason=error),
             ]
             raise NotUnderstoodError(sentences(*said, *problems[:2])) from error
-        return self.plan(procedure, msg("Drafted from your words"))
+        return self.with_present_obstacles(self.plan(procedure, msg("Drafted from your words")))
 
     def names(self) -> Names:
         """Returns the names that a step may use: the machine's channels and the plant's devices."""
@@ -146,6 +147,16 @@ class Planner:
             code=code_of(procedure, machine, self.connection),
             obstacles=tuple(found),
         )
+
+    def with_present_obstacles(self, plan: Plan) -> Plan:
+        """Adds to a checklist what would stop it now, since no dry run need precede steps done by hand."""
+        if plan.obstacles or not any(each.is_manual for each in plan.outline):
+            return plan
+        found = DryRun(plan, self, self._diagnoser).result().obstacles
+        if not found:
+            return plan
+        conclusion = sentences(plan.conclusion, msg("Do not follow it as it is."), found[0])
+        return replace(plan, conclusion=conclusion, severity=Severity.WARNING, obstacles=found)
 
     def rehearse(self, procedure: Procedure, source: str = _SCRIPT) -> Plan:
         """Makes a dry run: reads all that the procedure uses, and says what would keep it from running."""
