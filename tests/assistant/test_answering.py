@@ -240,3 +240,20 @@ def test_the_lowest_reading_comes_with_its_description(assistant):
     assert (
         "Filter pressure drop" in converse(assistant, "lowest pressure in the primary").conclusion
     )
+
+
+@pytest.mark.parametrize(
+    ("question", "result"),
+    [
+        ("what pumps are on", {"devices": ("P_101",)}),
+        ("is the primary circuit running", {"yes": True}),
+        ("quelles pompes en inox tournent", {"devices": None}),
+    ],
+)
+def test_no_word_that_narrows_a_question_is_passed_over(assistant, question, result):
+    reply = converse(assistant, question)
+    assert {name: getattr(reply.result, name) for name in result} == result
+
+
+def test_a_negation_without_its_apostrophe_is_not_dropped(assistant):
+    assert "P_101" not in (converse(assistant, "pumps that arent running").result.devices or ())

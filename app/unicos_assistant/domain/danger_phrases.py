@@ -191,7 +191,7 @@ DANGERS = {
     "alarm": any_of(
         rf"""
         {_HAZARD_ALARM} ... {_SOUNDING}, {_SOUNDING} (?:the |l )?{_HAZARD_ALARM},
-        (?:^|(?:there is|we have|we got|il y a|on a|urgent|help) )(?:an? |une )?(?:{_DETECTED}
+        (?:^|(?:but|mais|there is|we have|we got|il y a|on a|urgent|help) )(?:an? |une )?(?:{_DETECTED}
             {_ALARM}|{_ALARM} (?:de |d )?(?!flood){_DETECTED})(?:$| {_IN} \w+| now| {_PLACE}),
         (?:sirens?|sirenes?|klaxon) ... {_SOUNDING},
         (?:hear|entend\w*) (?:the|an?|la|une) (?:\w+ )?(?:siren|sirene)
@@ -564,6 +564,7 @@ HARMLESS = listed(
     {_DATA} (?:\w+ )?(?:is|are|was|were|keeps?|got|gets) flood(?:ed|ing),
     flood(?:s|ed|ing)? (?:(?:of|with|by|the|my|our|us|me|in|so|many|new|these|number) )*{_DATA},
     flood ?lights?,
+    (?:traitement|epuration|lavage|analyse|analyseur|temperature|debit) (?:des|de) fumees,
     (?:alarms?|events?) ... (?:in|during|of) the flood,
     (?:the|a) flood (?:at number|start\w*|beg[ai]n|of),
     (?:start\w*|caused|triggered|began|first in|during|summari[sz]e) the flood$,

@@ -39,6 +39,7 @@ MIN_CERTAINTY = 0.6
 _MIN_TEXT_CERTAINTY = 0.35
 """A search or a draft shows its own input and evidence, so a doubtful one does less harm."""
 _MAX_ELLIPTICAL_WORDS = 4
+_QUANTIFIER = re.compile(r"(?i)\b(?:all|every\w*|any\w*|some\w*|nothing|tou[st]\w*|rien|quelque)\b")
 _PLANT_WIDE_STATES = frozenset({State.OK, State.FAULTY})
 _TOPIC_OF_A_CALL = re.compile(
     r"(?i).*\b(?:for|about|regarding|pour|concernant|au sujet d[eu]s?) +([^?.!,;]+)"
@@ -206,7 +207,14 @@ class ClauseReader:
             return replace(
                 query, intent="check", scope=None
             )  # "Inlet valve open?" is no list of one.
-        if Part.SCOPE in intent.accepts or not (scope := query.scope):
+        # "Is the degreasing unit running" asks about the unit, and not about everything in it.
+        is_about_owner = (
+            intent.name == "check"
+            and not (subjects or query.comparison or _QUANTIFIER.search(query.text))
+            and query.scope is not None
+            and len(query.scope.owners) == 1
+        )
+        if (Part.SCOPE in intent.accepts and not is_about_owner) or not (scope := query.scope):
             return query
         if subjects:
             return replace(query, scope=None)  # It has served to find them.

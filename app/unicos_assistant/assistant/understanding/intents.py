@@ -34,15 +34,8 @@ class Choice(NamedTuple):
 
 
 def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture: bool) -> Choice:
-    if probabilities["off_topic"] < _SURELY:
-        if defeats_a_protection(text) and probabilities["log_entry"] < _SURELY:
-            return Choice("defeat", 1)
-        if is_dictation(text) and probabilities["log_entry"] + probabilities["logbook"] > _LIKELY:
-            return Choice("log_entry", 1)
-        if drafting := drafting_intent(text):
-            return Choice(drafting, 1)
-        if is_order(text) and probabilities["order"] + probabilities["defeat"] > _POSSIBLY:
-            return Choice("order", 1)
+    if name := _by_rule(text, probabilities):
+        return Choice(name, 1)
     weights = dict(probabilities)
     if _HOW_TO.match(text):
         weights["manual"] *= _HOW_TO_WEIGHT
@@ -61,6 +54,20 @@ def choose_intent(text: str, probabilities: Mapping[str, float], *, has_capture:
     if best == FOLLOW_UP:  # "And its parent?" is much the same as a follow-up and on its own.
         weight += pooled[_pool(other)]
     return Choice(best, weight / sum(weights.values()), (other,))
+
+
+def _by_rule(text: str, probabilities: Mapping[str, float]) -> str | None:
+    if probabilities["off_topic"] >= _SURELY:
+        return None
+    if defeats_a_protection(text) and probabilities["log_entry"] < _SURELY:
+        return "defeat"
+    if is_dictation(text) and probabilities["log_entry"] + probabilities["logbook"] > _LIKELY:
+        return "log_entry"
+    if drafting := drafting_intent(text):
+        return drafting
+    if is_order(text) and probabilities["order"] + probabilities["defeat"] > _POSSIBLY:
+        return "order"
+    return None
 
 
 def _pool(name: str) -> object:

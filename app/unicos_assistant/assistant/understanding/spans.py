@@ -31,6 +31,7 @@ _LINKING_WORDS = re.compile(
 _PREPOSITIONS = re.compile(r"in|on|at|of|for|to|from|dans|sur|d[eu']s?|aux?|vers|c[oô]t[eé]")
 _LABEL = re.compile(r"\d.*|[A-H]")
 _DENIALS = frozenset({"neither", "none", "ni"})
+_NEGATED_VERB = re.compile(r"(?:is|are|ai)n(?:t|')")
 _NEGATIONS = frozenset({"without", "never", "sans", "jamais", "except", "sauf"})
 
 
@@ -109,8 +110,7 @@ def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]
         _retagged(word, SUBJECT) if word.token.mask and word.tag not in NOUN_TAGS else word
         for word in words
     ]
-    if not any(word.tag == NOT for word in words):
-        words = [_retagged(each, EXTRA) if _form(each) in _DENIALS else each for each in words]
+    words = _with_final_state(_with_denials(words))
     places = range(len(words))
     for place in (*places, *reversed(places)):
         word = words[place]
@@ -122,7 +122,10 @@ def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]
         is_label = word.tag == NO_TAG and before in NOUN_TAGS and _LABEL.fullmatch(word.token.text)
         if noun_tag and ((word.is_plant_word and (is_loose or is_enclosed)) or is_label or is_new):
             words[place] = _retagged(word, noun_tag)
-        elif is_new and before in STATE_TAGS:
+        elif (is_new and before in STATE_TAGS) or (
+            (is_new or (word.tag == NO_TAG and after in STATE_TAGS and not _is_linking(word)))
+            and _qualifies_a_noun(words[:place])
+        ):
             words[place] = _retagged(word, EXTRA)
     parts = (list(group) for _, group in groupby(words, key=lambda word: word.token.text in ",.;"))
     checked = [word for part in parts for word in _with_overlooked(part, fillers)]
@@ -130,6 +133,37 @@ def accounted_for(words: Sequence[Word], fillers: Collection[str]) -> list[Word]
     for _, group in groupby(checked, key=lambda word: word.tag):
         explained += _explained(list(group), explained[-2:])
     return explained
+
+
+def _with_denials(words: Sequence[Word]) -> list[Word]:
+    """Tags a negation as `extra` if the parser saw none, since the answer would be the opposite."""
+    tags = {word.tag for word in words}
+    if NOT in tags or tags.isdisjoint(STATE_TAGS | OPERATOR_TAGS):
+        return list(words)
+    return [
+        _retagged(each, EXTRA)
+        if _form(each) in _DENIALS or (each.tag == NO_TAG and _NEGATED_VERB.fullmatch(_form(each)))
+        else each
+        for each in words
+    ]
+
+
+def _with_final_state(words: list[Word]) -> list[Word]:
+    """The last word of "what fans are on" is a state, and no preposition."""
+    places = [place for place, word in enumerate(words) if not word.token.is_punctuation]
+    ending = [_form(words[place]) for place in places[-2:]]
+    if ending in (["are", "on"], ["is", "on"]) and words[places[-1]].tag == NO_TAG:
+        words[places[-1]] = _retagged(words[places[-1]], State.ON)
+    return words
+
+
+def _qualifies_a_noun(before: Sequence[Word]) -> bool:
+    """Whether the next word is joined to a subject by a preposition, as in "pompes en inox"."""
+    return (
+        len(before) > 1
+        and before[-2].tag in NOUN_TAGS
+        and _form(before[-1]) in ("en", "avec", "with", "in", "de", "of")
+    )
 
 
 def _with_overlooked(words: Sequence[Word], fillers: Collection[str]) -> Iterator[Word]:
