@@ -103,7 +103,7 @@ def last_seen(inquiry: Inquiry, state: State) -> str:
         if state.flag(name) is (name != "EnRstartSt") and name not in ("RunOSt", "AuOnRSt")
     ]
     shown.sort(key=lambda name: name not in ("OnSt", "OffSt"))
-    words = [lower_first(signals[name].meaning) for name in shown]
+    words: list[str] = [lower_first(signals[name].meaning) for name in shown]
     words += [
         f"at {value:g} {state.device.unit}".strip()
         for _, value in state.history("PosSt")[-1:]

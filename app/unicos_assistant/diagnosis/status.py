@@ -39,8 +39,8 @@ def device_lines(judge: Judge, health: Health) -> list[Line]:
     for condition in health.conditions:
         if condition.alias == health.alias and not repeats_an_alarm(condition, health):
             name = "Override" if condition.kind in OVERRIDES else "Trouble"
-            text = lower_first(condition_line(inquiry, condition).text)
-            lines.append(Line(name, text, condition.severity, condition.since))
+            what = lower_first(condition_line(inquiry, condition).text)
+            lines.append(Line(name, what, condition.severity, condition.since))
     if health.may_be_held:
         lines.append(Line("Trouble", MAY_BE_HELD, Severity.WARNING))
     elif health.is_unacknowledged and not health.holds:
