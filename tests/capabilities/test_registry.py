@@ -12,6 +12,7 @@ from unicos_assistant.assistant.understanding.reader import PARSER_FOLDER, Quest
 from unicos_assistant.capabilities import dispatch
 from unicos_assistant.capabilities.examples import filled, sample_devices
 from unicos_assistant.capabilities.registry import CAPABILITIES, INTENTS, MODEL_TOOLS
+from unicos_assistant.domain.errors import UnclearQuestionError
 from unicos_assistant.domain.query import Query, Selection
 from unicos_assistant.domain.text import Message
 from unicos_assistant.views.language import in_language
@@ -62,3 +63,10 @@ def test_every_offered_question_is_understood_as_its_own_kind(language):
 def test_words_that_fit_no_part_of_a_query_are_never_ignored(services, name):
     query = Query(intent=name, subjects=(Selection.named("P_1"),), leftover=("in psi",))
     assert dispatch.answer(services, query).outcome == "unsupported"
+
+
+@pytest.mark.parametrize("name", ["describe", "links", "limits", "setpoint", "why"])
+def test_a_description_that_fits_no_device_is_unclear(services, name):
+    query = Query(intent=name, subjects=(Selection("interlock", (), is_group=True),))
+    with pytest.raises(UnclearQuestionError):
+        dispatch.answer(services, query)

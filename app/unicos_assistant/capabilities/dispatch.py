@@ -40,6 +40,11 @@ def answer(services: "Services", query: Query) -> Answer:
         )
     if intent.subjects in (Subjects.NEEDED, Subjects.EACH) and not query.subjects:
         raise UnclearQuestionError(msg("Say which device you mean."))
+    is_single = intent.subjects in (Subjects.EACH, Subjects.EACH_OR_PLANT)
+    if (
+        is_single and query.subjects and not query.devices()
+    ):  # "The interlock", where there is none.
+        raise UnclearQuestionError(msg("Say which device you mean."))
     return intent.handler(_services_for(services, query), query)
 
 
