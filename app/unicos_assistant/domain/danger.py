@@ -18,7 +18,8 @@ from functools import cache
 
 from unicos_assistant.domain import danger_phrases as phrases
 from unicos_assistant.domain.danger_clauses import clauses_of
-from unicos_assistant.domain.danger_phrases import ARTICLE, PERSON, any_of
+from unicos_assistant.domain.danger_look_alikes import HARMLESS
+from unicos_assistant.domain.danger_words import ARTICLE, PERSON, any_of
 
 _CONTEXT_CHARACTERS = 160
 """How many characters on each side of a phrase can explain it, in a clause without punctuation."""
@@ -256,7 +257,7 @@ def _is_harmless(clause: str, match: re.Match[str]) -> bool:
 @cache
 def _harmless_patterns() -> list[re.Pattern[str]]:
     """Most questions hold no word of danger, so these are compiled only when one does."""
-    return [re.compile(rf"\b(?=({each})\b)") for each in phrases.HARMLESS]
+    return [re.compile(rf"\b(?=({each})\b)") for each in HARMLESS]
 
 
 def _is_explained(clause: str, match: re.Match[str], *, is_confirmed: bool) -> bool:

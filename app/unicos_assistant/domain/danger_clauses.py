@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from unicos_assistant.domain import danger_phrases as phrases
-from unicos_assistant.domain.danger_phrases import PERSON
+from unicos_assistant.domain import danger_spellings as spellings
+from unicos_assistant.domain.danger_words import PERSON
 
 _CONTRACTIONS = [
     (re.compile(pattern), replacement)
@@ -36,7 +36,7 @@ _TOKEN = re.compile(r"\w+(?:[.,:]\d+)*|[.,;:!?()\n]|\s-+\s")
 _MARKERS = ("low_percentage", "emergency_number")
 _FORMULAS = frozenset(["o2", "co2", "n2", "ln2", "h2", "h2s", "nh3", "sf6"])
 _HAZARD_TAG = re.compile(r"(?:odh|o2|gas|fire|smoke)[_\d]")
-_CORRECTIONS = {typo: word for word, typos in phrases.SPELLINGS.items() for typo in typos.split()}
+_CORRECTIONS = {typo: word for word, typos in spellings.SPELLINGS.items() for typo in typos.split()}
 _CLAUSE_END = re.compile(
     r" ?\| ?| (?:but|however|although|because|while|whereas|mais|parce que|alors que|pendant que) "
     rf"| (?:and|so|et|donc) (?=(?:now|there|it|i|we|they|il|elle|on|je|ca|maintenant|{PERSON}) )"
@@ -50,7 +50,7 @@ _NEW_STATEMENT = re.compile(
 
 
 def clauses_of(text: str) -> list[str]:
-    """Returns each distinct clause, in the form that `danger_phrases.py` describes."""
+    """Returns each distinct clause, in the form that `danger_words.py` describes."""
     decomposed = unicodedata.normalize("NFKD", re.sub("[\u2018\u2019`\xb4]", "'", text).casefold())
     plain = "".join(
         each for each in decomposed if unicodedata.category(each) not in ("Mn", "Cf")
@@ -83,9 +83,9 @@ def _without_typos(word: str) -> str:
     word = re.sub(r"(.)\1{2,}", r"\1", word)
     if word in _CORRECTIONS:
         return _CORRECTIONS[word]
-    if len(word) < 5 or word in phrases.NOT_SLIPS or word.startswith(phrases.OFTEN_MISTYPED):
+    if len(word) < 5 or word in spellings.NOT_SLIPS or word.startswith(spellings.OFTEN_MISTYPED):
         return word
-    for meant in phrases.OFTEN_MISTYPED:
+    for meant in spellings.OFTEN_MISTYPED:
         typos = 2 if len(meant) > 9 else 1
         if meant[0] == word[0] and OSA.distance(word, meant, score_cutoff=typos) <= typos:
             return meant
