@@ -37,6 +37,10 @@ class Subjects(Enum):
     GROUP = auto()
     """A description means every device that fits it, even in the singular: "is a pump running"."""
 
+    @property
+    def is_one_at_a_time(self) -> bool:
+        return self in (Subjects.EACH, Subjects.EACH_OR_PLANT)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Intent:

@@ -38,19 +38,18 @@ def answer(services: "Services", query: Query) -> Answer:
         return remark(
             conclusion, Outcome.UNSUPPORTED, blocks=suggestions(services, query, intent.examples)
         )
-    if intent.subjects in (Subjects.NEEDED, Subjects.EACH) and not query.subjects:
-        raise UnclearQuestionError(msg("Say which device you mean."))
-    is_single = intent.subjects in (Subjects.EACH, Subjects.EACH_OR_PLANT)
-    if (
-        is_single and query.subjects and not query.devices()
-    ):  # "The interlock", where there is none.
+    lacks_a_subject = intent.subjects in (Subjects.NEEDED, Subjects.EACH) and not query.subjects
+    # A subject may fit no device, as "the interlock" does in a plant that has none.
+    if lacks_a_subject or (
+        intent.subjects.is_one_at_a_time and query.subjects and not query.devices()
+    ):
         raise UnclearQuestionError(msg("Say which device you mean."))
     return intent.handler(_services_for(services, query), query)
 
 
 def answer_each(services: "Services", query: Query) -> Iterator[Answer]:
     """Like `answer`, but gives one answer for each device where the intent takes one at a time."""
-    is_single = INTENTS[query.intent].subjects in (Subjects.EACH, Subjects.EACH_OR_PLANT)
+    is_single = INTENTS[query.intent].subjects.is_one_at_a_time
     if not is_single or _unhonoured(query) or len(names := query.devices()) < 2:
         yield answer(services, query)
         return
