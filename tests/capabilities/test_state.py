@@ -133,3 +133,8 @@ def test_a_value_comes_with_its_limits_and_set_point(ask):
     text = api.as_text(ask("value", "P1"))
     assert all(each in text for each in ("2.5 bar", "High limit at 2 bar", "Set point 3 bar"))
     assert ask("setpoint", "T1").outcome == "unknown"
+
+
+@pytest.mark.parametrize("states", [(), (StateTest(State.ON),)])
+def test_the_longest_running_is_not_taken_for_the_oldest_trouble(ask, states):
+    assert ask("extreme", "K1 K2", rank=Rank.OLDEST, states=states).outcome == "unsupported"

@@ -13,9 +13,9 @@ from unicos_assistant.capabilities.state.tables import (
 )
 from unicos_assistant.capabilities.state.tally import Tally, tally
 from unicos_assistant.capabilities.state.values import is_unread, reading_of
-from unicos_assistant.domain.answer import Answer
+from unicos_assistant.domain.answer import Answer, remark
 from unicos_assistant.domain.errors import UnclearQuestionError
-from unicos_assistant.domain.outcome import Result
+from unicos_assistant.domain.outcome import Outcome, Result
 from unicos_assistant.domain.query import (
     Comparison,
     Noun,
@@ -102,6 +102,11 @@ def extreme(services: "Services", query: Query) -> Answer:
         raise UnclearQuestionError(
             msg("Say which kind of device is meant, such as temperatures or alarms.")
         )
+    is_about_trouble = any(
+        each.state in KINDS_OF_STATE and not each.is_negated for each in query.states
+    ) or any(each.noun in (Noun.ALARM, Noun.INTERLOCK) for each in query.subjects)
+    if is_by_time and not is_about_trouble:  # Only the start of a trouble is known here.
+        return remark(msg("I cannot tell how long something has lasted."), Outcome.UNSUPPORTED)
     found = tally(services, query)
     return (
         _by_time(services, found, query.rank)
