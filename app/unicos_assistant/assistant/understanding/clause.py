@@ -11,15 +11,14 @@ from unicos_assistant.assistant.understanding.conditions import ConditionReader
 from unicos_assistant.assistant.understanding.follow_ups import continued
 from unicos_assistant.assistant.understanding.intents import FOLLOW_UP, Choice
 from unicos_assistant.assistant.understanding.interpretation import Interpretation
+from unicos_assistant.assistant.understanding.overlooked_words import accounted_for, unknown_words
 from unicos_assistant.assistant.understanding.parser import Parse
 from unicos_assistant.assistant.understanding.phrases import PhraseReader
 from unicos_assistant.assistant.understanding.plant_terms import PlantTerms
 from unicos_assistant.assistant.understanding.spans import (
     EARLIER,
-    accounted_for,
     spans_of,
     tag_certainty,
-    unknown_words,
 )
 from unicos_assistant.assistant.understanding.subjects import SubjectFinder
 from unicos_assistant.capabilities.capability import Intent, Subjects
